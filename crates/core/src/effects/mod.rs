@@ -1,0 +1,7 @@
+//! What a tool can do, and how that is worked out from its definition.
+
+mod classify;
+mod set;
+
+pub use classify::{Classification, classify};
+pub use set::{Effect, Effects};

@@ -1,0 +1,151 @@
+//! The profile file as types. Their doc comments become the descriptions in its JSON Schema.
+
+mod pattern;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::effects::Effects;
+use crate::names::ServerName;
+pub use pattern::{BadPattern, Pattern, ServerPattern};
+
+/// An Askfirst profile: a set of servers and the rules for their tools.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Profile {
+    /// The version of this file's format. Absent means 1.
+    #[schemars(range(min = 1, max = 1))]
+    pub version: Option<u32>,
+    /// What happens to a call that no grant or rule covers.
+    pub mode: Mode,
+    /// Makes each `consent_required` tool return a preview first, and run only when confirmed.
+    pub strict: bool,
+    /// Seconds that a call waits for an answer. Absent means a time that suits the host.
+    pub ask_timeout: Option<Seconds>,
+    /// `server/tool` patterns that are never listed or run. Beats every other rule.
+    pub forbidden: Vec<ServerPattern>,
+    /// Servers defined here, and rules for servers that a host's entry wraps.
+    pub mcp_servers: BTreeMap<ServerName, Server>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// A tool asks until it is granted.
+    #[default]
+    Ask,
+    /// An acknowledged tool runs. New and changed tools, and new effects, ask.
+    Trust,
+    /// Nothing asks. Acknowledged readers and allowed tools run; the rest is refused.
+    Unattended,
+}
+
+/// One server. Give `command` or `url`, or neither for a server that a host's entry wraps.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Server {
+    /// The program to start.
+    pub command: Option<String>,
+    /// Its arguments. Other programs can see them, so keep secrets in `env`.
+    pub args: Vec<String>,
+    /// Its variables. `${NAME}` is the profile's secret, else the caller's variable.
+    pub env: BTreeMap<String, String>,
+    /// The address of a remote server.
+    pub url: Option<String>,
+    /// Headers sent to a remote server.
+    pub headers: BTreeMap<String, String>,
+    /// Seconds that a call may run. Absent means 120, or no limit for a wrapped server.
+    pub timeout: Option<Seconds>,
+    /// Seconds that the server may take to start. Absent means 60.
+    pub connect_timeout: Option<Seconds>,
+    /// False stops the server and refuses its calls.
+    pub enabled: bool,
+    /// Rules for its tools.
+    pub tools: Tools,
+}
+
+impl Default for Server {
+    fn default() -> Self {
+        Self {
+            command: None,
+            args: Vec::new(),
+            env: BTreeMap::new(),
+            url: None,
+            headers: BTreeMap::new(),
+            timeout: None,
+            connect_timeout: None,
+            enabled: true,
+            tools: Tools::default(),
+        }
+    }
+}
+
+impl Server {
+    /// Whether the profile says how to reach it.
+    pub fn is_defined(&self) -> bool {
+        self.command.is_some() || self.url.is_some()
+    }
+}
+
+/// Rules for one server's tools. Each list holds names, globs or `effect:NAME`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tools {
+    /// Only these tools are listed and callable. Absent means all; an empty list means none.
+    pub include: Option<Vec<Pattern>>,
+    /// These tools are hidden. Beats `include`.
+    pub exclude: Vec<Pattern>,
+    /// These tools run without asking, once acknowledged.
+    pub allow: Vec<Pattern>,
+    /// These tools ask on every call, whatever is granted or allowed.
+    pub consent_required: Vec<Pattern>,
+    /// False hides the server's resources.
+    pub resources: bool,
+    /// False hides the server's prompts.
+    pub prompts: bool,
+    /// Adds tools that list and read resources and prompts, for hosts that know only tools.
+    pub utilities: bool,
+    /// Replaces the effects worked out for a tool, by name or glob.
+    pub effects: BTreeMap<Pattern, Effects>,
+}
+
+impl Default for Tools {
+    fn default() -> Self {
+        Self {
+            include: None,
+            exclude: Vec::new(),
+            allow: Vec::new(),
+            consent_required: Vec::new(),
+            resources: true,
+            prompts: true,
+            utilities: false,
+            effects: BTreeMap::new(),
+        }
+    }
+}
+
+/// A number of seconds, above zero and at most a week.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "f64")]
+pub struct Seconds(f64);
+
+impl Seconds {
+    pub fn duration(self) -> std::time::Duration {
+        std::time::Duration::from_secs_f64(self.0)
+    }
+}
+
+impl TryFrom<f64> for Seconds {
+    type Error = &'static str;
+
+    fn try_from(seconds: f64) -> Result<Self, Self::Error> {
+        if seconds > 0.0 && seconds <= 604_800.0 {
+            Ok(Self(seconds))
+        } else {
+            Err("a time-out is a number of seconds above 0 and at most 604800")
+        }
+    }
+}

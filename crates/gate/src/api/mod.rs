@@ -1,0 +1,117 @@
+//! The control API. The commands, the tray and the windows all send these requests, and hold no
+//! rule of their own. Times are milliseconds since 1970.
+
+mod views;
+
+use askfirst_core::digest::Digest;
+use askfirst_core::names::{ProfileName, QuestionId, SecretName, ServerName, ToolName};
+use askfirst_core::prompt::{Answer, Detail};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+pub use views::*;
+
+/// Who sent a request. Only code inside the tray app can speak as the person.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Caller {
+    Person,
+    Terminal,
+}
+
+/// Why a request failed, in words that name the cause and the fix.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, thiserror::Error)]
+#[error("{message}")]
+pub struct Failure {
+    pub message: String,
+}
+
+impl Failure {
+    pub fn new(message: impl ToString) -> Self {
+        Self { message: message.to_string() }
+    }
+}
+
+/// A request with the type of its reply.
+pub trait Ask: Into<Request> {
+    type Reply: Serialize + DeserializeOwned;
+}
+
+macro_rules! requests {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? } -> $reply:ty;)*) => {
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Serialize, Deserialize, TS)]
+            pub struct $name { $($(#[$attribute])* pub $field: $type),* }
+
+            impl Ask for $name {
+                type Reply = $reply;
+            }
+
+            impl From<$name> for Request {
+                fn from(request: $name) -> Self {
+                    Self::$name(request)
+                }
+            }
+        )*
+
+        #[derive(Clone, Serialize, Deserialize, TS)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Request { $($name($name)),* }
+    };
+}
+
+requests! {
+    /// The state of everything, across profiles.
+    GetOverview {} -> Overview;
+    /// One question in full.
+    GetDetail { id: QuestionId } -> Detail;
+    /// Answers a question. An id whose question has ended fails and approves nothing.
+    AnswerQuestion { id: QuestionId, answer: Answer, always: bool } -> ();
+    /// Ends grants: one tool's, one server's, one profile's, or with no profile every grant.
+    Revoke { profile: Option<ProfileName>, server: Option<ServerName>, tool: Option<ToolName> } -> Revoked;
+    /// Ends the one grant with this [`GrantView::id`].
+    RevokeGrant { id: String } -> ();
+    Unblock { profile: ProfileName, server: ServerName, tool: ToolName } -> ();
+    /// Ends every session's grants, as if each host had been restarted.
+    NewSession {} -> ();
+    SetPaused { paused: bool } -> ();
+    /// Whether commands may widen access in a home that the tray app has used.
+    SetTerminalApproval { allowed: bool } -> ();
+    /// Carries out or drops a [`HeldCommand`].
+    DecideCommand { id: String, accept: bool } -> ();
+    /// Opens the tray app's window.
+    ShowWindow {} -> ();
+    /// Lets running calls finish, stops every server, and tells shims to start nothing.
+    Quit {} -> ();
+
+    /// Unreviewed changes, those with new effects first.
+    GetChanges { profile: Option<ProfileName>, server: Option<ServerName> } -> Vec<ChangeView>;
+    /// Every accepted version, oldest first.
+    GetHistory { profile: ProfileName, server: Option<ServerName> } -> Vec<VersionView>;
+    /// Decides changes by their [`ChangeView::id`]. One that has changed again since fails.
+    Review { profile: ProfileName, server: ServerName, changes: Vec<Digest>, verdict: ReviewVerdict } -> ();
+    /// Acknowledges the named tools, or with none named all that the server now offers.
+    Acknowledge { profile: ProfileName, server: ServerName, tools: Vec<ToolName>, keep_wording: bool } -> Vec<ToolName>;
+
+    /// Reads the profile files again, and returns the state of each.
+    Reload {} -> Vec<ProfileView>;
+    /// Accepts a waiting edit by its [`RuleEdit::id`], or puts the accepted file back.
+    DecideEdit { profile: ProfileName, id: Digest, accept: bool } -> ();
+    /// Deletes a profile's file, records and secrets.
+    DeleteProfile { profile: ProfileName } -> ();
+    /// Deletes a server's record: its acknowledgements, grants and blocks.
+    ForgetServer { profile: ProfileName, server: ServerName } -> ();
+    SetSecret { profile: ProfileName, name: SecretName, value: String } -> ();
+    DeleteSecret { profile: ProfileName, name: SecretName } -> ();
+    ListSecrets { profile: ProfileName } -> Vec<SecretName>;
+    /// A server's tools. With `connect`, a server that the profile defines is started and asked.
+    GetTools { profile: ProfileName, server: ServerName, connect: Option<Origin> } -> ToolsView;
+    /// The text of the profile's lock file.
+    ExportLock { profile: ProfileName } -> String;
+    /// Acknowledges what a lock file holds, and returns its servers.
+    ImportLock { profile: ProfileName, text: String } -> Vec<ServerName>;
+    /// How the servers differ from a lock file.
+    CheckLock { profile: ProfileName, text: String, origin: Origin } -> Vec<ChangeView>;
+    /// Writes what the audit log still holds in memory, and anchors its head in the keyring.
+    SettleAudit {} -> ();
+}

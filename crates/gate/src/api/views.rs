@@ -1,0 +1,246 @@
+//! What the control API returns and announces. Tool names and diffs are raw text from a server,
+//! which a view makes visible; whole sentences are already safe to show as plain text.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use askfirst_core::diff::{Diff, Span};
+use askfirst_core::digest::Digest;
+use askfirst_core::effects::Effects;
+use askfirst_core::names::{ProfileName, QuestionId, ServerName, SessionId, ToolName};
+use askfirst_core::profile::Mode;
+use askfirst_core::prompt::Prompt;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Overview {
+    /// "keyring" or "file".
+    pub store: String,
+    pub paused: bool,
+    pub strict: bool,
+    /// Whether commands may widen access.
+    pub terminal_approval: bool,
+    /// What is broken now, each as a sentence with its fix.
+    pub troubles: Vec<String>,
+    /// Oldest first.
+    pub questions: Vec<Prompt>,
+    pub servers: Vec<ServerView>,
+    pub grants: Vec<GrantView>,
+    pub profiles: Vec<ProfileView>,
+    pub commands: Vec<HeldCommand>,
+}
+
+/// A command that would widen access. It exited non-zero; the person may still carry it out.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct HeldCommand {
+    pub id: String,
+    /// "A command wants to unblock send_message on mail."
+    pub title: String,
+    pub details: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ServerView {
+    pub profile: ProfileName,
+    pub name: ServerName,
+    /// "stdio" or "http".
+    pub transport: String,
+    pub state: ServerState,
+    /// How many tools a host is shown.
+    pub tools: u32,
+    /// The host of each live session.
+    pub hosts: Vec<String>,
+    pub unreviewed: u32,
+    pub blocked: Vec<ToolName>,
+    pub last_error: Option<String>,
+    /// Rules that match no tool, and the like.
+    pub warnings: Vec<String>,
+    /// Calls forwarded and refused since the gate started, and their mean time in the server.
+    pub calls: u32,
+    pub refusals: u32,
+    pub latency_ms: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum ServerState {
+    /// No host is connected.
+    Idle,
+    Disabled,
+    Failed,
+    Reconnecting,
+    /// Its launch line waits for an answer.
+    Waiting,
+    Starting,
+    Running,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct GrantView {
+    pub id: String,
+    pub profile: ProfileName,
+    pub server: ServerName,
+    /// "*" for a grant that covers more than one tool.
+    pub tool: ToolName,
+    /// "tool", "reading" or "server".
+    pub scope: String,
+    /// "session" or "always".
+    pub duration: String,
+    pub effects: Effects,
+    /// Tools that were revoked one by one.
+    pub except: Vec<ToolName>,
+    pub session: Option<SessionId>,
+    /// "create_directory, always" or "reading and writing, until Claude quits".
+    pub label: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Revoked {
+    pub grants: u32,
+    /// What still runs, such as a tool in `allow`, each as a sentence.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ProfileView {
+    pub name: ProfileName,
+    pub mode: Mode,
+    pub strict: bool,
+    /// Why its calls are refused.
+    pub error: Option<String>,
+    pub edit: Option<RuleEdit>,
+}
+
+/// An outside edit of a profile that widens access, and waits for the person.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RuleEdit {
+    pub id: Digest,
+    /// Each way in which it widens access, as a sentence.
+    pub widens: Vec<String>,
+    /// The file, one span a line.
+    pub lines: Vec<Span>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ChangeView {
+    pub id: Digest,
+    pub profile: ProfileName,
+    pub server: ServerName,
+    /// A tool's name, "(instructions)" or "(launch line)".
+    pub tool: ToolName,
+    /// "added", "removed" or "changed".
+    pub change: String,
+    pub effects: Effects,
+    /// Those that it did not have in the baseline; for a new tool, that the server did not have.
+    pub new_effects: Effects,
+    pub why: String,
+    /// Whether "Accept all harmless" takes it: nothing consequential, and no new effect.
+    pub harmless: bool,
+    /// Whether "Keep my wording" is offered.
+    pub prose_only: bool,
+    pub can_block: bool,
+    /// What accepting leads to: "It will then run without asking, under your approval of …".
+    pub consequence: String,
+    /// Connected hosts that must be restarted to see it once accepted.
+    pub restart: Vec<String>,
+    pub diff: Diff,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ReviewVerdict {
+    Accept,
+    KeepWording,
+    Block,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct VersionView {
+    pub server: ServerName,
+    pub tool: ToolName,
+    /// "baseline", "added", "changed" or "removed".
+    pub change: String,
+    pub effects: Effects,
+    pub digest: Option<Digest>,
+    /// When the server first offered it.
+    #[ts(type = "number")]
+    pub seen: u64,
+    #[ts(type = "number | null")]
+    pub acknowledged: Option<u64>,
+    pub diff: Diff,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ToolsView {
+    pub tools: Vec<ToolView>,
+    pub warnings: Vec<String>,
+    /// How long the server took to start and list its tools, if it was asked.
+    pub connect_ms: Option<f64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ToolView {
+    pub name: ToolName,
+    pub description: Option<String>,
+    pub effects: Effects,
+    pub why: String,
+    /// "baseline", "acknowledged", "new" or "changed".
+    pub standing: String,
+    /// What a call would meet in a new session: "runs", "asks", "previews", "refused" or "hidden".
+    pub verdict: String,
+}
+
+/// The directory and environment of the program that asked for a server.
+#[derive(Clone, Default, Serialize, Deserialize, TS)]
+pub struct Origin {
+    pub directory: PathBuf,
+    #[ts(skip)]
+    pub env: Vec<(OsString, OsString)>,
+}
+
+/// Something to tell the person once. What lasts is in the [`Overview`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Notice {
+    NewServer {
+        profile: ProfileName,
+        server: ServerName,
+        title: String,
+        body: String,
+    },
+    Changed {
+        profile: ProfileName,
+        server: ServerName,
+        title: String,
+        body: String,
+    },
+    Trouble {
+        title: String,
+        body: String,
+    },
+    /// A command needs the person, or the app was started a second time.
+    Show {
+        page: Page,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "page", rename_all = "snake_case")]
+pub enum Page {
+    Question {
+        id: QuestionId,
+    },
+    Changes {
+        profile: ProfileName,
+        server: ServerName,
+    },
+    RuleEdit {
+        profile: ProfileName,
+    },
+    /// A command that widens access, held until the person confirms it.
+    Command {
+        id: String,
+    },
+    Home,
+}

@@ -1,0 +1,1 @@
+//! The keyring, the database and profile files.
