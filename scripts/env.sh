@@ -1,0 +1,21 @@
+# Sourced by every script: goes to the top of the project and finds what scripts/setup installed.
+# shellcheck shell=bash
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+PATH=$PWD/.tools/node/bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+target=${CARGO_TARGET_DIR:-$PWD/target}
+
+case $(uname -s) in
+  Linux) os=linux venv_bin=bin exe= ;;
+  Darwin) os=macos venv_bin=bin exe= ;;
+  MINGW* | MSYS* | CYGWIN*) os=windows venv_bin=Scripts exe=.exe ;;
+  *) os=other venv_bin=bin exe= ;;
+esac
+
+have() { command -v "$1" >/dev/null; }
+step() { printf '==> %s\n' "$*" >&2; }
+fail() {
+  printf '%s\n' "$@" >&2
+  exit 1
+}

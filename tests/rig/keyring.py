@@ -1,0 +1,71 @@
+"""A real Secret Service (GNOME Keyring) on a session bus of its own."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from rig.waiting import DEADLINE, until
+
+# With no service folders, nothing starts on this bus by itself.
+BUS = """<busconfig><type>session</type><listen>unix:path={path}</listen>
+<policy context="default">
+<allow send_destination="*" eavesdrop="true"/><allow eavesdrop="true"/><allow own="*"/>
+</policy></busconfig>"""
+SERVICE = "org.freedesktop.secrets"
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+
+class Keyring:
+    """The bus runs from the start; the keyring runs between `start` and `stop`."""
+
+    def __init__(self):
+        self._folder = Path(tempfile.mkdtemp(prefix="keyring-"))
+        self.address = f"unix:path={self._folder}/bus"
+        self._env = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(self._folder),
+            "XDG_RUNTIME_DIR": str(self._folder),
+            "DBUS_SESSION_BUS_ADDRESS": self.address,
+        }
+        config = self._folder / "bus.conf"
+        config.write_text(BUS.format(path=self._folder / "bus"))
+        command = ["dbus-daemon", "--nofork", f"--config-file={config}"]
+        self._bus = subprocess.Popen(command, env=self._env, **QUIET)
+        self._daemon = None
+        until((self._folder / "bus").exists, "the session bus")
+
+    def start(self):
+        command = ["gnome-keyring-daemon", "--foreground", "--components=secrets", "--unlock"]
+        self._daemon = subprocess.Popen(command, env=self._env, stdin=subprocess.PIPE, **QUIET)
+        self._daemon.stdin.write(b"test")
+        self._daemon.stdin.close()
+        self._run("gdbus", "wait", "--session", "--timeout", str(DEADLINE), SERVICE)
+
+    def stop(self):
+        if self._daemon:
+            self._daemon.terminate()
+            self._daemon.wait(DEADLINE)
+            self._daemon = None
+
+    def lock(self):
+        login = "['/org/freedesktop/secrets/collection/login']"
+        self._call("/org/freedesktop/secrets", "org.freedesktop.Secret.Service.Lock", login)
+
+    def count(self):
+        """How many entries it holds."""
+        search = "org.freedesktop.Secret.Service.SearchItems"
+        return self._call("/org/freedesktop/secrets", search, "{}").count("/collection/")
+
+    def close(self):
+        self.stop()
+        self._bus.terminate()
+        self._bus.wait(DEADLINE)
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _call(self, path, method, argument):
+        return self._run("gdbus", "call", "-e", "-d", SERVICE, "-o", path, "-m", method, argument)
+
+    def _run(self, *command):
+        return subprocess.check_output(command, env=self._env, text=True, timeout=DEADLINE + 5)

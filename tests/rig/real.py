@@ -1,0 +1,20 @@
+"""The commands of the real servers that scripts/setup installs from tests/node/."""
+
+from pathlib import Path
+
+NODE = Path(__file__).resolve().parents[1] / "node"
+MODULES = NODE / "node_modules"
+FILESYSTEM_RELEASES = {
+    "0.5.1": NODE / "older/node_modules/filesystem-0.5.1",
+    "2025.7.1": NODE / "older/node_modules/filesystem-2025.7.1",
+    "2025.11.25": MODULES / "filesystem-2025.11.25",
+    "2026.8.31": MODULES / "@modelcontextprotocol/server-filesystem",
+}
+
+
+def filesystem(folder, release="2026.8.31"):
+    return ["node", str(FILESYSTEM_RELEASES[release] / "dist/index.js"), str(folder)]
+
+
+def everything():
+    return ["node", str(MODULES / "@modelcontextprotocol/server-everything/dist/index.js"), "stdio"]
