@@ -1,0 +1,40 @@
+//! The one shape in which the gate sees every server.
+
+use tokio::io::{AsyncRead, AsyncWrite};
+
+use crate::process::Process;
+
+/// A running server. Messages cross as lines of JSON-RPC.
+pub struct Connection {
+    /// To the server.
+    pub input: Box<dyn AsyncWrite + Send + Unpin>,
+    /// From the server.
+    pub output: Box<dyn AsyncRead + Send + Unpin>,
+    /// Its stderr; for a remote server, our remarks. It must be drained.
+    pub log: Box<dyn AsyncRead + Send + Unpin>,
+    pub life: Life,
+}
+
+/// Keeps a server alive. Dropping it ends the server at once, with all that it started.
+pub struct Life(pub(crate) Kind);
+
+pub(crate) enum Kind {
+    Local(Box<Process>),
+}
+
+impl Life {
+    /// Resolves when the server has ended, with the cause in words: "exited with status 3".
+    /// It is cancel-safe, and may be called again.
+    pub async fn ended(&mut self) -> String {
+        match &mut self.0 {
+            Kind::Local(process) => process.ended().await,
+        }
+    }
+
+    /// Ends it for good, giving it time to tidy up. Drop `input` first.
+    pub async fn stop(self) {
+        match self.0 {
+            Kind::Local(process) => process.stop().await,
+        }
+    }
+}
