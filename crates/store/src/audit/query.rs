@@ -1,0 +1,129 @@
+//! Reads the log as a stream, with each call's outcome joined on.
+
+use rusqlite::types::Value;
+use rusqlite::{Connection, OptionalExtension, params_from_iter};
+
+/// Every field that is set must match. Tools may be given as globs.
+#[derive(Debug, Clone, Default)]
+pub struct Filter {
+    pub profile: Option<String>,
+    pub server: Option<String>,
+    pub tool: Option<String>,
+    pub session: Option<String>,
+    pub kind: Option<String>,
+    pub decision: Option<String>,
+    /// Milliseconds since 1970, inclusive.
+    pub since: Option<u64>,
+    /// Milliseconds since 1970, exclusive.
+    pub until: Option<u64>,
+    /// Only rows with a higher number.
+    pub after: u64,
+    /// Only this many of the newest rows that match.
+    pub last: Option<u64>,
+}
+
+/// Its text is raw, from hosts and servers: a view makes it visible.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Row {
+    pub row: u64,
+    pub time: u64,
+    pub kind: String,
+    pub profile: String,
+    pub host: Option<String>,
+    pub session: Option<String>,
+    pub server: Option<String>,
+    pub tool: Option<String>,
+    pub arguments: Option<String>,
+    pub decision: String,
+    pub reason: String,
+    /// Absent while the call runs, and if the gate died first.
+    pub outcome: Option<String>,
+    pub duration_us: Option<u64>,
+}
+
+impl Filter {
+    fn condition(&self) -> (String, Vec<Value>) {
+        let text = |value: &Option<String>| value.clone().map(Value::Text);
+        let number = |value: u64| Value::Integer(value.cast_signed());
+        let tests = [
+            ("id > ?", Some(number(self.after))),
+            ("profile = ?", text(&self.profile)),
+            ("server = ?", text(&self.server)),
+            ("tool GLOB ?", text(&self.tool)),
+            ("session = ?", text(&self.session)),
+            ("kind = ? COLLATE NOCASE", text(&self.kind)),
+            ("decision = ? COLLATE NOCASE", text(&self.decision)),
+            ("time >= ?", self.since.map(number)),
+            ("time < ?", self.until.map(number)),
+        ];
+        let (tests, values): (Vec<&str>, Vec<Value>) =
+            tests.into_iter().filter_map(|(test, value)| Some((test, value?))).unzip();
+        (format!("call IS NULL AND {}", tests.join(" AND ")), values)
+    }
+}
+
+pub(super) fn run(
+    db: &Connection,
+    filter: &Filter,
+    mut each: impl FnMut(Row) -> bool,
+) -> rusqlite::Result<()> {
+    let _snapshot = db.unchecked_transaction()?;
+    let (condition, values) = filter.condition();
+    let order = filter.last.map_or("LIMIT 1".into(), |n| format!("DESC LIMIT {}", n.min(1 << 62)));
+    let start =
+        format!("SELECT min(id) FROM (SELECT id FROM audit WHERE {condition} ORDER BY id {order})");
+    let start = db.query_row(&start, params_from_iter(&values), |row| row.get::<_, Option<i64>>(0));
+    let Some(start) = start.optional()?.flatten() else { return Ok(()) };
+
+    // An index on `call` would cost every append a page. Two sorted streams are merged instead.
+    let mut endings = db.prepare(
+        "SELECT call, outcome, duration_us FROM audit WHERE id > ?1 AND call >= ?1 ORDER BY call",
+    )?;
+    let mut endings = endings
+        .query_map([start], |row| Ok((number(row, 0), text(row, 1), number(row, 2))))?
+        .peekable();
+    let select = format!("SELECT * FROM audit WHERE id >= {start} AND {condition} ORDER BY id");
+    let mut select = db.prepare(&select)?;
+    let mut rows = select.query(params_from_iter(&values))?;
+    while let Some(row) = rows.next()? {
+        let mut row = read(row);
+        let id = Some(row.row);
+        while let Some(ending) = endings.next_if(|e| !matches!(e, Ok((call, ..)) if *call > id)) {
+            let (call, outcome, duration_us) = ending?;
+            if call == id {
+                (row.outcome, row.duration_us) = (outcome, duration_us);
+            }
+        }
+        if !each(row) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn read(row: &rusqlite::Row<'_>) -> Row {
+    Row {
+        row: number(row, 0).unwrap_or_default(),
+        time: number(row, 1).unwrap_or_default(),
+        kind: text(row, 2).unwrap_or_default(),
+        profile: text(row, 3).unwrap_or_default(),
+        host: text(row, 4),
+        session: text(row, 5),
+        server: text(row, 6),
+        tool: text(row, 7),
+        arguments: text(row, 8),
+        decision: text(row, 9).unwrap_or_default(),
+        reason: text(row, 10).unwrap_or_default(),
+        outcome: text(row, 11),
+        duration_us: None,
+    }
+}
+
+/// A log that was tampered with must still be readable, so a wrong type reads as absent.
+fn text(row: &rusqlite::Row<'_>, column: usize) -> Option<String> {
+    Some(String::from_utf8_lossy(row.get_ref(column).ok()?.as_bytes().ok()?).into_owned())
+}
+
+fn number(row: &rusqlite::Row<'_>, column: usize) -> Option<u64> {
+    row.get::<_, i64>(column).ok()?.try_into().ok()
+}

@@ -1,0 +1,212 @@
+//! One connection to the home's SQLite file: opened on use, reopened after any failure, and
+//! with a damaged file set aside.
+
+use std::fs::{self, OpenOptions};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode};
+
+use crate::{Home, Result, StoreError, files, os};
+
+const VERSION: i64 = 1;
+const SCHEMA: &str = "
+    CREATE TABLE records (
+        profile TEXT NOT NULL, server TEXT NOT NULL, digest TEXT NOT NULL, body TEXT NOT NULL,
+        PRIMARY KEY (profile, server, digest)
+    );
+    CREATE TABLE audit (
+        id INTEGER PRIMARY KEY, time INTEGER NOT NULL, kind TEXT NOT NULL,
+        profile TEXT, host TEXT, session TEXT, server TEXT, tool TEXT, arguments TEXT,
+        decision TEXT, reason TEXT, outcome TEXT, call INTEGER, duration_us INTEGER,
+        hash BLOB NOT NULL
+    );";
+/// The audit log checkpoints when it settles. The automatic one is only a backstop, at 64 MiB.
+const SETTINGS: &str = "
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = NORMAL;
+    PRAGMA wal_autocheckpoint = 16384;
+    PRAGMA journal_size_limit = 4194304;
+    PRAGMA cache_size = -512;";
+const BUSY_LIMIT: Duration = Duration::from_secs(1);
+const CHECK_DISK: &str = "Check its permissions and the free space on its disk, then try again.";
+
+pub(crate) struct Database {
+    path: PathBuf,
+    /// With the identity of the file that it opened.
+    open: Option<(Connection, Option<u64>)>,
+}
+
+impl Database {
+    pub(crate) fn new(home: &Home) -> Self {
+        Self { path: home.path().join("askfirst.db"), open: None }
+    }
+
+    pub(crate) fn with<T>(
+        &mut self,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T> {
+        // Rows written to a file that has been deleted or replaced would be lost without a sign.
+        let (connection, identity) = match self.open.take().filter(|o| o.1 == self.identity()) {
+            Some(open) => open,
+            None => self.connect()?,
+        };
+        match work(&connection) {
+            Ok(value) => {
+                self.open = Some((connection, identity));
+                Ok(value)
+            }
+            Err(error) => {
+                // Closing rolls back an open transaction.
+                drop(connection);
+                let _lock = is_damage(&error).then(|| self.lock()).transpose()?;
+                Err(self.explain(&error, identity))
+            }
+        }
+    }
+
+    /// Makes what is committed survive a power cut. Unlike `synchronous = FULL`, this does not
+    /// hold SQLite's write lock while the disk works.
+    pub(crate) fn sync(&self) -> Result<()> {
+        let log = OpenOptions::new().write(true).open(suffixed(&self.path, "-wal"));
+        log.and_then(|log| log.sync_data()).map_err(|error| self.failure(&error, CHECK_DISK))
+    }
+
+    /// Copies the write-ahead log into the file, and returns how many pages the log held.
+    pub(crate) fn checkpoint(&mut self) -> Result<i64> {
+        self.with(|db| db.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |row| row.get(1)))
+    }
+
+    /// The first write after a checkpoint starts the log afresh, which waits for the disk.
+    /// This is that write, so that no call has to be.
+    pub(crate) fn restart_log(&mut self) -> Result<()> {
+        self.with(|db| db.pragma_update(None, "application_id", i32::from_be_bytes(*b"Ask1")))
+    }
+
+    fn identity(&self) -> Option<u64> {
+        fs::metadata(&self.path).ok().map(|metadata| os::identity(&metadata))
+    }
+
+    fn lock(&self) -> Result<fs::File> {
+        let path = self.path.with_file_name("database.lock");
+        files::lock(&path).map_err(|error| self.failure(&error, CHECK_DISK))
+    }
+
+    fn connect(&self) -> Result<(Connection, Option<u64>)> {
+        let _lock = self.lock()?;
+        if files::is_missing(&self.path) {
+            // SQLite gives its side files the mode of this one. It must not be opened when it
+            // exists: closing any handle on it would drop this process's locks.
+            self.set_aside()
+                .and_then(|_| os::open_private(&self.path))
+                .map_err(|error| self.failure(&error, CHECK_DISK))?;
+        }
+        let identity = self.identity();
+        match open(&self.path).map_err(|error| self.explain(&error, identity))? {
+            (connection, VERSION) => Ok((connection, identity)),
+            (_, found) => Err(StoreError::Newer {
+                what: format!("The database {}", self.path.display()),
+                found: found.unsigned_abs(),
+            }),
+        }
+    }
+
+    fn explain(&self, error: &rusqlite::Error, identity: Option<u64>) -> StoreError {
+        if is_damage(error) && identity == self.identity() {
+            return match self.set_aside() {
+                Ok(aside) => StoreError::DatabaseSetAside { cause: error.to_string(), aside },
+                Err(_) => self.failure(error, "Move the damaged file away, then try again."),
+            };
+        }
+        if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) {
+            return self.failure(error, "Close the program that is writing to it, then try again.");
+        }
+        self.failure(error, CHECK_DISK)
+    }
+
+    fn set_aside(&self) -> io::Result<PathBuf> {
+        let now = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%.6f");
+        let aside = suffixed(&self.path, &format!(".damaged-{now}"));
+        for suffix in ["-wal", "-shm", ""] {
+            match fs::rename(suffixed(&self.path, suffix), suffixed(&aside, suffix)) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(aside)
+    }
+
+    fn failure(&self, cause: &impl ToString, fix: &'static str) -> StoreError {
+        StoreError::Database { path: self.path.clone(), cause: cause.to_string(), fix }
+    }
+}
+
+/// The connection and the file's version. A file of another version is left untouched.
+fn open(path: &Path) -> rusqlite::Result<(Connection, i64)> {
+    let connection = Connection::open(path)?;
+    connection.busy_timeout(BUSY_LIMIT)?;
+    let version = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    if !(0..=VERSION).contains(&version) {
+        return Ok((connection, version));
+    }
+    connection.execute_batch(SETTINGS)?;
+    if version == 0 {
+        connection.execute_batch(&format!(
+            "BEGIN IMMEDIATE; {SCHEMA} PRAGMA user_version = {VERSION}; COMMIT;"
+        ))?;
+    }
+    Ok((connection, VERSION))
+}
+
+/// A table or column that is gone counts: nothing but a new file would mend it.
+fn is_damage(error: &rusqlite::Error) -> bool {
+    let message = error.to_string();
+    matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+        || ["no such table", "no such column", "has no column"].iter().any(|s| message.contains(s))
+}
+
+fn suffixed(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rows(database: &mut Database) -> Result<i64> {
+        database.with(|db| db.query_row("SELECT count(*) FROM audit", [], |row| row.get(0)))
+    }
+
+    #[test]
+    fn a_damaged_file_is_refused_once_and_set_aside_whole() {
+        let (_dir, home) = crate::home::temporary();
+        let mut database = Database::new(&home);
+        fs::write(&database.path, "not a database".repeat(99)).unwrap();
+        let Err(StoreError::DatabaseSetAside { aside, .. }) = rows(&mut database) else { panic!() };
+        assert_eq!(fs::read_to_string(aside).unwrap(), "not a database".repeat(99));
+        assert_eq!(rows(&mut database), Ok(0));
+    }
+
+    #[test]
+    fn a_database_that_is_mended_works_without_a_restart() {
+        let (_dir, home) = crate::home::temporary();
+        let mut database = Database::new(&home);
+        fs::create_dir(&database.path).unwrap();
+        assert!(rows(&mut database).unwrap_err().to_string().contains("database"));
+        fs::remove_dir(&database.path).unwrap();
+        assert_eq!(rows(&mut database), Ok(0));
+    }
+
+    #[test]
+    fn a_newer_database_is_refused_and_left_alone() {
+        let (_dir, home) = crate::home::temporary();
+        let mut database = Database::new(&home);
+        Connection::open(&database.path).unwrap().pragma_update(None, "user_version", 2).unwrap();
+        let before = fs::read(&database.path).unwrap();
+        assert!(matches!(rows(&mut database), Err(StoreError::Newer { found: 2, .. })));
+        assert_eq!(fs::read(&database.path).unwrap(), before);
+    }
+}

@@ -1,0 +1,97 @@
+//! The directory that holds everything of one installation.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use askfirst_core::digest::Digest;
+use askfirst_core::names::ProfileName;
+
+use crate::{Result, StoreError, os};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Home(Arc<Path>);
+
+impl Home {
+    /// The given directory, else `ASKFIRST_HOME`, else the platform's place. Creates it.
+    pub fn locate(explicit: Option<PathBuf>) -> Result<Self> {
+        let from_env = || env::var_os("ASKFIRST_HOME").filter(|path| !path.is_empty());
+        let path = explicit
+            .or_else(|| from_env().map(PathBuf::from))
+            .map(expand_tilde)
+            .or_else(default_path)
+            .ok_or_else(|| StoreError::Home("this user has no home directory".into()))?;
+        os::create_private_dir(&path)
+            .and_then(|()| os::canonical(&path))
+            .map(|path| Self(path.into()))
+            .map_err(|error| {
+                StoreError::Home(format!(
+                    "the directory {} cannot be made: {error}",
+                    path.display()
+                ))
+            })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Whether a program finds this home without being told.
+    pub fn is_default(&self) -> bool {
+        default_path().and_then(|path| os::canonical(&path).ok()).as_deref() == Some(self.path())
+    }
+
+    /// Sixteen digits that stand for this home in the keyring and in the socket's name.
+    pub fn id(&self) -> String {
+        Digest::of(self.0.as_os_str().as_encoded_bytes()).short()
+    }
+
+    pub fn profiles_dir(&self) -> PathBuf {
+        self.0.join("profiles")
+    }
+
+    pub fn profile_file(&self, name: &ProfileName) -> PathBuf {
+        self.profiles_dir().join(format!("{name}.toml"))
+    }
+}
+
+fn default_path() -> Option<PathBuf> {
+    env::home_dir().map(|user| user.join(os::DEFAULT_HOME))
+}
+
+/// A host's config passes `~/x` on as written, with no shell to expand it.
+fn expand_tilde(path: PathBuf) -> PathBuf {
+    let expanded = path.strip_prefix("~").ok().and_then(|rest| Some(env::home_dir()?.join(rest)));
+    expanded.unwrap_or(path)
+}
+
+#[cfg(test)]
+pub(crate) fn temporary() -> (tempfile::TempDir, Home) {
+    let dir = tempfile::tempdir().unwrap();
+    let home = Home::locate(Some(dir.path().join("home"))).unwrap();
+    (dir, home)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_spellings_of_a_path_are_one_home() {
+        let (dir, home) = temporary();
+        let again = Home::locate(Some(dir.path().join("home/../home/"))).unwrap();
+        assert_eq!(again.id(), home.id());
+        assert_ne!(temporary().1.id(), home.id());
+        assert!(!home.is_default());
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn the_home_and_its_files_are_owner_only() {
+        use std::os::unix::fs::PermissionsExt;
+        let (_dir, home) = temporary();
+        crate::write_private(&home.path().join("file"), b"x").unwrap();
+        let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
+        assert_eq!((mode(home.path()), mode(&home.path().join("file"))), (0o700, 0o600));
+    }
+}
