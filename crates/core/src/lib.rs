@@ -7,4 +7,5 @@ pub mod effects;
 pub mod names;
 pub mod profile;
 pub mod prompt;
+pub mod schema;
 pub mod text;

@@ -2,6 +2,8 @@
 
 mod classify;
 mod set;
+mod words;
 
 pub use classify::{Classification, classify};
 pub use set::{Effect, Effects};
+pub(crate) use words::identifier_words;

@@ -1,5 +1,8 @@
 //! What differs between two definitions, in the shape that a review shows.
 
+mod tools;
+mod words;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -54,14 +57,19 @@ pub struct ValueDiff {
 impl Diff {
     /// Compares two tool definitions. An added tool has no `before`, a removed one no `after`.
     pub fn of_tools(before: Option<&Value>, after: Option<&Value>) -> Self {
-        let text = |tool: Option<&Value>| tool.map(Value::to_string).unwrap_or_default();
-        Self::of_text("definition", &text(before), &text(after))
+        tools::compare(before, after)
     }
 
-    /// Compares two texts word by word.
+    /// Compares two texts word by word. Equal texts give an empty diff.
     pub fn of_text(label: &str, before: &str, after: &str) -> Self {
-        let span = |kind, text: &str| Span { kind, text: text.to_owned() };
-        let spans = vec![span(SpanKind::Removed, before), span(SpanKind::Added, after)];
-        Self { prose: vec![ProseDiff { label: label.to_owned(), spans }], ..Self::default() }
+        let prose = (before != after).then(|| ProseDiff {
+            label: label.to_owned(),
+            spans: words::Budget::default().compare(before, after),
+        });
+        Self { prose: prose.into_iter().collect(), ..Self::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
     }
 }

@@ -1,0 +1,5 @@
+//! What is worked out from tool definitions: diffs, stand-ins and effects.
+
+mod diff;
+mod random;
+mod schema;
