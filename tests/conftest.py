@@ -8,6 +8,7 @@ pytest.register_assert_rewrite("rig")
 
 from rig.home import Home  # noqa: E402
 from rig.keyring import Keyring  # noqa: E402
+from rig.tools import FULL_MAIL, MAIL  # noqa: E402
 
 
 @pytest.fixture
@@ -24,6 +25,18 @@ def gate(home):
     """The same home, with `askfirst serve` running."""
     home.serve()
     return home
+
+
+@pytest.fixture
+def server(home):
+    """A mock mail server that can read and draft."""
+    return home.mock(MAIL)
+
+
+@pytest.fixture
+def full_server(home):
+    """A mock mail server that can also send and delete."""
+    return home.mock(FULL_MAIL)
 
 
 @pytest.fixture

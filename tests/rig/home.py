@@ -10,6 +10,7 @@ from pathlib import Path
 from rig import processes
 from rig.host import Host
 from rig.person import Person
+from rig.profiles import profile
 from rig.server import Server
 from rig.tools import MAIL
 from rig.waiting import DEADLINE, until
@@ -134,8 +135,12 @@ class Home:
         """A host that has started its shim. With no command, the profile defines the server."""
         wrapped = ["--", *getattr(command, "command", command)] if command else []
         shim = self.command("connect", server, *wrapped, profile=profile)
+        return self.host(shim, env, cwd, **options)
+
+    def host(self, command, env=None, cwd=None, **options):
+        """A host that speaks to any command."""
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        self._hosts.append(Host(self.spawn(shim, env, cwd, **pipes), **options))
+        self._hosts.append(Host(self.spawn(command, env, cwd, **pipes), **options))
         return self._hosts[-1]
 
     def connect(self, command=None, **options):
@@ -143,6 +148,18 @@ class Home:
         host = self.launch(command, **options).handshake()
         host.listed = host.tools()
         return host
+
+    def acknowledged(self, server, **rules):
+        """A host in a session with `server`, whose tools are acknowledged, under these rules."""
+        if rules:
+            self.write_profile(profile(**rules))
+        host = self.connect(server)
+        self.run("ack", "mail")
+        return host
+
+    def trusted(self, server):
+        """A host whose calls to `server` all run."""
+        return self.acknowledged(server, mode="trust")
 
     def processes(self):
         return processes.started_in(self.root)

@@ -1,5 +1,6 @@
-"""The commands of the real servers that scripts/setup installs from tests/node/."""
+"""The commands of the real servers and clients that scripts/setup installs."""
 
+import sys
 from pathlib import Path
 
 NODE = Path(__file__).resolve().parents[1] / "node"
@@ -9,6 +10,10 @@ FILESYSTEM_RELEASES = {
     "2025.7.1": NODE / "older/node_modules/filesystem-2025.7.1",
     "2025.11.25": MODULES / "filesystem-2025.11.25",
     "2026.8.31": MODULES / "@modelcontextprotocol/server-filesystem",
+}
+CLIENTS = {
+    "typescript": ["node", str(NODE / "client.js")],
+    "python": [sys.executable, "-P", str(Path(__file__).with_name("client.py"))],
 }
 
 

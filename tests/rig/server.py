@@ -87,11 +87,6 @@ class Server:
             for run in self.runs:
                 run.announce()
 
-    def toml(self, name="mail"):
-        """The table that defines this server in a profile."""
-        command, *args = self.command
-        return f"[mcp_servers.{name}]\ncommand = {json.dumps(command)}\nargs = {json.dumps(args)}\n"
-
     def close(self):
         with contextlib.suppress(OSError):
             self._listener.shutdown(socket.SHUT_RDWR)

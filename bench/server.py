@@ -1,0 +1,52 @@
+"""The server that every route leads to. It does as little as it can, so that the route shows."""
+
+import json
+import sys
+
+LINE = 'A line of a file, as a tool might return it, with a "quotation" in it.\n'
+
+
+def text_result(text: str) -> bytes:
+    return json.dumps({"content": [{"type": "text", "text": text}]}).encode()
+
+
+def text_of(size: int) -> str:
+    return (LINE * (size // len(LINE) + 1))[:size]
+
+
+RESULTS = {"read_word": text_result("word"), "read_mebibyte": text_result(text_of(1 << 20))}
+TOOLS = [
+    {"name": name, "description": "Read a text.", "inputSchema": {"type": "object"}}
+    for name in RESULTS
+]
+
+
+def main() -> None:
+    for line in sys.stdin.buffer:
+        request = json.loads(line)
+        if "id" not in request:
+            continue
+        key = b"result"
+        match request["method"]:
+            case "tools/call":
+                value = RESULTS[request["params"]["name"]]
+            case "tools/list":
+                value = json.dumps({"tools": TOOLS}).encode()
+            case "initialize":
+                greeting = {
+                    "protocolVersion": request["params"]["protocolVersion"],
+                    "capabilities": {"tools": {}},
+                    "serverInfo": {"name": "bench", "version": "1"},
+                }
+                value = json.dumps(greeting).encode()
+            case "ping":
+                value = b"{}"
+            case _:
+                key, value = b"error", b'{"code":-32601,"message":"Method not found"}'
+        id = json.dumps(request["id"]).encode()
+        sys.stdout.buffer.write(b'{"jsonrpc":"2.0","id":%s,"%s":%s}\n' % (id, key, value))
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    main()
