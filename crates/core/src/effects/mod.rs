@@ -1,7 +1,14 @@
 //! What a tool can do, and how that is worked out from its definition.
 
+mod action;
 mod classify;
+mod description;
+mod evidence;
+mod name;
+mod parameters;
+mod rule;
 mod set;
+mod vocabulary;
 mod words;
 
 pub use classify::{Classification, classify};
