@@ -108,8 +108,8 @@ impl Description<'_> {
 
     /// Whether it opens with a verb that the vocabulary lacks: "Frobnicate the index".
     pub(super) fn has_unknown_verb(&self) -> bool {
-        matches!(self.tokens, [first, second, ..]
-            if first.word == Word::UNKNOWN && second.gap == Gap::Space && second.is(&VOCABULARY.determiner))
+        let [first, second, ..] = self.tokens else { return false };
+        first.word == Word::UNKNOWN && second.gap == Gap::Space && second.is(&VOCABULARY.determiner)
     }
 
     /// What a description with no verb suggests: "Current weather for a city".
