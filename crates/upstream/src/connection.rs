@@ -3,6 +3,7 @@
 use tokio::io::{AsyncRead, AsyncWrite};
 
 use crate::process::Process;
+use crate::remote::Tether;
 
 /// A running server. Messages cross as lines of JSON-RPC.
 pub struct Connection {
@@ -20,6 +21,7 @@ pub struct Life(pub(crate) Kind);
 
 pub(crate) enum Kind {
     Local(Box<Process>),
+    Remote(Tether),
 }
 
 impl Life {
@@ -28,6 +30,7 @@ impl Life {
     pub async fn ended(&mut self) -> String {
         match &mut self.0 {
             Kind::Local(process) => process.ended().await,
+            Kind::Remote(tether) => tether.ended().await,
         }
     }
 
@@ -35,6 +38,7 @@ impl Life {
     pub async fn stop(self) {
         match self.0 {
             Kind::Local(process) => process.stop().await,
+            Kind::Remote(tether) => tether.stop().await,
         }
     }
 }

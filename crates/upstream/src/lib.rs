@@ -1,7 +1,12 @@
 //! Connections to MCP servers. Local or remote, each is a stream of newline-delimited JSON-RPC.
 
 mod connection;
+pub mod oauth;
 mod process;
+mod remote;
+mod site;
 
 pub use connection::{Connection, Life};
 pub use process::{Program, StartError, baseline_env, start};
+pub use remote::connect;
+pub use site::{Address, Remote, RemoteError, Site};

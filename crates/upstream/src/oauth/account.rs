@@ -1,0 +1,247 @@
+//! One profile's sign-in at one address. Every session shares it, so there is one refresh at a
+//! time, and one sign-in.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+use tokio::sync::{OwnedMutexGuard, watch};
+
+use super::issuer::{Issuer, NotRefreshed};
+use super::record::{Record, SignedOut};
+use super::sign_in::SignIn;
+use crate::Site;
+
+/// What an account needs from whoever owns it. `load` and `save` may block.
+pub trait Keeper: Send + Sync + 'static {
+    fn load(&self) -> Result<Option<String>, String>;
+    fn save(&self, record: &str) -> Result<(), String>;
+    /// These must never be shown or logged from now on.
+    fn conceal(&self, secrets: &[&str]);
+    /// The standing, or the stage of a sign-in, has changed.
+    fn changed(&self);
+    /// Whether the person sees a proposal before a browser opens, or why nobody may sign in now.
+    fn asks(&self) -> Result<bool, String>;
+    /// The command that signs in deliberately, for messages.
+    fn login_command(&self) -> String;
+}
+
+/// What may be shown of an account.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Standing {
+    pub signed_in: bool,
+    pub signed_out: Option<SignedOut>,
+    pub person: Option<String>,
+    pub issuer: Option<String>,
+    pub scopes: Vec<String>,
+    /// When the access token expires, in milliseconds since 1970.
+    pub expires: Option<u64>,
+    pub renews: bool,
+}
+
+pub struct Account {
+    pub(super) keeper: Box<dyn Keeper>,
+    held: Arc<tokio::sync::Mutex<Held>>,
+    pub(super) memory: Mutex<Memory>,
+    sign_outs: watch::Sender<()>,
+}
+
+#[derive(Default)]
+pub(super) struct Held {
+    pub record: Record,
+    loaded: bool,
+    /// A refresh token is good for one use, so new tokens are kept even if saving them failed.
+    unsaved: bool,
+}
+
+/// What lasts only as long as the gate.
+#[derive(Default)]
+pub(super) struct Memory {
+    pub standing: Standing,
+    pub site: Option<Site>,
+    pub sign_in: Option<SignIn>,
+    /// Why no sign-in starts by itself, and since when.
+    pub setback: Option<(Instant, String)>,
+    /// Scopes that the server has demanded, which a deliberate sign-in proposes too.
+    pub demanded: Vec<String>,
+    /// Scopes that the server demanded and the person has already been asked for.
+    pub offered: Vec<String>,
+    pub refreshed_unasked: Option<Instant>,
+}
+
+pub(super) type Guard = OwnedMutexGuard<Held>;
+
+impl Account {
+    pub fn new(keeper: impl Keeper) -> Arc<Self> {
+        Arc::new(Self {
+            keeper: Box::new(keeper),
+            held: Arc::default(),
+            memory: Mutex::default(),
+            sign_outs: watch::Sender::new(()),
+        })
+    }
+
+    /// As of the last time that it was loaded or changed.
+    pub fn standing(&self) -> Standing {
+        self.memory.lock().standing.clone()
+    }
+
+    pub async fn load(self: &Arc<Self>) -> Result<(), String> {
+        self.hold().await.map(drop)
+    }
+
+    /// The way to its server that was last used, or else the one that was stored.
+    pub async fn site(self: &Arc<Self>) -> Result<Option<Site>, String> {
+        let place = self.hold().await?.record.place.clone();
+        match self.memory.lock().site.clone() {
+            Some(site) => Ok(Some(site)),
+            None => place.map(|it| Site::new(it.into())).transpose().map_err(|it| it.to_string()),
+        }
+    }
+
+    /// Deletes the tokens, then revokes them. Returns a warning if the issuer did not confirm.
+    pub async fn sign_out(self: &Arc<Self>) -> Result<Option<String>, String> {
+        if let Some(sign_in) = self.signing_in() {
+            sign_in.cancel();
+        }
+        let site = self.site().await;
+        let mut held = match self.hold().await {
+            Ok(held) if held.record.place.is_none() => return Ok(None),
+            Ok(held) => held,
+            // Signing out is the way out of a damaged record.
+            Err(cause) => match self.blocking(|keeper| keeper.load()).await? {
+                Some(text) if Record::is_newer(&text) => return Err(cause),
+                Some(_) | None => self.held.clone().lock_owned().await,
+            },
+        };
+        let Record { client, tokens, .. } = held.record.clone();
+        let saved = self.end(&mut held, SignedOut::ByThePerson).await;
+        drop(held);
+        let revoked = match (site, client.zip(tokens)) {
+            (Ok(Some(site)), Some((client, tokens))) => Issuer(site).revoke(&client, &tokens).await,
+            (Err(cause), Some(_)) => Err(cause),
+            (Ok(None), _) | (_, None) => Ok(()),
+        };
+        saved?;
+        Ok(revoked.err().map(|cause| {
+            format!("The tokens are deleted, but the issuer may still honour them: {cause}.")
+        }))
+    }
+
+    /// Changes at each sign-out, which closes the streams that the tokens opened.
+    pub(crate) fn sign_outs(&self) -> watch::Receiver<()> {
+        self.sign_outs.subscribe()
+    }
+
+    /// The token to send, if there is one. It is renewed first when it is about to expire.
+    pub(crate) async fn token(self: &Arc<Self>, site: &Site) -> Result<Option<String>, String> {
+        let mut held = self.hold().await?;
+        if held.record.tokens.as_ref().is_some_and(|tokens| tokens.is_due()) {
+            let outcome;
+            (held, outcome) = self.refresh(held, site).await?;
+            if held.record.tokens.as_ref().is_some_and(|tokens| tokens.is_expired()) {
+                outcome?;
+            }
+        }
+        match held.record.signed_out {
+            Some(why) => Err(self.explain(why)),
+            None => Ok(held.record.tokens.as_ref().map(|tokens| tokens.access.clone())),
+        }
+    }
+
+    pub(super) fn explain(&self, why: SignedOut) -> String {
+        let what = match why {
+            SignedOut::ByThePerson => "you are signed out of this server",
+            SignedOut::ByTheIssuer => "this server's sign-in was revoked or has expired",
+        };
+        format!("{what}; sign in again from the tray, or with `{}`", self.keeper.login_command())
+    }
+
+    pub(super) async fn hold(self: &Arc<Self>) -> Result<Guard, String> {
+        let mut held = self.held.clone().lock_owned().await;
+        if !held.loaded {
+            let text = self.blocking(|keeper| keeper.load()).await?;
+            held.record = text.as_deref().map(Record::parse).transpose()?.unwrap_or_default();
+            held.loaded = true;
+            self.publish(&held.record);
+        } else if held.unsaved {
+            let account = self.clone();
+            let save = async move { account.save(&mut held).await.map(|()| held) };
+            return tokio::spawn(save).await.map_err(|cause| cause.to_string())?;
+        }
+        Ok(held)
+    }
+
+    /// Runs as a task of its own: a cancelled caller must not lose a token that has been rotated.
+    pub(super) async fn refresh(
+        self: &Arc<Self>,
+        mut held: Guard,
+        site: &Site,
+    ) -> Result<(Guard, Result<(), String>), String> {
+        let (account, issuer) = (self.clone(), Issuer(site.clone()));
+        let task = tokio::spawn(async move {
+            let Record { client: Some(client), tokens: Some(old), .. } = &held.record else {
+                return Ok((held, Ok(())));
+            };
+            match issuer.refresh(client, old).await {
+                Ok(new) => {
+                    held.record.tokens = Some(new);
+                    account.save(&mut held).await?;
+                }
+                Err(NotRefreshed::Rejected) => {
+                    account.end(&mut held, SignedOut::ByTheIssuer).await?
+                }
+                Err(NotRefreshed::Failed(cause)) => {
+                    return Ok((held, Err(format!("the sign-in could not be renewed: {cause}"))));
+                }
+            }
+            Ok((held, Ok(())))
+        });
+        task.await.map_err(|cause| cause.to_string())?
+    }
+
+    pub(super) async fn end(
+        self: &Arc<Self>,
+        held: &mut Held,
+        why: SignedOut,
+    ) -> Result<(), String> {
+        let place = held.record.place.take();
+        held.record = Record { place, signed_out: Some(why), ..Record::default() };
+        self.sign_outs.send_replace(());
+        self.save(held).await
+    }
+
+    pub(super) async fn save(self: &Arc<Self>, held: &mut Held) -> Result<(), String> {
+        (held.loaded, held.unsaved) = (true, true);
+        self.publish(&held.record);
+        let text = held.record.to_text()?;
+        self.blocking(move |keeper| keeper.save(&text)).await?;
+        held.unsaved = false;
+        Ok(())
+    }
+
+    fn publish(&self, record: &Record) {
+        self.keeper.conceal(&record.secrets());
+        let tokens = record.tokens.as_ref();
+        let renews = tokens.is_some_and(|tokens| tokens.refresh.is_some());
+        self.memory.lock().standing = Standing {
+            signed_in: tokens.is_some(),
+            signed_out: record.signed_out,
+            person: tokens.and_then(|tokens| tokens.person.clone()),
+            issuer: record.client.as_ref().map(|client| client.issuer.clone()),
+            scopes: tokens.map(|tokens| tokens.scopes.clone()).unwrap_or_default(),
+            expires: tokens.and_then(|tokens| tokens.expires),
+            renews,
+        };
+        self.keeper.changed();
+    }
+
+    async fn blocking<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&dyn Keeper) -> Result<T, String> + Send + 'static,
+    ) -> Result<T, String> {
+        let account = self.clone();
+        let done = tokio::task::spawn_blocking(move || work(&*account.keeper)).await;
+        done.map_err(|cause| cause.to_string())?
+    }
+}

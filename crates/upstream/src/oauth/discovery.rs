@@ -1,0 +1,82 @@
+//! Finds a server's issuer, and the scopes to ask it for.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use http::header::{ACCEPT, CONTENT_TYPE};
+use http::{HeaderValue, Method};
+use rmcp::transport::auth::{AuthError, AuthorizationManager, AuthorizationMetadata};
+
+use super::issuer::Issuer;
+use super::recovery::Challenge;
+use crate::Site;
+use crate::site::{is_loopback, origin};
+
+pub(super) struct Discovery {
+    pub manager: AuthorizationManager,
+    pub metadata: AuthorizationMetadata,
+    pub issuer: String,
+    /// False where nothing was published, and the endpoints are the defaults of 2025-03-26.
+    pub published: bool,
+    /// What the server asks for.
+    pub scopes: Vec<String>,
+}
+
+impl Discovery {
+    pub(super) async fn run(site: &Site, challenge: Option<&Challenge>) -> Result<Self, String> {
+        let failed =
+            |error| format!("the server's sign-in cannot be used: {}", words(site, &error));
+        // The address goes to the issuer as the resource, and a key in its query must not.
+        let mut resource = site.address().url().clone();
+        resource.set_query(None);
+        let http = Arc::new(Issuer(site.clone()));
+        let mut manager = AuthorizationManager::new_with_oauth_http_client(resource, http.clone())
+            .await
+            .map_err(failed)?;
+        let header = challenge.and_then(|challenge| challenge.header.as_deref());
+        let found = manager.resolve_metadata_from_challenge(header).await.map_err(failed)?;
+        let (metadata, published) = (found.metadata, found.source.is_discovered());
+
+        let page = http.check(&metadata.authorization_endpoint)?;
+        if page.scheme() != "https" && !is_loopback(&page) {
+            return Err(format!(
+                "the sign-in page at {} is not https, so it is not opened",
+                origin(&page)
+            ));
+        }
+        http.check(&metadata.token_endpoint)?;
+        let issuer = metadata.issuer.clone().unwrap_or_else(|| origin(&page));
+        manager.set_metadata(metadata.clone());
+        let scopes = manager.select_initial_scopes(&[]).await;
+        Ok(Self { manager, metadata, issuer, published, scopes })
+    }
+
+    /// Whether the issuer lists `item` under a key of its metadata.
+    pub(super) fn lists(&self, key: &str, item: &str) -> bool {
+        let list = self.metadata.additional_fields.get(key).and_then(|list| list.as_array());
+        list.is_some_and(|list| list.iter().any(|listed| listed == item))
+    }
+}
+
+/// Asks the server, without a token, how it wants to be signed in to.
+pub(super) async fn provoke(site: &Site) -> Result<Option<Challenge>, String> {
+    let mut headers = site.headers().clone();
+    headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+    let ping = Bytes::from_static(br#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#);
+    let sent = site.http().send(Method::POST, site.address().url(), headers, ping);
+    match tokio::time::timeout(std::time::Duration::from_secs(20), sent).await {
+        Ok(response) => Ok(Challenge::of(&response.map_err(|failure| failure.cause)?)),
+        Err(_) => Err(format!("{} did not answer in time", site.address().origin())),
+    }
+}
+
+/// rmcp's error with its cause, made safe to show.
+pub(super) fn words(site: &Site, error: &AuthError) -> String {
+    let mut words = error.to_string();
+    if let AuthError::DiscoveryRequestFailed { source, .. } = error {
+        words = source.to_string();
+    }
+    let path = site.address().url().path();
+    site.quote(&words, &[path][..usize::from(path.len() >= 16)])
+}

@@ -1,0 +1,237 @@
+//! The steps of one sign-in: discovery, the proposal, registration, the browser, the exchange.
+
+use std::sync::Arc;
+
+use askfirst_core::text;
+use rmcp::transport::auth::OAuthClientConfig;
+use tokio::sync::mpsc;
+use url::Url;
+
+use super::account::Account;
+use super::browser::Browser;
+use super::discovery::{Discovery, provoke, words};
+use super::record::{Client, Place, Record, SignedOut, Tokens, now};
+use super::recovery::Challenge;
+use super::redirect::{Listener, Redirect, Reply};
+use super::sign_in::{Input, Proposal, SignIn, Stage, Wish};
+use crate::Site;
+use crate::site::origin;
+
+const AUTH_METHODS: &str = "token_endpoint_auth_methods_supported";
+
+pub(super) struct Grant {
+    pub site: Site,
+    pub wish: Wish,
+    /// Whether the person sees the proposal first.
+    pub asks: bool,
+    /// For a sign-in that the server prompted: its challenge, and the token that it refused.
+    pub unasked: Option<(Challenge, Option<String>)>,
+}
+
+impl Grant {
+    /// The record to store, or `None` if another sign-in has just made this one needless.
+    /// `visitor` is left with the way to tell the browser how it ended.
+    pub(super) async fn obtain(
+        &self,
+        account: &Arc<Account>,
+        sign_in: &SignIn,
+        mut inbox: mpsc::Receiver<Input>,
+        visitor: &mut Option<Reply>,
+    ) -> Result<Option<Record>, String> {
+        let earlier = account.hold().await?.record.clone();
+        let challenge = match &self.unasked {
+            Some(_) if earlier.signed_out == Some(SignedOut::ByThePerson) => return Ok(None),
+            Some((_, refused))
+                if earlier.tokens.as_ref().map(|it| &it.access) != refused.as_ref() =>
+            {
+                return Ok(None);
+            }
+            Some((challenge, _)) => Some(challenge.clone()),
+            None => provoke(&self.site).await?,
+        };
+        let mut found = Discovery::run(&self.site, challenge.as_ref()).await?;
+        let server = self.site.address().origin();
+        if challenge.is_none() && !found.published {
+            return Err(format!("{server} does not ask for a sign-in, and offers none"));
+        }
+
+        let known = earlier.client.filter(|client| client.issuer == found.issuer);
+        let held = known.as_ref().and(earlier.tokens).map(|it| it.scopes).unwrap_or_default();
+        let mut proposal = Proposal {
+            server,
+            issuer: found.issuer.clone(),
+            page: Url::parse(&found.metadata.authorization_endpoint)
+                .map_or_else(|_| String::new(), |page| origin(&page)),
+            scopes: self.scopes(account, &found, &held),
+            held,
+        };
+        let mut opener = self.wish.open_browser.then(|| self.site.clone());
+        if self.asks {
+            sign_in.enter(account, Stage::Proposed(proposal.clone()));
+            proposal.scopes = loop {
+                match inbox.recv().await.ok_or("the sign-in was stopped")? {
+                    Input::Accept(scopes) => break scopes,
+                    Input::Open(site) => opener = Some(site),
+                    Input::Redirect(_) => {}
+                }
+            };
+        }
+
+        let (listener, mut client) = self.client(&mut found, &proposal.scopes, known).await?;
+        account.keeper.conceal(client.secret.as_deref().as_slice());
+        let scopes: Vec<&str> = proposal.scopes.iter().map(String::as_str).collect();
+        let address = found.manager.get_authorization_url(&scopes).await;
+        let address = address.map_err(|error| words(&self.site, &error))?;
+        let address = Url::parse(&address).map_err(|cause| cause.to_string())?;
+        // The issuer's endpoint may have a query of its own, and ours comes after it.
+        let ours = |key| address.query_pairs().filter(|(name, _)| name == key).last();
+        let state = ours("state").map(|(_, state)| state.into_owned()).unwrap_or_default();
+        client.resource = ours("resource").map(|(_, it)| it.into_owned()).unwrap_or_default();
+
+        let _listening = listener.serve(sign_in.inputs());
+        let mut browser = Browser::new(address.clone(), !self.asks);
+        if let Some(site) = opener {
+            browser.open(&site);
+        }
+        sign_in.enter(account, Stage::Browser(proposal.clone(), address.to_string()));
+        let redirect = loop {
+            match inbox.recv().await.ok_or("the sign-in was stopped")? {
+                Input::Redirect(redirect) if redirect.field("state") == Some(&state) => {
+                    break redirect;
+                }
+                // Any page or program can knock here, so a stranger does not end the sign-in.
+                Input::Redirect(stray) => {
+                    let _ = stray.reply.send(Err(
+                        "that address is not from this sign-in: its state does not match"
+                            .to_owned(),
+                    ));
+                }
+                Input::Open(site) => browser.open(&site),
+                Input::Accept(_) => {}
+            }
+        };
+        let tokens = self.exchange(&found, &redirect, &client).await;
+        *visitor = Some(redirect.reply);
+
+        let remote = self.site.remote();
+        let place = Place {
+            url: remote.url.clone(),
+            ca_file: remote.ca_file.clone(),
+            plain_http: remote.plain_http,
+        };
+        Ok(Some(Record {
+            place: Some(place),
+            client: Some(client),
+            tokens: Some(tokens?),
+            signed_out: None,
+        }))
+    }
+
+    /// What is held stays, so that gaining one scope does not lose another.
+    fn scopes(&self, account: &Account, found: &Discovery, held: &[String]) -> Vec<String> {
+        if let Some(fixed) = self.wish.scopes.as_ref().or(self.site.remote().oauth.scopes.as_ref())
+        {
+            return fixed.clone();
+        }
+        let demanded = account.memory.lock().demanded.clone();
+        // What the person left out is proposed again only when the server demands it.
+        let wanted = if self.unasked.is_some() && !held.is_empty() { &[] } else { &*found.scopes };
+        let mut scopes = Vec::new();
+        for scope in held.iter().chain(wanted).chain(&demanded) {
+            if !scopes.contains(scope) {
+                scopes.push(scope.clone());
+            }
+        }
+        scopes
+    }
+
+    /// In the specification's order: registered beforehand, a metadata document, registered now.
+    async fn client(
+        &self,
+        found: &mut Discovery,
+        scopes: &[String],
+        known: Option<Client>,
+    ) -> Result<(Listener, Client), String> {
+        let settings = &self.site.remote().oauth;
+        // A deliberate sign-in registers afresh: it is the cure for an issuer that forgot us.
+        let known = known.filter(|known| {
+            self.unasked.is_some() && scopes.iter().all(|scope| known.asked.contains(scope))
+        });
+        let usual = known.as_ref().map(|known| known.redirect_port);
+        let listener = Listener::bind(settings.redirect_port, usual).await?;
+        let takes_document = (found.metadata.additional_fields)
+            .get("client_id_metadata_document_supported")
+            .is_some_and(|supported| *supported == true);
+        let document = settings.client_metadata_url.clone().filter(|_| takes_document);
+        let (id, secret) = match (&settings.client_id, document, known) {
+            (Some(id), _, _) => (id.clone(), settings.client_secret.clone()),
+            (None, Some(document), _) => (document, None),
+            (None, None, Some(known)) if usual == Some(listener.port()) => (known.id, known.secret),
+            (None, None, _) => self.register(found, &listener, scopes).await?,
+        };
+        let mut config = OAuthClientConfig::new(&id, listener.address());
+        config.client_secret = secret.clone();
+        found.manager.configure_client(config).map_err(|error| words(&self.site, &error))?;
+        let revocation = found.metadata.additional_fields.get("revocation_endpoint");
+        let client = Client {
+            issuer: found.issuer.clone(),
+            token_endpoint: found.metadata.token_endpoint.clone(),
+            revocation_endpoint: revocation.and_then(|it| it.as_str()).map(str::to_owned),
+            resource: String::new(),
+            id,
+            secret,
+            secret_in_body: found.lists(AUTH_METHODS, "client_secret_post")
+                && !found.lists(AUTH_METHODS, "client_secret_basic"),
+            redirect_port: listener.port(),
+            asked: scopes.to_vec(),
+        };
+        Ok((listener, client))
+    }
+
+    async fn register(
+        &self,
+        found: &mut Discovery,
+        listener: &Listener,
+        scopes: &[String],
+    ) -> Result<(String, Option<String>), String> {
+        let scopes: Vec<&str> = scopes.iter().map(String::as_str).collect();
+        match found.manager.register_client("Askfirst", &listener.address(), &scopes).await {
+            Ok(config) => Ok((config.client_id, config.client_secret)),
+            Err(_) if !found.published => Err(format!(
+                "{} answered HTTP 401 Unauthorized, and offers no sign-in; check the key or token \
+                 in its headers",
+                self.site.address().origin()
+            )),
+            Err(error) => Err(format!(
+                "the issuer did not register Askfirst ({}); register a client there, and set \
+                 oauth.client_id for this server in the profile",
+                words(&self.site, &error)
+            )),
+        }
+    }
+
+    async fn exchange(
+        &self,
+        found: &Discovery,
+        redirect: &Redirect,
+        client: &Client,
+    ) -> Result<Tokens, String> {
+        let issuer = redirect.field("iss");
+        let Some(code) = redirect.field("code") else {
+            // Words from another issuer are not to be shown.
+            let error =
+                redirect.field("error").filter(|_| issuer.is_none_or(|it| it == found.issuer));
+            let error = text::line(error.unwrap_or("no code came back"), 80);
+            return Err(format!("the issuer refused the sign-in ({error})"));
+        };
+        let (state, sent) = (redirect.field("state").unwrap_or_default(), now());
+        let answer = found.manager.exchange_code_for_token_with_issuer(code, state, issuer).await;
+        let answer = answer.map_err(|error| {
+            let secrets = [code, client.secret.as_deref().unwrap_or_default()];
+            format!("the sign-in failed: {}", self.site.quote(&error.to_string(), &secrets))
+        })?;
+        let answer = serde_json::to_value(answer).unwrap_or_default();
+        Tokens::read(&answer, &client.asked, sent)
+            .ok_or_else(|| "the issuer sent no token".to_owned())
+    }
+}

@@ -1,0 +1,147 @@
+//! Remembers the tool definitions that the gate has seen. A call is approved against those, so
+//! after an outage it goes out only once the server is known to define its tool the same way.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+
+use askfirst_core::text;
+use askfirst_wire::{Edits, Json, Numbers, mcp, with_member};
+use bytes::Bytes;
+
+use super::link::Link;
+use super::mirror::{self, Mirrored};
+use super::opening::own_params;
+use super::request::{Request, json};
+use super::session::Session;
+use crate::site::Failure;
+
+/// The limit on a server's tools, and so on its pages and on what is kept here.
+const MOST_TOOLS: usize = 10_000;
+
+#[derive(Default)]
+pub(super) struct Catalogue {
+    /// Keyed, so that a server cannot make two definitions look alike.
+    hasher: RandomState,
+    /// As the gate last saw them.
+    told: HashMap<String, u64>,
+    /// As the server last listed them, to the gate or to us.
+    current: HashMap<String, u64>,
+    pub mirrored: HashMap<String, Vec<Mirrored>>,
+    /// The count of outages when `current` was last known to be whole.
+    checked: u64,
+}
+
+/// A call's tool, as the gate knew it when it let the call through.
+#[derive(Clone)]
+pub(super) struct Call {
+    tool: String,
+    definition: Option<u64>,
+}
+
+impl Catalogue {
+    pub(super) fn call(&self, tool: &str) -> Call {
+        Call { tool: tool.to_owned(), definition: self.told.get(tool).copied() }
+    }
+}
+
+fn fingerprint(hasher: &RandomState, tool: Json<'_>) -> Option<(String, u64)> {
+    let mut members: Vec<(String, String)> = (tool.members().into_iter())
+        .filter(|(key, _)| !key.is("icons") && !key.is("_meta"))
+        .map(|(key, value)| (key.canonical(Numbers::ByValue), value.canonical(Numbers::ByValue)))
+        .collect();
+    members.sort();
+    Some((tool.get("name")?.as_str()?.into_owned(), hasher.hash_one(members)))
+}
+
+impl Link {
+    /// Notes a page of tools on its way to the gate. Where parameters are mirrored in headers, a
+    /// tool that asks for that wrongly must be left out.
+    pub(super) fn note_tools(&self, answer: Bytes, mirrors: bool) -> Bytes {
+        let whole = json(&answer);
+        let Some(list) = whole.at(&["result", "tools"]) else { return answer };
+        let tools = list.elements();
+        let mut kept = Vec::with_capacity(tools.len());
+        let catalogue = &mut self.state.lock().catalogue;
+        for &tool in &tools {
+            if let Some((name, definition)) = fingerprint(&catalogue.hasher, tool) {
+                let mirrored = if mirrors { mirror::parameters(tool) } else { Ok(Vec::new()) };
+                let mirrored = match mirrored {
+                    Ok(mirrored) => mirrored,
+                    Err(fault) => {
+                        let name = text::line(&name, 64);
+                        self.endpoint.remark(&format!("the tool {name} is left out: {fault}"));
+                        continue;
+                    }
+                };
+                if catalogue.told.len() < 10 * MOST_TOOLS || catalogue.told.contains_key(&name) {
+                    catalogue.mirrored.insert(name.clone(), mirrored);
+                    catalogue.current.insert(name.clone(), definition);
+                    catalogue.told.insert(name, definition);
+                }
+            }
+            kept.push(tool.raw());
+        }
+        if kept.len() == tools.len() {
+            return answer;
+        }
+        let mut edits = Edits::new(whole.raw());
+        edits.replace(list, format!("[{}]", kept.join(",")));
+        edits.finish().into()
+    }
+
+    pub(super) async fn check_unchanged(
+        self: &Arc<Self>,
+        session: &Session,
+        call: &Call,
+        request: &Request,
+    ) -> Result<(), Failure> {
+        let doubt = || {
+            let state = self.state.lock();
+            (state.catalogue.checked < state.outages).then_some(state.outages)
+        };
+        if doubt().is_some() {
+            let _checking = self.checking.lock().await;
+            if let Some(outages) = doubt() {
+                let current = self.list_all(session, request).await?;
+                let catalogue = &mut self.state.lock().catalogue;
+                (catalogue.current, catalogue.checked) = (current, outages);
+            }
+        }
+        if self.state.lock().catalogue.current.get(&call.tool) == call.definition.as_ref() {
+            return Ok(());
+        }
+        self.announce_tools().await;
+        Err(Failure::unsent(format!(
+            "the server has changed or removed the tool {} since this call was allowed",
+            text::line(&call.tool, 64)
+        )))
+    }
+
+    async fn list_all(
+        self: &Arc<Self>,
+        session: &Session,
+        like: &Request,
+    ) -> Result<HashMap<String, u64>, Failure> {
+        let hasher = self.state.lock().catalogue.hasher.clone();
+        let first = own_params(like);
+        let (mut params, mut tools) = (first.clone(), HashMap::new());
+        for _ in 0..MOST_TOOLS {
+            let request = self.own_request(mcp::LIST_TOOLS, &params, like.patience);
+            let answer = self.exchange(session, &request).await?;
+            let Some(page) = json(&answer).get("result") else { break };
+            let listed = page.get("tools").map(Json::elements).unwrap_or_default();
+            for (name, definition) in listed.into_iter().filter_map(|it| fingerprint(&hasher, it)) {
+                // Of two definitions under one name, neither can be vouched for.
+                let known = tools.entry(name).or_insert(definition);
+                *known = if *known == definition { definition } else { 0 };
+            }
+            match page.get("nextCursor").filter(|it| it.as_str().is_some_and(|it| !it.is_empty())) {
+                _ if tools.len() > MOST_TOOLS => break,
+                Some(next) => params = with_member(json(first.as_bytes()), &["cursor"], next.raw()),
+                None => return Ok(tools),
+            }
+        }
+        Err(Failure::unsent(format!("{} did not list its tools after an outage", self.origin())))
+    }
+}
