@@ -137,6 +137,11 @@ impl Audit {
         }
     }
 
+    /// The number of the newest row, from which [`Filter::after`] can follow the log.
+    pub fn last_row(&self) -> Result<u64> {
+        Ok(Database::new(&self.home).with(chain::Link::last)?.row.unsigned_abs())
+    }
+
     /// Passes each matching row to `each`, oldest first, until that returns false.
     pub fn query(&self, filter: &Filter, each: impl FnMut(Row) -> bool) -> Result<()> {
         Database::new(&self.home).with(|db| query::run(db, filter, each))

@@ -46,6 +46,20 @@ impl Draft {
         Ok(Self { home: home.clone(), name: name.clone(), document })
     }
 
+    /// A profile's settings written out afresh, without the comments of its file.
+    pub fn from_profile(home: &Home, name: &ProfileName, profile: &Profile) -> Self {
+        let mut draft =
+            Self { home: home.clone(), name: name.clone(), document: DocumentMut::new() };
+        let settings = serde_json::to_value(profile).unwrap_or_default();
+        for (key, value) in settings.as_object().into_iter().flatten().filter(|s| s.0 != SERVERS) {
+            draft.set(&[key], value);
+        }
+        for (name, server) in &profile.mcp_servers {
+            draft.add_server(name, server);
+        }
+        draft
+    }
+
     pub fn text(&self) -> String {
         self.document.to_string()
     }
@@ -60,17 +74,17 @@ impl Draft {
         super::write(&self.home, &self.name, &self.text())
     }
 
-    /// Writes the keys that differ from their defaults. Rules that the name already has stay.
+    /// Writes the keys that differ from their defaults. A key that the name already has stays.
     pub fn add_server(&mut self, name: &ServerName, server: &Server) {
         let json = |server: &Server| serde_json::to_value(server).unwrap_or_default();
         let (server, defaults) = (json(server), json(&Server::default()));
         for (key, value) in differences(&server, &defaults) {
             if key == "tools" {
                 for (key, value) in differences(value, &defaults["tools"]) {
-                    self.set(&[SERVERS, name.as_str(), "tools", key], value);
+                    self.set_if_absent(&[SERVERS, name.as_str(), "tools", key], value);
                 }
             } else {
-                self.set(&[SERVERS, name.as_str(), key], value);
+                self.set_if_absent(&[SERVERS, name.as_str(), key], value);
             }
         }
     }
@@ -112,6 +126,12 @@ impl Draft {
             }
             (Some(new), None) => drop(table.insert(key, Item::Value(new))),
             (None, _) => drop(table.remove(key)),
+        }
+    }
+
+    fn set_if_absent(&mut self, path: &[&str], value: &Json) {
+        if path.iter().try_fold(self.document.as_item(), |item, key| item.get(key)).is_none() {
+            self.set(path, value);
         }
     }
 

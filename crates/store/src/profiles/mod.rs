@@ -2,10 +2,12 @@
 
 pub mod edit;
 mod parse;
+pub mod secrets;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::{fs, io};
 
 use askfirst_core::names::ProfileName;
@@ -55,13 +57,40 @@ pub fn write(home: &Home, name: &ProfileName, text: &str) -> Result<()> {
     if text.len() as u64 > MOST_MIB << 20 {
         return Err(StoreError::profile(&path, None, "it would grow past 1 MiB. Split it."));
     }
-    let target = path.canonicalize().unwrap_or_else(|_| path.clone());
-    let permissions = target.metadata().ok().map(|metadata| metadata.permissions());
-    let old = fs::read(&target).ok().and_then(|bytes| files::decode(&bytes).ok());
+    let old = fs::read(&path).ok().and_then(|bytes| files::decode(&bytes).ok());
     let ending = if old.is_some_and(|old| old.contains("\r\n")) { "\r\n" } else { "\n" };
-    let text = text.replace("\r\n", "\n").replace('\n', ending);
-    files::replace(&target, text.as_bytes(), permissions)
-        .map_err(|error| as_profile_error(StoreError::unwritable(&path, &error)))
+    replace(&path, text.replace("\r\n", "\n").replace('\n', ending).as_bytes())
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let permissions = target.metadata().ok().map(|metadata| metadata.permissions());
+    files::replace(&target, bytes, permissions)
+        .map_err(|error| as_profile_error(StoreError::unwritable(path, &error)))
+}
+
+/// A profile's file byte for byte, or its absence, to put back if an edit is abandoned.
+pub struct Backup {
+    home: Home,
+    name: ProfileName,
+    bytes: Option<Vec<u8>>,
+}
+
+impl Backup {
+    pub fn take(home: &Home, name: &ProfileName) -> Result<Self> {
+        let path = home.profile_file(name);
+        let bytes = (!files::is_missing(&path)).then(|| fs::read(&path)).transpose();
+        let bytes =
+            bytes.map_err(|error| as_profile_error(StoreError::unreadable(&path, &error)))?;
+        Ok(Self { home: home.clone(), name: name.clone(), bytes })
+    }
+
+    pub fn restore(self) -> Result<()> {
+        match self.bytes {
+            Some(bytes) => replace(&self.home.profile_file(&self.name), &bytes),
+            None => delete(&self.home, &self.name),
+        }
+    }
 }
 
 /// Starts a profile that does not exist yet.

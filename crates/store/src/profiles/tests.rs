@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use askfirst_core::profile::{Pattern, Server};
 use serde_json::json;
 
