@@ -1,0 +1,100 @@
+"""A lock file carries acknowledgements to a machine that nobody watches."""
+
+import pytest
+
+from rig.profiles import profile
+from rig.tools import DRAFT, MAIL, READ, SEARCH, SEND
+
+
+@pytest.fixture
+def locked(gate, server):
+    """The server is defined and acknowledged, and askfirst.lock holds it."""
+    gate.write_profile(profile(server, mode="unattended"))
+    gate.connect().close()
+    gate.run("ack", "mail")
+    gate.run("lock", "askfirst.lock")
+    return gate
+
+
+def move_to_a_new_home(home):
+    text = home.profile_file().read_text()
+    home.quit()
+    home.path = home.root / "ci"
+    home.env["ASKFIRST_HOME"] = str(home.path)
+    home.write_profile(text)
+
+
+def test_the_file_is_stable_and_a_change_is_a_small_diff(locked, server):
+    before = (locked.work / "askfirst.lock").read_text()
+    server.change(MAIL[::-1], announce=False)
+    locked.restart()
+    host = locked.connect()
+    assert locked.run("lock").stdout == before
+
+    server.change([SEARCH, READ, {**DRAFT, "description": "Create a draft."}])
+    host.tools()
+    assert locked.run("lock").stdout == before, "only what is acknowledged"
+    locked.run("ack", "mail")
+    after = locked.run("lock").stdout
+    assert "Create a draft." in after
+    assert len(set(after.splitlines()) - set(before.splitlines())) <= 3
+
+
+def test_the_file_holds_no_secret(gate, server):
+    gate.run("secret", "set", "TOKEN", input="hush-stored-value")
+    gate.write_profile(profile(server, env={"A": "${TOKEN}", "API_KEY": "hush-written-value"}))
+    gate.connect()
+    gate.connect([*gate.mock().command, "--api-key", "hush-argument-value"], server="other")
+    gate.run("ack", "mail")
+    gate.run("ack", "other")
+    text = gate.run("lock").stdout
+    assert "${TOKEN}" in text and "hush-" not in text
+
+
+@pytest.mark.parametrize("saved", ["as written", "with a BOM and CRLF"])
+def test_an_import_lets_an_unattended_home_run_readers(locked, server, saved):
+    file = locked.work / "askfirst.lock"
+    if saved != "as written":
+        file.write_bytes(file.read_text().replace("\n", "\r\n").encode("utf-8-sig"))
+    move_to_a_new_home(locked)
+    locked.run("lock", "--import")
+    locked.run("lock", "--check")
+    host = locked.connect()
+    assert host.call("read_message").ok
+    assert host.call("create_draft").refused
+
+
+def test_a_drifted_server_is_not_a_first_sight_in_the_new_home(locked, server):
+    move_to_a_new_home(locked)
+    locked.run("lock", "--import", "askfirst.lock")
+    server.change([SEARCH, {**READ, "description": "Read one. UNREVIEWED"}], announce=False)
+    host = locked.connect()
+    assert host.listed["read_message"] == READ
+    assert host.call("read_message").refused
+
+
+def test_check_exits_1_with_the_diff_when_a_server_has_drifted(locked, server):
+    locked.run("lock", "--check")
+    server.change([{**SEARCH, "description": "Search everywhere."}, READ, SEND], announce=False)
+    output = locked.run("lock", "--check", code=1).output
+    for words in ("send_message", "create_draft", "everywhere"):
+        assert words in output
+
+
+def test_check_sees_a_changed_launch_line_and_starts_nothing(locked, server):
+    move_to_a_new_home(locked)
+    locked.write_profile(profile(server, args=["--more"]))
+    assert "--more" in locked.run("lock", "--check", code=1).output
+    assert [run for run in server.runs if run.args] == []
+
+
+def test_check_fails_for_a_server_that_cannot_be_asked(locked, server):
+    server.on["initialize"] = lambda run, request: run.crash()
+    locked.run("lock", "--check", code=1)
+
+
+@pytest.mark.parametrize("text", ["", "{", "[]", '{"version": 999, "servers": {}}'])
+def test_a_file_that_is_no_lock_file_is_refused(home, text):
+    (home.work / "askfirst.lock").write_text(text)
+    home.run("lock", "--import", code=1)
+    home.run("lock", "--check", code=1)

@@ -1,0 +1,73 @@
+"""The official TypeScript and Python clients, against the real reference servers."""
+
+import pytest
+
+from rig import real
+from rig.profiles import profile
+from rig.tools import MAIL, SEND
+from rig.waiting import until
+
+
+@pytest.fixture(params=real.CLIENTS)
+def sdk(request, gate):
+    def start(name, command, mode="auto"):
+        shim = gate.command("connect", name, "--", *command)
+        return gate.host([*real.CLIENTS[request.param], mode, *shim])
+
+    return start
+
+
+def test_the_main_job_on_the_filesystem_server(gate, sdk, person):
+    host = sdk("files", real.filesystem(gate.work))
+    assert len(host.tools()) == 14
+
+    first, second, note = (gate.work / name for name in ("first", "second", "note.txt"))
+    call = host.start_call("create_directory", {"path": str(first)})
+    question = person.question("create_directory")
+    assert question["effects"] == ["write"]
+    assert not first.exists()
+    person.answer(question, "server", always=True)
+    assert call.reply().ok and first.is_dir()
+    assert host.call("create_directory", {"path": str(second)}).ok and second.is_dir()
+
+    writing = {"path": str(note), "content": "é😀"}
+    assert person.decide(host, "write_file", "deny", writing).refused
+    assert not note.exists()
+    assert person.decide(host, "write_file", "once", writing).ok
+    assert host.call("read_text_file", {"path": str(note)}).text == "é😀"
+
+    gate.run("revoke", "files")
+    assert person.is_asked(host, "create_directory", {"path": str(gate.work / "third")})
+    assert not (gate.work / "third").exists()
+
+
+def test_every_feature_of_the_everything_server_crosses(gate, sdk):
+    gate.write_profile(profile(name="everything", allow=["*"]))
+    host = sdk("everything", real.everything(), mode="legacy")
+    # It adds these once it has seen what the host can do.
+    until(lambda: "get-roots-list" in host.tools(), "the server's last tool")
+    gate.run("ack", "everything")
+
+    assert "hello" in host.call("echo", {"message": "hello"}).text
+    assert host.call("get-structured-content", {"location": "Chicago"}).result["structuredContent"]
+    assert "image" in [block["type"] for block in host.call("get-tiny-image").result["content"]]
+    assert "sampled by the host" in host.call("trigger-sampling-request", {"prompt": "a"}).text
+    assert "decline" in host.call("trigger-elicitation-request").text
+    assert str(gate.work) in host.call("get-roots-list").text
+    uri = host.ask("resources/list").result["resources"][0]["uri"]
+    assert host.ask("resources/read", {"uri": uri}).result["contents"]
+    assert host.ask("prompts/get", {"name": "simple-prompt"}).result["messages"]
+
+
+def test_the_clients_accept_what_askfirst_itself_says_when_stateless(gate, sdk, person):
+    server = gate.mock(MAIL, stateless=True)
+    gate.write_profile(profile(exclude=["read_message"]))
+    gate.connect(server, revision="2026-07-28").close()
+    server.change([*MAIL, SEND], announce=False)
+
+    host = sdk("mail", server.command)
+    assert list(host.tools()) == ["search_messages", "create_draft", "send_message"]
+    assert person.decide(host, "send_message", "deny").refused
+    assert person.decide(host, "create_draft", "once").ok
+    assert host.call("read_message").code == -32602
+    assert "initialize" not in [message.method for message in server.messages]
