@@ -41,7 +41,7 @@ pub fn read_text(path: &Path, most_mib: u64) -> Result<String> {
     let text = decode(&bytes).map_err(|line| {
         StoreError::file(path, format!("is not UTF-8 text, on line {line}. Save it as UTF-8."))
     })?;
-    Ok(text.replace("\r\n", "\n"))
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 fn read_at_most(file: File, most_mib: u64) -> io::Result<Option<Vec<u8>>> {

@@ -89,6 +89,8 @@ impl Audit {
         let anchored = self.anchor(&mut keeper);
         if keeper.checkpoint()? > LONG_LOG {
             // Under a steady stream of calls the log is never fully copied unless they pause.
+            // A second pass first leaves less to copy while they do.
+            keeper.checkpoint()?;
             let _writer = self.writer.lock();
             keeper.checkpoint()?;
             keeper.restart_log()?;

@@ -45,6 +45,9 @@ pub fn read(path: &Path) -> Result<Vec<Found>> {
 }
 
 fn parse(text: &str) -> Result<Vec<Found>, String> {
+    // A config is often pasted from a README, fence and all.
+    let lines = text.lines().map(|line| if line.starts_with("```") { "" } else { line });
+    let text = &lines.collect::<Vec<_>>().join("\n");
     let is_json = text.trim_start().starts_with(['{', '/']);
     let document: Value = if is_json {
         jsonc_parser::parse_to_serde_value(text, &jsonc_parser::ParseOptions::default()).map_err(

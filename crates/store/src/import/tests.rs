@@ -47,6 +47,12 @@ fn json_may_have_comments_and_other_hosts_keys() {
 }
 
 #[test]
+fn a_config_pasted_with_its_markdown_fence_is_read() {
+    let clean = r#"{"mcpServers": {"a": {"command": "x"}}}"#;
+    assert_eq!(only(&format!("```json\n{clean}\n```\n")).unwrap(), only(clean).unwrap());
+}
+
+#[test]
 fn arguments_in_one_string_are_split() {
     for args in [r#""-y 'a b'""#, r#""['-y', 'a b']""#] {
         let imported = only(&format!("mcp_servers: {{a: {{command: x, args: {args}}}}}"));

@@ -26,7 +26,9 @@ pub fn extract(
     // A program's name takes no `${NAME}`.
     let command = server.command.take();
     replace_secrets(server, &mut |key, value| {
-        let stem = variable_name(&format!("{name}_{}", key.trim_start_matches('-')));
+        let (prefix, key) =
+            (variable_name(&format!("{name}_")), variable_name(key.trim_start_matches('-')));
+        let stem = variable_name(&format!("{prefix}{}", key.trim_start_matches(&prefix)));
         let numbered = (2..1000).map(|number| format!("{stem}_{number}"));
         let mut names = [stem.clone()].into_iter().chain(numbered).filter_map(|n| n.parse().ok());
         let Some(free) = names.find(|name: &SecretName| taken.insert(name.clone())) else {
