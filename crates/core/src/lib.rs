@@ -1,11 +1,24 @@
 //! The rules of Askfirst. Nothing here does I/O or reads a clock.
 #![forbid(unsafe_code)]
 
+pub mod changes;
+pub mod consent;
+pub mod definition;
 pub mod diff;
 pub mod digest;
 pub mod effects;
+pub mod grant;
+pub mod host;
+pub mod launch;
+pub mod listing;
+pub mod mask;
 pub mod names;
 pub mod profile;
 pub mod prompt;
+pub mod record;
+pub mod rules;
 pub mod schema;
+pub mod session;
+pub mod terms;
 pub mod text;
+pub mod utilities;

@@ -1,6 +1,7 @@
 //! The profile file as types. Their doc comments become the descriptions in its JSON Schema.
 
 mod pattern;
+mod widening;
 
 use std::collections::BTreeMap;
 
@@ -29,6 +30,18 @@ pub struct Profile {
     pub forbidden: Vec<ServerPattern>,
     /// Servers defined here, and rules for servers that a host's entry wraps.
     pub mcp_servers: BTreeMap<ServerName, Server>,
+}
+
+impl Profile {
+    /// A section in another letter case still counts, or its rules would silently not apply.
+    pub fn server(&self, name: &ServerName) -> Option<&Server> {
+        self.mcp_servers.get(name).or_else(|| {
+            let mut servers = self.mcp_servers.iter();
+            servers
+                .find(|(own, _)| own.as_str().eq_ignore_ascii_case(name.as_str()))
+                .map(|(_, server)| server)
+        })
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]

@@ -47,7 +47,7 @@ pub(super) fn write(scanner: &mut Scanner<'_>, numbers: Numbers, out: &mut Strin
     Ok(())
 }
 
-/// Writes the significant digits and a power of ten, without rounding.
+/// Writes the shortest plain decimal, or digits and a power of ten, without rounding.
 fn number(token: &str, out: &mut String) {
     let (mantissa, exponent) = token.split_once(['e', 'E']).unwrap_or((token, "0"));
     let Ok(exponent) = exponent.parse::<i32>() else { return out.push_str(token) };
@@ -60,10 +60,15 @@ fn number(token: &str, out: &mut String) {
         "" => out.push('0'),
         significant => {
             out.push_str(&mantissa[..mantissa.len() - unsigned.len()]);
-            out.push_str(significant);
             match power {
-                0..=20 => out.extend((0..power).map(|_| '0')),
-                _ => out.push_str(&format!("e{power}")),
+                0..=20 => out.extend(significant.chars().chain((0..power).map(|_| '0'))),
+                -20..0 => {
+                    let decimals = power.unsigned_abs() as usize;
+                    let padded = format!("{significant:0>width$}", width = decimals + 1);
+                    let (whole, fraction) = padded.split_at(padded.len() - decimals);
+                    out.push_str(&format!("{whole}.{fraction}"));
+                }
+                _ => out.push_str(&format!("{significant}e{power}")),
             }
         }
     }

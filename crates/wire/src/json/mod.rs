@@ -127,6 +127,13 @@ impl<'a> Json<'a> {
         out
     }
 
+    /// One member or element a line, with every token spelt as it was.
+    pub fn pretty(self) -> String {
+        let mut out = String::new();
+        let _ = pretty(&mut Scanner::new(self.0), 0, &mut out);
+        out
+    }
+
     /// For showing and analysing, never for relaying. What is nested deeper than `depth`, and a
     /// number that would lose digits, becomes a string holding its JSON.
     pub fn to_value(self, depth: usize) -> Value {
@@ -186,6 +193,36 @@ fn repeated_key(scanner: &mut Scanner<'_>, repeated: &mut Option<String>) -> Sca
         Kind::Array => scanner.array(|scanner| repeated_key(scanner, repeated)).map(drop),
         Kind::String | Kind::Number | Kind::Boolean | Kind::Null => scanner.value().map(drop),
     }
+}
+
+fn pretty(scanner: &mut Scanner<'_>, depth: usize, out: &mut String) -> Scan {
+    let kind = scanner.kind()?;
+    let (open, close) = match kind {
+        Kind::Object => ('{', '}'),
+        Kind::Array => ('[', ']'),
+        Kind::String | Kind::Number | Kind::Boolean | Kind::Null => {
+            return scanner.value().map(|value| out.push_str(value.0));
+        }
+    };
+    out.push(open);
+    let start = out.len();
+    let mut item = |scanner: &mut Scanner<'_>, key: Option<Json<'_>>| {
+        out.push_str(if out.len() > start { ",\n" } else { "\n" });
+        out.push_str(&"  ".repeat(depth + 1));
+        out.extend(key.into_iter().flat_map(|key| [key.0, ": "]));
+        pretty(scanner, depth + 1, out)
+    };
+    if kind == Kind::Object {
+        scanner.object(|scanner, key| item(scanner, Some(key)))?;
+    } else {
+        scanner.array(|scanner| item(scanner, None))?;
+    }
+    if out.len() > start {
+        out.push('\n');
+        out.push_str(&"  ".repeat(depth));
+    }
+    out.push(close);
+    Ok(())
 }
 
 fn to_value(scanner: &mut Scanner<'_>, depth: usize) -> Scan<Value> {

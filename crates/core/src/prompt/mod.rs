@@ -1,8 +1,11 @@
 //! A question as the person sees it, and the answers that they can give.
 
+mod wording;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
+pub use wording::Asker;
 
 use crate::diff::Diff;
 use crate::effects::Effects;
@@ -20,6 +23,17 @@ pub enum Answer {
 }
 
 impl Answer {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Once => "once",
+            Self::Tool => "tool",
+            Self::Reading => "reading",
+            Self::Server => "server",
+            Self::Deny => "deny",
+            Self::Block => "block",
+        }
+    }
+
     pub fn approves(self) -> bool {
         !matches!(self, Self::Deny | Self::Block)
     }

@@ -1,0 +1,201 @@
+//! One tool's definition: its bytes, its digest and its effects.
+
+use std::sync::OnceLock;
+
+use askfirst_wire::{Edits, Json, Kind, MAX_DEPTH, Numbers, Step, without_member};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
+
+use crate::digest::Digest;
+use crate::effects::{Classification, Effects, classify};
+use crate::names::ToolName;
+use crate::{schema, text};
+
+/// The version of the digest formula. Records keep whole definitions and work out their digests
+/// when they are read, so a new formula reports no change.
+pub const DIGEST_FORMULA: u32 = 1;
+
+const KEYS: &[&str] = &[
+    "name",
+    "title",
+    "description",
+    "inputSchema",
+    "outputSchema",
+    "annotations",
+    "icons",
+    "_meta",
+];
+
+#[derive(Debug)]
+pub struct Definition {
+    name: ToolName,
+    raw: Box<str>,
+    digest: Digest,
+    effects: OnceLock<Effects>,
+    shape: OnceLock<Digest>,
+}
+
+impl Definition {
+    /// The error follows "because".
+    pub fn read(json: Json<'_>) -> Result<Self, String> {
+        let name = json.get("name").and_then(Json::as_str).ok_or("a tool has no name")?;
+        let ambiguous = |why| format!("the tool {} is ambiguous: {why}", text::line(&name, 64));
+        json.check_keys(KEYS).map_err(ambiguous)?;
+        if let Some(key) = json.repeated_key() {
+            return Err(ambiguous(format!("it repeats the key \"{}\"", text::line(&key, 40))));
+        }
+        Ok(Self {
+            name: ToolName::from(&*name),
+            raw: json.raw().into(),
+            digest: Digest::of_parts([format!("tool {DIGEST_FORMULA}"), canonical(json)]),
+            effects: OnceLock::new(),
+            shape: OnceLock::new(),
+        })
+    }
+
+    pub fn parse(text: &str) -> Result<Self, String> {
+        Self::read(Json::parse(text).map_err(|error| error.to_string())?)
+    }
+
+    pub fn name(&self) -> &ToolName {
+        &self.name
+    }
+
+    pub fn digest(&self) -> Digest {
+        self.digest
+    }
+
+    /// As the server spelt it.
+    pub fn json(&self) -> Json<'_> {
+        Json::parse(&self.raw).unwrap_or(Json::EMPTY_OBJECT)
+    }
+
+    pub fn raw(&self) -> &str {
+        &self.raw
+    }
+
+    /// All that its digest covers, in the one spelling that is hashed.
+    pub fn canonical(&self) -> String {
+        canonical(self.json())
+    }
+
+    pub fn value(&self) -> Value {
+        self.json().to_value(MAX_DEPTH)
+    }
+
+    pub fn description(&self) -> Option<String> {
+        Some(self.json().get("description")?.as_str()?.into_owned())
+    }
+
+    pub fn classify(&self) -> Classification {
+        classify(&self.value())
+    }
+
+    /// Before a profile overrides them.
+    pub fn effects(&self) -> Effects {
+        *self.effects.get_or_init(|| self.classify().effects)
+    }
+
+    pub fn differs_only_in_prose(&self, other: &Self) -> bool {
+        self.shape() == other.shape()
+    }
+
+    fn shape(&self) -> Digest {
+        *self.shape.get_or_init(|| {
+            let bare = schema::without_prose(&self.value()).to_string();
+            Json::parse(&bare).map_or(self.digest, |bare| Digest::of(canonical(bare)))
+        })
+    }
+}
+
+/// Leaves out `icons` and `_meta`, and sorts each `required`, which some servers build from a set.
+fn canonical(definition: Json<'_>) -> String {
+    let mut lists: Vec<Vec<Json<'_>>> = Vec::new();
+    definition.leaves(|path, value| {
+        if let [.., Step::Key(key), Step::Position(position)] = path
+            && key.is("required")
+            && value.kind() == Kind::String
+        {
+            match lists.last_mut() {
+                _ if *position == 0 => lists.push(vec![value]),
+                Some(list) if list.len() == *position => list.push(value),
+                Some(_) | None => {}
+            }
+        }
+    });
+    let mut edits = Edits::new(definition.raw());
+    for list in lists {
+        let mut sorted = list.clone();
+        sorted.sort_by_key(|name| name.as_str());
+        list.into_iter().zip(sorted).for_each(|(old, new)| edits.replace(old, new.raw()));
+    }
+    let mut text = edits.finish();
+    for key in ["icons", "_meta"] {
+        text =
+            Json::parse(&text).ok().and_then(|json| without_member(json, &[key])).unwrap_or(text);
+    }
+    Json::parse(&text).unwrap_or(definition).canonical(Numbers::ByValue)
+}
+
+impl PartialEq for Definition {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest == other.digest
+    }
+}
+
+/// Stored as a string of JSON, so that it comes back byte for byte.
+impl Serialize for Definition {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.raw)
+    }
+}
+
+impl<'de> Deserialize<'de> for Definition {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::parse(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn digest(text: &str) -> Digest {
+        Definition::parse(text).unwrap().digest()
+    }
+
+    #[test]
+    fn order_spelling_icons_and_meta_are_no_change() {
+        assert_eq!(
+            digest(r#"{"name":"a","inputSchema":{"required":["x","y"],"maximum":1}}"#),
+            digest(
+                r#"{ "_meta":{"t":1}, "inputSchema":{"maximum":1.0,"required":["y","\u0078"]},
+                     "name":"a", "icons":[] }"#
+            )
+        );
+    }
+
+    #[test]
+    fn every_other_part_counts() {
+        let plain = digest(r#"{"name":"a","inputSchema":{"properties":{}}}"#);
+        for other in [
+            r#"{"name":"a","inputSchema":{"properties":{"_meta":true}}}"#,
+            r#"{"name":"a","inputSchema":{"properties":{}},"unknown":1}"#,
+            r#"{"name":"a","inputSchema":{"properties":{}},"description":""}"#,
+        ] {
+            assert_ne!(plain, digest(other), "{other}");
+        }
+    }
+
+    #[test]
+    fn a_definition_that_could_be_read_two_ways_is_refused() {
+        for text in [
+            r#"{"name":"a","name":"b"}"#,
+            r#"{"name":"a","Description":"x"}"#,
+            r#"{"name":"a","inputSchema":{"title":"x","title":"y"}}"#,
+            r#"{"name":1}"#,
+        ] {
+            assert!(Definition::parse(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! A launch line: what a server's name stands for.
+
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+
+/// One part of a launch line, such as `("argument", "-y")` or `("env NODE_OPTIONS", "…")`.
+pub type Part = (String, String);
+
+/// Holds no secret: the digests are of the true line, and `shown` is masked.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Launch {
+    /// Of the line with its relative paths resolved.
+    pub digest: Digest,
+    /// Of the line as written, with its directory. An argument counts as a path only once its
+    /// file exists, and a server that creates the file has not changed.
+    pub written: Digest,
+    pub shown: Vec<Part>,
+}
+
+impl Launch {
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.digest == other.digest || self.written == other.written
+    }
+
+    /// The command or address, then each variable or header on a line of its own.
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        for (label, value) in &self.shown {
+            match label.as_str() {
+                "command" | "url" | "argument" => {
+                    let quoted = value.is_empty() || value.contains([' ', '"', '\n']);
+                    text += if text.is_empty() { "" } else { " " };
+                    text += &if quoted { askfirst_wire::quote(value) } else { value.clone() };
+                }
+                _ => text += &format!("\n{label} = {value}"),
+            }
+        }
+        text
+    }
+
+    pub fn is_remote(&self) -> bool {
+        self.shown.first().is_some_and(|(label, _)| label == "url")
+    }
+}

@@ -1,0 +1,186 @@
+//! Takes secrets out of text before it is stored or shown.
+
+mod labelled;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use aho_corasick::AhoCorasick;
+use askfirst_wire::{Edits, Json, Kind, Step, quote};
+use base64::Engine as _;
+use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
+pub use labelled::is_secret_name;
+
+pub const MASKED: &str = "[masked]";
+
+/// A shorter value would be found in ordinary text.
+const SHORTEST_SECRET: usize = 4;
+
+/// Knows some secrets, and how others look.
+#[derive(Clone, Default)]
+pub struct Mask {
+    known: Option<AhoCorasick>,
+}
+
+impl std::fmt::Debug for Mask {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Mask")
+    }
+}
+
+impl Mask {
+    pub fn new<S: AsRef<str>>(secrets: impl IntoIterator<Item = S>) -> Self {
+        let mut spellings: Vec<String> =
+            secrets.into_iter().flat_map(|secret| spellings(secret.as_ref())).collect();
+        spellings.sort_unstable();
+        spellings.dedup();
+        let known = (!spellings.is_empty()).then(|| AhoCorasick::new(spellings).ok()).flatten();
+        Self { known }
+    }
+
+    /// Masks known secrets, and values that the text itself labels as secret.
+    pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let mut found: Vec<Range<usize>> = labelled::find(text);
+        found.extend(
+            self.known
+                .iter()
+                .flat_map(|known| known.find_overlapping_iter(text))
+                .map(|at| at.range()),
+        );
+        if found.is_empty() {
+            return Cow::Borrowed(text);
+        }
+        found.sort_by_key(|range| range.start);
+        let mut masked = String::with_capacity(text.len());
+        let mut done = 0;
+        for (index, range) in found.into_iter().enumerate() {
+            if index == 0 || range.start > done {
+                masked.push_str(&text[done..range.start]);
+                masked.push_str(MASKED);
+            }
+            done = done.max(range.end);
+        }
+        Cow::Owned(masked + &text[done..])
+    }
+
+    /// `text` with secrets masked inside its part `value`, where a value under a secret-like key
+    /// counts as one. It stays valid JSON. `None` if there is nothing to mask.
+    pub fn json<'a>(&self, text: &'a str, value: Json<'a>) -> Option<String> {
+        let mut edits = Edits::new(text);
+        // For each step of the last path: the step, and whether it or one before it is secret-like.
+        let mut walked: Vec<(Step<'a>, bool)> = Vec::new();
+        value.leaves(|path, leaf| {
+            let same = |(old, new): &(&(Step<'a>, bool), &Step<'a>)| match (old.0, new) {
+                (Step::Key(old), Step::Key(new)) => std::ptr::eq(old.raw(), new.raw()),
+                (old, new) => old == **new,
+            };
+            walked.truncate(walked.iter().zip(path).take_while(same).count());
+            for step in &path[walked.len()..] {
+                let mut secret = walked.last().is_some_and(|(_, secret)| *secret);
+                if let Step::Key(key) = step
+                    && let Some(name) = key.as_str()
+                {
+                    secret |= is_secret_name(&name);
+                    if let Cow::Owned(masked) = self.text(&name) {
+                        edits.replace(*key, quote(&masked));
+                    }
+                }
+                walked.push((*step, secret));
+            }
+            if !matches!(leaf.kind(), Kind::String | Kind::Number) {
+                return;
+            }
+            if walked.last().is_some_and(|(_, secret)| *secret) {
+                edits.replace(leaf, quote(MASKED));
+            } else if let Cow::Owned(masked) =
+                self.text(&leaf.as_str().unwrap_or(Cow::Borrowed(leaf.raw())))
+            {
+                edits.replace(leaf, quote(&masked));
+            }
+        });
+        (!edits.is_empty()).then(|| edits.finish())
+    }
+}
+
+/// A secret as itself, line by line, JSON-escaped, URL-encoded and inside base64.
+fn spellings(secret: &str) -> Vec<String> {
+    let secret = secret.trim();
+    if secret.len() < SHORTEST_SECRET {
+        return Vec::new();
+    }
+    let quoted = quote(secret);
+    let percent = |byte: u8| match byte {
+        b'-' | b'.' | b'_' | b'~' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => {
+            char::from(byte).to_string()
+        }
+        _ => format!("%{byte:02X}"),
+    };
+    let encoded: String = secret.bytes().map(percent).collect();
+    let mut spellings = vec![
+        secret.to_owned(),
+        quoted[1..quoted.len() - 1].to_owned(),
+        encoded.replace("%20", "+"),
+        encoded,
+    ];
+    // A log is masked a line at a time, and a header's value starts with its scheme.
+    let parts =
+        secret.lines().chain(secret.strip_prefix("Bearer ")).chain(secret.strip_prefix("Basic "));
+    spellings.extend(parts.map(str::trim).filter(|part| part.len() >= 8).map(str::to_owned));
+    // In longer base64 it can start at three offsets. The digits at each end depend on its neighbours.
+    for (offset, engine) in
+        (0..3).flat_map(|offset| [(offset, &STANDARD_NO_PAD), (offset, &URL_SAFE_NO_PAD)])
+    {
+        let digits = engine.encode([&[0, 0][..offset], secret.as_bytes()].concat());
+        let own = &digits[(offset * 4).div_ceil(3)..(offset + secret.len()) * 4 / 3];
+        spellings.extend((own.len() >= 8).then(|| own.to_owned()));
+    }
+    spellings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn json(mask: &Mask, text: &str) -> Option<String> {
+        mask.json(text, Json::parse(text).unwrap())
+    }
+
+    #[test]
+    fn a_known_secret_is_masked_in_every_spelling() {
+        let secret = "s3/cr\"et value";
+        let mask = Mask::new([secret]);
+        assert_eq!(mask.text(&format!("a {secret} b")), "a [masked] b");
+        assert_eq!(mask.text("?q=s3%2Fcr%22et%20value"), "?q=[masked]");
+        assert_eq!(
+            json(&mask, r#"["\u00733\/cr\"et value", 1.0]"#).unwrap(),
+            r#"["[masked]", 1.0]"#
+        );
+        for prefix in ["", "u:", "me:", "user"] {
+            assert!(
+                mask.text(&STANDARD_NO_PAD.encode(format!("{prefix}{secret}!"))).contains(MASKED)
+            );
+        }
+    }
+
+    #[test]
+    fn overlapping_secrets_leave_nothing_showing() {
+        assert_eq!(Mask::new(["abcdef", "defghi"]).text("abcdefghi."), "[masked].");
+    }
+
+    #[test]
+    fn all_under_a_secret_like_key_is_masked() {
+        let text = r#"{"apiKey":"k","credentials":{"pin":1234,"ok":true},"max_tokens":5,"to":"a"}"#;
+        assert_eq!(
+            json(&Mask::default(), text).unwrap(),
+            r#"{"apiKey":"[masked]","credentials":{"pin":"[masked]","ok":true},"max_tokens":5,"to":"a"}"#
+        );
+    }
+
+    #[test]
+    fn text_with_no_secret_is_left_alone() {
+        assert_eq!(
+            json(&Mask::new(["hunter22"]), r#"{"a":"Unexpected token: name \ud83d"}"#),
+            None
+        );
+    }
+}

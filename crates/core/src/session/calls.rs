@@ -1,0 +1,449 @@
+//! A tool call, from its arrival to its result.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use askfirst_wire::{Id, Json, Kind, Message, Numbers, compose, mcp};
+use bytes::Bytes;
+
+use super::approvals::{Pass, Ticket};
+use super::refusal::{self, NotRun};
+use super::requests::{Purpose, Sent};
+use super::{Action, CallNote, Forward, IDLE_LIMIT, Moment, Outcome, Session, strict};
+use crate::consent::{Confirmation, Facts, Permit, Refusal, Verdict, decide};
+use crate::digest::Digest;
+use crate::listing::Listing;
+use crate::names::{QuestionId, ToolName};
+use crate::terms::{Assessment, Terms};
+use crate::text;
+use crate::utilities::Utility;
+
+const MOST_CALLS: usize = 1000;
+const MOST_BYTES: usize = 128 << 20;
+const FIRST_PROGRESS: Duration = Duration::from_secs(1);
+const NEXT_PROGRESS: Duration = Duration::from_secs(5);
+
+/// A call that has been neither forwarded nor refused.
+pub struct Call {
+    pub id: Id,
+    line: Bytes,
+    pub tool: ToolName,
+    pub arguments: Bytes,
+    /// For the retry that answers an `input_required` result, its `requestState`.
+    pub retry: Option<String>,
+    /// How many fetches of the list had begun when it came.
+    fetches: u64,
+    pub deadline: Moment,
+    pub progress: Option<Progress>,
+    pub question: Option<QuestionId>,
+    /// The definition for which the person approved this very call, and how.
+    pub approved: Option<(Digest, &'static str)>,
+    /// Settled when it is first judged, which uses up its preview.
+    confirmation: Option<Confirmation>,
+}
+
+pub struct Progress {
+    token: String,
+    sent: u32,
+    next: Moment,
+}
+
+/// A call that is with the server.
+pub struct Running {
+    definition: Digest,
+    arguments: Bytes,
+    is_utility: bool,
+}
+
+impl Call {
+    pub fn arguments(&self) -> Json<'_> {
+        json(&self.arguments)
+    }
+
+    pub fn ticket(&self, tool: &Assessment) -> Ticket {
+        ticket(tool.tool.digest(), &self.arguments)
+    }
+}
+
+pub fn json(arguments: &[u8]) -> Json<'_> {
+    std::str::from_utf8(arguments)
+        .ok()
+        .and_then(|text| Json::parse(text).ok())
+        .unwrap_or(Json::EMPTY_OBJECT)
+}
+
+fn ticket(definition: Digest, arguments: &[u8]) -> Ticket {
+    Ticket { definition, arguments: Digest::of(json(arguments).canonical(Numbers::AsSpelt)) }
+}
+
+fn arguments_of(line: &Bytes, call: &Message<'_>) -> Bytes {
+    call.field("arguments")
+        .map_or(Bytes::from_static(b"{}"), |own| line.slice_ref(own.raw().as_bytes()))
+}
+
+fn request_state(message: &Message<'_>) -> String {
+    message.field("requestState").map(|state| state.canonical(Numbers::AsSpelt)).unwrap_or_default()
+}
+
+impl Session {
+    pub(super) fn on_call(&mut self, line: Bytes, message: &Message<'_>, id: &Id) {
+        let name = message.field("name").and_then(Json::as_str);
+        let shaped =
+            message.field("arguments").is_none_or(|arguments| arguments.kind() == Kind::Object);
+        let Some(name) = name.filter(|_| shaped) else {
+            let reason = "a call needs a name, and its arguments must be an object";
+            self.note_malformed_call(message, reason);
+            let text = format!("Askfirst refused this message because {reason}. Nothing ran.");
+            return self.answer_host(
+                id,
+                compose::error(Some(id), mcp::INVALID_PARAMS, &text),
+                false,
+            );
+        };
+        let is_retry = message.field("requestState").or(message.field("inputResponses")).is_some();
+        let token = message.meta("progressToken").and_then(Id::of);
+        let call = Call {
+            id: id.clone(),
+            tool: ToolName::from(&*name),
+            arguments: arguments_of(&line, message),
+            line,
+            retry: is_retry.then(|| request_state(message)),
+            fetches: self.tools.begun,
+            deadline: self.now + self.ask_timeout().max(self.host.patience),
+            progress: token.map(|token| Progress {
+                token: token.raw().to_owned(),
+                sent: 0,
+                next: self.now + FIRST_PROGRESS,
+            }),
+            question: None,
+            approved: None,
+            confirmation: None,
+        };
+        self.last_call = self.now;
+        self.wake(self.now + IDLE_LIMIT);
+        if !(self.greeting.begun
+            || self.is_stateless()
+            || self.tools.is_wanted()
+            || self.tools.listing().is_some())
+        {
+            return self.refuse(&call, &NotRun::Fault("The host has not sent initialize."));
+        }
+        // A server that is busy may not list its tools until it has finished.
+        if !self.sent.values().any(|sent| matches!(sent.purpose, Purpose::Call(_))) {
+            self.tools.doubt_if_old(self.now);
+        }
+        let Some(call) = self.judge(call) else { return };
+        let bytes: usize = self.calls.iter().chain([&call]).map(|call| call.line.len()).sum();
+        if self.calls.len() >= MOST_CALLS || bytes > MOST_BYTES {
+            return self.refuse(&call, &NotRun::TooManyCalls);
+        }
+        self.calls.push(call);
+        self.fetch_tools_if_needed();
+    }
+
+    pub(super) fn note_malformed_call(&mut self, message: &Message<'_>, reason: &str) {
+        let tool =
+            ToolName::from(&*message.field("name").and_then(Json::as_str).unwrap_or_default());
+        let call = self.note(tool, Bytes::from_static(b"null"));
+        self.actions.push_back(Action::NotRun {
+            call,
+            decision: "refused",
+            reason: format!("Malformed: {reason}."),
+        });
+    }
+
+    pub(super) fn ask_timeout(&self) -> Duration {
+        self.terms
+            .as_ref()
+            .ok()
+            .and_then(|terms| terms.rules.ask_timeout)
+            .unwrap_or(self.host.patience)
+    }
+
+    pub(super) fn some_call_needs_the_list(&self) -> bool {
+        self.calls.iter().any(|call| call.question.is_none())
+    }
+
+    /// Judges every waiting call again, after anything that could change a verdict.
+    pub(super) fn judge_waiting(&mut self) {
+        loop {
+            for call in std::mem::take(&mut self.calls) {
+                let kept = self.judge(call);
+                self.calls.extend(kept);
+            }
+            // A call that left may have taken with it a question that earlier calls shared.
+            if !self.detach_from_closed_questions() {
+                break;
+            }
+        }
+        self.close_pointless_questions();
+    }
+
+    /// Forwards the call, refuses it, or gives it back to wait.
+    fn judge(&mut self, mut call: Call) -> Option<Call> {
+        let terms =
+            self.terms().inspect_err(|cause| self.refuse(&call, &NotRun::Fault(cause))).ok()?;
+        let listing = self.tools.fresh().filter(|_| self.link.is_up()).cloned();
+        let Some(listing) = listing.filter(|_| !self.is_being_answered(&call)) else {
+            if self.paused {
+                self.refuse(&call, &NotRun::Refused(Refusal::Paused));
+                return None;
+            }
+            return Some(self.keep_waiting(call));
+        };
+        let listed = listing.get(call.tool.as_str()).cloned();
+        let tool = listed.or_else(|| {
+            self.utilities(&terms, &listing).into_iter().find(|own| *own.name() == call.tool)
+        });
+        let Some(tool) = tool.map(|tool| terms.assess(&tool)) else {
+            if self.tools.current_is > call.fetches {
+                self.refuse_as_unknown(&call, "The server does not list it.");
+                return None;
+            }
+            // The server may have added it without saying so.
+            self.tools.doubt();
+            return Some(self.keep_waiting(call));
+        };
+
+        let facts = self.facts(&terms, &tool, &mut call);
+        match decide(&facts) {
+            Verdict::Run(permit) => self.forward(permit, call, &tool),
+            Verdict::Ask(_) if self.host_ended => self.refuse(&call, &NotRun::HostEnded),
+            Verdict::Ask(concern) => {
+                if self.ask(&mut call, concern, &terms, &listing, tool) {
+                    return Some(self.keep_waiting(call));
+                }
+                self.refuse(&call, &NotRun::TooManyQuestions);
+            }
+            Verdict::Preview => self.preview(&call, &tool),
+            Verdict::Refuse(refusal) => self.refuse(&call, &NotRun::Refused(refusal)),
+            Verdict::Hide => self.refuse_as_unknown(&call, "A rule or a block hides it."),
+        }
+        None
+    }
+
+    fn facts(&mut self, terms: &Terms, tool: &Assessment, call: &mut Call) -> Facts {
+        let two_phase = terms.is_two_phase(tool);
+        let first = call.confirmation.is_none_or(|old| two_phase && old == Confirmation::NotStrict);
+        if first {
+            let confirmed = two_phase && take_flag(call, strict::flag(tool));
+            let may_run = confirmed || !two_phase || call.retry.is_some();
+            let pass = may_run.then(|| self.approvals.take_pass(call, tool, self.now)).flatten();
+            call.approved = pass.map(|reason| (tool.tool.digest(), reason));
+            call.confirmation = Some(match () {
+                () if !two_phase => Confirmation::NotStrict,
+                () if pass.is_some() => Confirmation::Confirmed,
+                () if !confirmed => Confirmation::Absent,
+                () if self.approvals.take_preview(call.ticket(tool), self.now) => {
+                    Confirmation::Confirmed
+                }
+                () => Confirmation::Unmatched,
+            });
+        }
+        Facts {
+            paused: self.paused,
+            confirmation: call
+                .confirmation
+                .filter(|_| two_phase)
+                .unwrap_or(Confirmation::NotStrict),
+            approved: call.approved.is_some_and(|(definition, _)| definition == tool.tool.digest()),
+            silenced: self.approvals.is_silenced(&call.tool),
+            ..terms.facts(tool, &self.approvals.grants)
+        }
+    }
+
+    /// Whether a call to this definition would still be put to the person.
+    pub(super) fn would_ask(
+        &self,
+        terms: &Terms,
+        listing: &Listing,
+        tool: &Arc<crate::definition::Definition>,
+    ) -> bool {
+        let facts = Facts {
+            paused: self.paused,
+            confirmation: Confirmation::NotStrict,
+            silenced: self.approvals.is_silenced(tool.name()),
+            ..terms.facts(&terms.assess(tool), &self.approvals.grants)
+        };
+        let listed = listing.get(tool.name().as_str()) == Some(tool) || Utility::of(tool).is_some();
+        listed && matches!(decide(&facts), Verdict::Ask(_))
+    }
+
+    fn keep_waiting(&mut self, call: Call) -> Call {
+        self.wake(
+            call.progress
+                .as_ref()
+                .map_or(call.deadline, |progress| progress.next.min(call.deadline)),
+        );
+        call
+    }
+
+    fn forward(&mut self, permit: Permit, call: Call, tool: &Assessment) {
+        self.leave_question(&call);
+        let utility = Utility::of(&tool.tool);
+        let own_request = utility
+            .and_then(|utility| Some(utility.request(&call.id, &Message::read(&call.line)?)));
+        let running = Running {
+            definition: tool.tool.digest(),
+            arguments: call.arguments.clone(),
+            is_utility: utility.is_some(),
+        };
+        self.await_response(call.id.clone(), Purpose::Call(running));
+        self.actions.push_back(Action::Forward(Forward {
+            reason: call.approved.map_or(refusal::basis(permit.basis()), |(_, reason)| reason),
+            permit,
+            line: own_request.map_or(call.line, Bytes::from),
+            call: self.note(call.tool, call.arguments),
+            id: call.id,
+        }));
+    }
+
+    /// The gate could not write the audit row of a call, and so did not send it.
+    pub fn unrecorded(&mut self, id: &Id, tool: &ToolName, cause: &str) {
+        self.sent.remove(id);
+        self.answer_with_refusal(id, tool, cause);
+    }
+
+    pub(super) fn on_call_result(
+        &mut self,
+        line: Bytes,
+        response: &Message<'_>,
+        id: &Id,
+        running: &Running,
+        sent: &Sent,
+    ) {
+        let succeeded = response.member("result").is_some();
+        let outcome = match () {
+            () if response.field("resultType").is_some_and(|kind| kind.is("input_required")) => {
+                Outcome::InputRequired
+            }
+            () if succeeded && !response.field("isError").is_some_and(Json::is_true) => {
+                Outcome::Succeeded
+            }
+            () => Outcome::Failed,
+        };
+        if outcome == Outcome::InputRequired {
+            let ticket = ticket(running.definition, &running.arguments);
+            self.approvals.add(Pass::retry(ticket, request_state(response), self.now));
+        }
+        let mut line = self.masked(line, response);
+        if running.is_utility && outcome != Outcome::InputRequired {
+            let result = Message::read(&line)
+                .map(|masked| Utility::result(id, &masked, self.is_stateless()));
+            line = result.map_or(line, Bytes::from);
+        }
+        self.link.worked();
+        self.answer_host(id, line, succeeded);
+        self.finish(id, sent, outcome);
+    }
+
+    fn preview(&mut self, call: &Call, tool: &Assessment) {
+        self.approvals.add(Pass::preview(call.ticket(tool), self.now));
+        self.note_not_run(call, "previewed", "Strict mode: a preview.".to_owned());
+        // A host rejects a result that lacks the promised structure, unless it is an error.
+        let structured =
+            tool.accepted.as_ref().is_some_and(|shown| shown.json().get("outputSchema").is_some());
+        let text = strict::preview(&self.server, tool, call.arguments().raw());
+        self.answer_host(
+            &call.id,
+            compose::tool_text(&call.id, &text, structured, self.is_stateless()),
+            true,
+        );
+    }
+
+    pub(super) fn refuse(&mut self, call: &Call, why: &NotRun<'_>) {
+        let reason = why.reason();
+        self.note_not_run(call, why.decision(), reason.clone());
+        self.answer_with_refusal(&call.id, &call.tool, &reason);
+    }
+
+    fn answer_with_refusal(&mut self, id: &Id, tool: &ToolName, reason: &str) {
+        let text = format!(
+            "Askfirst did not run {}. {reason} Nothing ran.",
+            text::line(tool.as_str(), 128)
+        );
+        self.answer_host(id, compose::tool_text(id, &text, true, self.is_stateless()), true);
+    }
+
+    /// The model cannot tell a hidden tool from one that does not exist.
+    fn refuse_as_unknown(&mut self, call: &Call, reason: &str) {
+        self.note_not_run(call, "refused", reason.to_owned());
+        let text = format!("Unknown tool: {}. Nothing ran.", text::line(call.tool.as_str(), 128));
+        self.answer_host(
+            &call.id,
+            compose::error(Some(&call.id), mcp::INVALID_PARAMS, &text),
+            false,
+        );
+    }
+
+    fn note_not_run(&mut self, call: &Call, decision: &'static str, reason: String) {
+        self.leave_question(call);
+        let call = self.note(call.tool.clone(), call.arguments.clone());
+        self.actions.push_back(Action::NotRun { call, decision, reason });
+    }
+
+    fn note(&self, tool: ToolName, arguments: Bytes) -> CallNote {
+        CallNote { host: self.host.given_name.clone(), session: self.id.clone(), tool, arguments }
+    }
+
+    pub(super) fn refuse_where(
+        &mut self,
+        why: &NotRun<'_>,
+        mut chosen: impl FnMut(&Call) -> bool,
+    ) -> bool {
+        let refused: Vec<Call> = self.calls.extract_if(.., |call| chosen(call)).collect();
+        refused.iter().for_each(|call| self.refuse(call, why));
+        !refused.is_empty()
+    }
+
+    pub(super) fn cancel_call(&mut self, id: &Id) {
+        if self.refuse_where(&NotRun::Cancelled, |call| call.id == *id) {
+            self.judge_waiting();
+            self.fetch_tools_if_needed();
+        }
+    }
+
+    /// Calls that wait for the person go on waiting, unless `all` are to end.
+    pub(super) fn fail_calls(&mut self, cause: &str, all: bool) {
+        self.refuse_where(&NotRun::Fault(cause), |call| all || call.question.is_none());
+        self.close_pointless_questions();
+    }
+
+    pub(super) fn expire_calls(&mut self) {
+        let now = self.now;
+        self.lapse_questions();
+        let slow = format!("{} was not ready in time.", self.server);
+        self.refuse_where(&NotRun::Fault(&slow), |call| {
+            call.deadline <= now && call.question.is_none()
+        });
+        self.refuse_where(&NotRun::TimedOut, |call| call.deadline <= now);
+        let mut notifications = Vec::new();
+        for progress in self
+            .calls
+            .iter_mut()
+            .filter_map(|call| call.progress.as_mut())
+            .filter(|own| own.next <= now)
+        {
+            // Progress must rise, so this stays far below whatever the server will report.
+            let params = format!(
+                r#"{{"progressToken":{},"progress":{},"message":"Waiting for the user"}}"#,
+                progress.token,
+                f64::from(progress.sent) / 1e6
+            );
+            notifications.push(compose::notification(mcp::PROGRESS, Some(&params)));
+            (progress.sent, progress.next) = (progress.sent + 1, now + NEXT_PROGRESS);
+        }
+        notifications.into_iter().for_each(|line| self.tell_host(line));
+        self.judge_waiting();
+    }
+}
+
+/// Takes strict mode's flag off a call, and returns whether it was true.
+fn take_flag(call: &mut Call, flag: &str) -> bool {
+    let Some((line, confirmed)) = strict::without_flag(&call.line, flag) else { return false };
+    call.line = line.into();
+    if let Some(message) = Message::read(&call.line) {
+        call.arguments = arguments_of(&call.line, &message);
+    }
+    confirmed
+}

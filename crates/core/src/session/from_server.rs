@@ -1,0 +1,151 @@
+//! Sorts what the server sends. A response reaches the host only if it answers a request that was
+//! sent, so a server cannot answer in Askfirst's place.
+
+use askfirst_wire::{Fault, Id, Json, Message, Packet, Role, compose, mcp, with_member};
+use bytes::Bytes;
+
+use super::from_host::withheld_feature;
+use super::requests::Purpose;
+use super::{Attempt, Moment, Outcome, Session};
+
+impl Session {
+    /// `packet` was read from `line`.
+    pub fn on_server_line(
+        &mut self,
+        now: Moment,
+        attempt: Attempt,
+        line: &Bytes,
+        packet: Packet<'_>,
+    ) {
+        self.tick(now);
+        for message in packet.into_messages() {
+            match message {
+                _ if !self.link.is_connected(attempt) => {}
+                Ok(message) => {
+                    self.on_server_message(line.slice_ref(message.text.as_bytes()), &message)
+                }
+                Err(fault) if fault.found.request().or(fault.found.response()).is_some() => {
+                    self.on_server_fault(now, attempt, &fault);
+                }
+                // Cut after masking, by the gate: a cut secret would no longer be known.
+                Err(_) => {
+                    return self.log(
+                        String::from_utf8_lossy(&line[..line.len().min(1 << 16)]).into_owned(),
+                    );
+                }
+            }
+        }
+    }
+
+    pub fn on_server_fault(&mut self, now: Moment, attempt: Attempt, fault: &Fault) {
+        self.tick(now);
+        if !self.link.is_connected(attempt) {
+            return;
+        }
+        let cause =
+            format!("A message from {} was not passed on because {}.", self.server, fault.reason);
+        if let Some((id, sent)) = fault.found.response().and_then(|id| self.sent.remove_entry(id)) {
+            self.abandon(&id, &sent, Outcome::Failed, &cause);
+        } else if fault.found.request().is_some() {
+            self.tell_server(fault.reply());
+        }
+        self.log(cause);
+    }
+
+    fn on_server_message(&mut self, line: Bytes, message: &Message<'_>) {
+        match &message.role {
+            Role::Response(Some(id)) => match self.sent.remove_entry(id) {
+                Some((id, sent)) => self.on_response(line, message, &id, sent),
+                None => self.log(format!("{} answered a request that is not open.", self.server)),
+            },
+            Role::Response(None) if message.member("result").is_none() => {
+                self.tell_host(self.masked(line, message))
+            }
+            Role::Response(None) => {}
+            Role::Request(id, method) => {
+                let needs_person =
+                    matches!(&**method, "elicitation/create" | "sampling/createMessage");
+                if self.link.server_asked(id, needs_person.then_some(self.now)) {
+                    self.tell_host(line);
+                } else {
+                    let text = "Askfirst: the limit of 10,000 open requests is reached.";
+                    self.tell_server(compose::error(Some(id), mcp::INTERNAL_ERROR, text));
+                }
+            }
+            Role::Notification(method) => self.on_notification(line, message, method),
+        }
+    }
+
+    fn on_response(
+        &mut self,
+        line: Bytes,
+        message: &Message<'_>,
+        id: &Id,
+        sent: super::requests::Sent,
+    ) {
+        let succeeded = message.member("result").is_some();
+        match sent.purpose {
+            Purpose::Call(ref running) => self.on_call_result(line, message, id, running, &sent),
+            Purpose::Page => self.on_page(message),
+            Purpose::Initialize(_) | Purpose::Discover if succeeded => {
+                self.on_greeting(line, message, id)
+            }
+            Purpose::OwnInitialize => self.on_repeated_greeting(message),
+            Purpose::OwnDiscover => self.on_capabilities(message),
+            Purpose::Own | Purpose::OwnListen => {}
+            Purpose::Initialize(_)
+            | Purpose::Discover
+            | Purpose::Relayed
+            | Purpose::Patient
+            | Purpose::Listen { .. } => {
+                self.answer_host(id, self.masked(line, message), succeeded);
+            }
+        }
+        self.stop_if_drained();
+    }
+
+    fn on_notification(&mut self, line: Bytes, message: &Message<'_>, method: &str) {
+        let subscription = message.meta(mcp::META_SUBSCRIPTION).and_then(Id::of);
+        let purpose =
+            subscription.and_then(|id| self.sent.get_mut(&id)).map(|sent| &mut sent.purpose);
+        let is_own = matches!(purpose, Some(Purpose::OwnListen));
+        if let Some(Purpose::Listen { tools, acknowledged }) =
+            purpose.filter(|_| method == mcp::LISTENING)
+        {
+            // Whatever the server offers, Askfirst has list changes of its own to announce.
+            let path = ["params", "notifications", "toolsListChanged"];
+            let amend = *tools && !message.json.at(&path).is_some_and(Json::is_true);
+            if !std::mem::replace(acknowledged, true) {
+                self.tell_host(if amend {
+                    with_member(message.json, &path, "true").into()
+                } else {
+                    line
+                });
+            }
+            return;
+        }
+        if method == mcp::CANCELLED
+            && let Some(id) = message.field("requestId").and_then(Id::of)
+        {
+            self.link.host_answered(&id);
+            self.resume_deadlines();
+        }
+        let withheld = self
+            .terms
+            .as_ref()
+            .is_ok_and(|terms| withheld_feature(&terms.rules, message).is_some());
+        if !is_own && !withheld {
+            self.tell_host(line);
+        }
+        if method == mcp::TOOLS_CHANGED {
+            self.on_list_changed(!is_own);
+        }
+    }
+
+    /// The response, with secrets masked if it reports an error.
+    pub(super) fn masked(&self, line: Bytes, response: &Message<'_>) -> Bytes {
+        let failed = response.field("isError").is_some_and(Json::is_true);
+        let report = response.member("error").or(response.member("result").filter(|_| failed));
+        report.and_then(|report| self.mask.json(response.text, report)).map_or(line, Bytes::from)
+    }
+}

@@ -1,0 +1,137 @@
+//! A server's rules and its record, read together: how each listed tool stands.
+
+use std::sync::Arc;
+
+use crate::consent::{Confirmation, Cover, Facts, Standing};
+use crate::definition::Definition;
+use crate::effects::Effects;
+use crate::grant::{Grant, Grants, Scope};
+use crate::listing::Listing;
+use crate::prompt::Answer;
+use crate::record::Record;
+use crate::rules::Rules;
+use crate::utilities::Utility;
+
+#[derive(Debug)]
+pub struct Terms {
+    pub rules: Rules,
+    pub record: Arc<Record>,
+    baseline_effects: Effects,
+}
+
+#[derive(Debug, Clone)]
+pub struct Assessment {
+    /// As the server lists it now.
+    pub tool: Arc<Definition>,
+    /// The accepted definition that the model is shown. A new tool has none.
+    pub accepted: Option<Arc<Definition>>,
+    pub standing: Standing,
+    pub effects: Effects,
+    /// Beyond what this tool could do in the baseline, or for a later tool, what the server could.
+    pub new_effects: Effects,
+    pub hidden: bool,
+    pub allowed: bool,
+    pub consent_required: bool,
+}
+
+/// What an answer grants and acknowledges.
+#[derive(Debug, Clone)]
+pub struct Reach {
+    pub grant: Grant,
+    pub covered: Vec<Assessment>,
+    /// The visible tools that it leaves asking.
+    pub others: Vec<Assessment>,
+}
+
+impl Terms {
+    pub fn new(rules: Rules, record: Arc<Record>) -> Self {
+        let baseline = record.tools.values().flatten().filter(|version| version.baseline);
+        let baseline_effects = baseline.map(|version| rules.effects(&version.content)).collect();
+        Self { rules, record, baseline_effects }
+    }
+
+    pub fn assess(&self, tool: &Arc<Definition>) -> Assessment {
+        let versions = self.record.versions(tool.name());
+        let (standing, accepted) = match (self.record.version_of(tool), versions.last()) {
+            _ if Utility::of(tool).is_some() => (Standing::Acknowledged, Some(tool)),
+            (Some(own), _) if own.acknowledged.is_some() => {
+                (Standing::Acknowledged, Some(&own.content))
+            }
+            (Some(own), _) => (Standing::Baseline, Some(&own.content)),
+            (None, Some(last)) => (Standing::Changed, Some(&last.content)),
+            (None, None) => (Standing::New, None),
+        };
+        let ruling =
+            self.rules.ruling(accepted.filter(|_| !standing.is_unreviewed()).unwrap_or(tool));
+        let baseline = versions.first().filter(|version| version.baseline);
+        let before =
+            baseline.map_or(self.baseline_effects, |version| self.rules.effects(&version.content));
+        Assessment {
+            tool: tool.clone(),
+            accepted: accepted.cloned(),
+            standing,
+            effects: ruling.effects,
+            new_effects: ruling.effects - before - Effects::READ,
+            hidden: ruling.hidden || self.record.blocked.contains(tool.name()),
+            allowed: ruling.allowed,
+            consent_required: ruling.consent_required,
+        }
+    }
+
+    /// The tools that a host is shown.
+    pub fn visible<'a>(&'a self, listing: &'a Listing) -> impl Iterator<Item = Assessment> + 'a {
+        listing.tools().map(|tool| self.assess(tool)).filter(|tool| !tool.hidden)
+    }
+
+    /// The facts of a first call to a tool, in a session that holds these grants.
+    pub fn facts(&self, tool: &Assessment, session: &Grants) -> Facts {
+        let name = tool.tool.name();
+        let cover = [
+            (self.record.grants.covering(name, tool.effects).is_some(), Cover::LastingGrant),
+            (session.covering(name, tool.effects).is_some(), Cover::SessionGrant),
+            (tool.allowed, Cover::AllowRule),
+        ];
+        Facts {
+            paused: false,
+            mode: self.rules.mode,
+            hidden: tool.hidden,
+            standing: tool.standing,
+            effects: tool.effects,
+            consent_required: tool.consent_required,
+            confirmation: if self.is_two_phase(tool) {
+                Confirmation::Absent
+            } else {
+                Confirmation::NotStrict
+            },
+            guard: None,
+            cover: cover.into_iter().find_map(|(covers, cover)| covers.then_some(cover)),
+            revoked: self.record.revoked.contains(name),
+            new_effect: !tool.new_effects.is_empty(),
+            approved: false,
+            silenced: false,
+        }
+    }
+
+    pub fn is_two_phase(&self, tool: &Assessment) -> bool {
+        self.rules.strict && tool.consent_required
+    }
+
+    /// `None` for an answer that grants nothing beyond the call, or is not offered for this tool.
+    pub fn reach(&self, answer: Answer, asked: &Assessment, listing: &Listing) -> Option<Reach> {
+        let (scope, limit) = match answer {
+            Answer::Tool => (Scope::Tool(asked.tool.name().clone()), None),
+            Answer::Reading if asked.effects.is_reader() => (Scope::Reading, Some(Effects::READ)),
+            Answer::Server => (Scope::Server, Some(Effects::READ | Effects::WRITE | asked.effects)),
+            Answer::Reading | Answer::Once | Answer::Deny | Answer::Block => return None,
+        };
+        let (mut covered, mut others) = (vec![asked.clone()], Vec::new());
+        if let Some(limit) = limit {
+            for tool in self.visible(listing).filter(|tool| tool.tool.name() != asked.tool.name()) {
+                let fits = tool.effects.within(limit) && !tool.standing.is_unreviewed();
+                if fits { covered.push(tool) } else { others.push(tool) }
+            }
+        }
+        let effects = covered.iter().map(|tool| tool.effects).collect();
+        Some(Reach { grant: Grant { scope, effects, except: Default::default() }, covered, others })
+    }
+}
