@@ -26,6 +26,8 @@ pub struct Rules {
 #[derive(Debug, Clone, PartialEq)]
 struct Layer {
     forbidden: Vec<Pattern>,
+    /// Those of them that name this server outright, and so are meant to match.
+    forbidden_here: Vec<Pattern>,
     tools: Tools,
 }
 
@@ -42,6 +44,9 @@ impl Rules {
     pub fn new(profile: &Profile, name: &ServerName) -> Self {
         let server = profile.server(name).cloned().unwrap_or_else(Server::default);
         let forbidden = profile.forbidden.iter().flat_map(|rule| rule.for_server(name)).collect();
+        let here =
+            profile.forbidden.iter().filter(|rule| rule.to_string().starts_with(name.as_str()));
+        let forbidden_here = here.flat_map(|rule| rule.for_server(name)).collect();
         let usual_timeout = server.is_defined().then_some(Duration::from_secs(120));
         Self {
             mode: profile.mode,
@@ -55,7 +60,7 @@ impl Rules {
             resources: server.tools.resources,
             prompts: server.tools.prompts,
             utilities: server.tools.utilities,
-            layers: vec![Layer { forbidden, tools: server.tools }],
+            layers: vec![Layer { forbidden, forbidden_here, tools: server.tools }],
         }
     }
 
@@ -94,7 +99,7 @@ impl Rules {
         let opens = |rules: &[Pattern]| rules.iter().any(|rule| rule.matches(name, effects));
         let closes =
             |rules: &[Pattern]| rules.iter().any(|rule| rule.matches_in_any_case(name, effects));
-        let hides = |Layer { forbidden, tools }: &Layer| {
+        let hides = |Layer { forbidden, tools, .. }: &Layer| {
             closes(forbidden)
                 || closes(&tools.exclude)
                 || tools.include.as_deref().is_some_and(|only| !opens(only))
@@ -109,10 +114,13 @@ impl Rules {
 
     /// A warning for each of the server's rules that matches none of these tools.
     pub fn unmatched(&self, listed: &[&Definition]) -> Vec<String> {
-        let Some(Layer { tools, .. }) = self.layers.first() else { return Vec::new() };
+        let Some(Layer { tools, forbidden_here, .. }) = self.layers.first() else {
+            return Vec::new();
+        };
         let overridden: Vec<Pattern> = tools.effects.keys().cloned().collect();
         let lists = [
             ("include", tools.include.as_deref().unwrap_or_default(), false),
+            ("forbidden", forbidden_here, true),
             ("exclude", &tools.exclude, true),
             ("allow", &tools.allow, false),
             ("consent_required", &tools.consent_required, true),

@@ -1,3 +1,25 @@
 //! The gate: the one service that runs every proxy, and the control API that its views share.
 
 pub mod api;
+mod client;
+mod clock;
+mod connect;
+mod control;
+mod gate;
+mod journal;
+mod launch;
+mod ledger;
+mod own_host;
+pub mod pipe;
+mod profiles;
+pub mod protocol;
+mod relay;
+mod secrets;
+mod service;
+pub mod socket;
+mod state;
+mod tray_rule;
+
+pub use client::Client;
+pub use gate::{Face, Gate};
+pub use service::{DESKTOP_VARIABLES, OpenError, ServeOptions, serve};

@@ -15,6 +15,8 @@ pub struct HomeState {
     pub tray_used: bool,
     /// The variables that lead to the desktop, which a host may withhold from the shim.
     pub desktop: BTreeMap<String, String>,
+    /// For each profile, the version of its rules that the audit log last noted.
+    pub rules: BTreeMap<askfirst_core::names::ProfileName, String>,
 }
 
 impl HomeState {

@@ -67,6 +67,24 @@ impl Lock {
     }
 }
 
+impl LockedServer {
+    /// What importing it would acknowledge, a line each, safe to show.
+    pub fn summary(&self) -> Vec<String> {
+        let line = crate::text::line;
+        let launches = self.launches.iter().map(|launch| {
+            format!("a launch line that the file describes as {}", line(&launch.text(), 300))
+        });
+        let instructions = self.instructions.iter().filter(|text| !text.is_empty());
+        let tools = self.tools.iter().map(|tool| {
+            format!("{} can {}", line(tool.name().as_str(), 64), tool.effects().abilities())
+        });
+        launches
+            .chain(instructions.map(|text| format!("instructions: {}", line(text, 300))))
+            .chain(tools)
+            .collect()
+    }
+}
+
 impl Record {
     /// `None` if no tool has been acknowledged.
     pub fn locked(&self) -> Option<LockedServer> {

@@ -44,6 +44,7 @@ pub struct Link {
     since: Moment,
     failures: u32,
     error: Option<String>,
+    error_is_new: bool,
     /// This process was sent `server/discover`, which some older servers die of.
     pub probed: bool,
     held: Vec<Held>,
@@ -74,7 +75,7 @@ impl Link {
     }
 
     pub fn note_error(&mut self, cause: &str) {
-        self.error = Some(cause.to_owned());
+        (self.error, self.error_is_new) = (Some(cause.to_owned()), true);
     }
 
     /// A server that runs a call has recovered.
@@ -103,9 +104,13 @@ impl Session {
         self.link.state
     }
 
-    /// Why the server last failed.
-    pub fn last_error(&self) -> Option<&str> {
-        self.link.error.as_deref()
+    /// Why the server last failed, once.
+    pub fn take_error(&mut self) -> Option<String> {
+        self.link.error.clone().filter(|_| std::mem::take(&mut self.link.error_is_new))
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.link.state == LinkState::Down && self.link.error.is_some()
     }
 
     /// Starts the server unless it is up or on its way.

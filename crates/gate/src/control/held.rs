@@ -1,0 +1,143 @@
+//! Keeps commands from widening access where the person rules. Such a command fails, and the
+//! window offers to carry it out.
+
+use askfirst_core::names::ToolName;
+use askfirst_core::record::Lock;
+use askfirst_core::text;
+
+use crate::api::{HeldCommand, Notice, Page, Request, Review, ReviewVerdict};
+use crate::gate::{Gate, nonce};
+use crate::state::Key;
+
+const MOST_HELD: usize = 20;
+
+pub struct Held {
+    pub view: HeldCommand,
+    request: Request,
+}
+
+/// Has no wildcard, so that a new request cannot be let through by oversight.
+pub fn widens(request: &Request) -> bool {
+    match request {
+        Request::AnswerQuestion(request) => request.answer.approves(),
+        Request::SetPaused(request) => !request.paused,
+        Request::SetTerminalApproval(request) => request.allowed,
+        Request::Review(request) => request.verdict != ReviewVerdict::Block,
+        Request::DecideEdit(request) => request.accept,
+        Request::DecideCommand(request) => request.accept,
+        Request::Unblock(_) | Request::Acknowledge(_) | Request::ImportLock(_) => true,
+        // These drop blocks, and make whatever comes next a baseline.
+        Request::DeleteProfile(_) | Request::ForgetServer(_) => true,
+        Request::GetOverview(_)
+        | Request::GetDetail(_)
+        | Request::Revoke(_)
+        | Request::RevokeGrant(_)
+        | Request::NewSession(_)
+        | Request::ShowWindow(_)
+        | Request::Quit(_)
+        | Request::GetChanges(_)
+        | Request::GetHistory(_)
+        | Request::Reload(_)
+        | Request::SetSecret(_)
+        | Request::DeleteSecret(_)
+        | Request::ListSecrets(_)
+        | Request::GetTools(_)
+        | Request::ExportLock(_)
+        | Request::CheckLock(_)
+        | Request::SettleAudit(_) => false,
+    }
+}
+
+impl Gate {
+    /// Gives back a widening request that a command may make.
+    pub(super) fn admit_or_hold(&self, request: Request) -> Result<Request, String> {
+        if !self.person_rules()? || self.has_nothing_to_do(&request) {
+            return Ok(request);
+        }
+        if !self.face.is_tray() {
+            return Err("Nothing was changed. In a home that the Askfirst app has used, only its window can widen access. \
+                        Start the app and do it there, or let commands approve in its settings."
+                .to_owned());
+        }
+        self.notify(Notice::Show { page: self.page_for(request)? });
+        Err("Nothing was changed yet. A command cannot widen access: decide in the Askfirst window, which has opened.".to_owned())
+    }
+
+    fn has_nothing_to_do(&self, request: &Request) -> bool {
+        let key = |profile: &askfirst_core::names::ProfileName,
+                   server: &askfirst_core::names::ServerName| Key {
+            profile: profile.clone(),
+            server: server.clone(),
+        };
+        if let Request::Acknowledge(request) = request {
+            let due = self.due(&key(&request.profile, &request.server), &request.tools);
+            return due.is_ok_and(|due| due.baseline.is_empty() && due.changes.is_empty());
+        }
+        matches!(request, Request::SetPaused(_) if !self.state.lock().home.paused)
+    }
+
+    #[expect(clippy::wildcard_enum_match_arm, reason = "the rest are decided on the first page")]
+    fn page_for(&self, request: Request) -> Result<Page, String> {
+        let name = |tool: &ToolName| text::line(tool.as_str(), 64);
+        let (wish, details) = match &request {
+            Request::AnswerQuestion(request) => return self.detail(&request.id).map(|_| Page::Question { id: request.id.clone() }),
+            Request::DecideEdit(request) => return Ok(Page::RuleEdit { profile: request.profile.clone() }),
+            Request::Review(request) => return Ok(Page::Changes { profile: request.profile.clone(), server: request.server.clone() }),
+            Request::Acknowledge(request) => {
+                let key = Key { profile: request.profile.clone(), server: request.server.clone() };
+                let due = self.due(&key, &request.tools)?;
+                if !due.changes.is_empty() {
+                    return Ok(Page::Changes { profile: key.profile, server: key.server });
+                }
+                let can = |tool: &askfirst_core::terms::Assessment| format!("{} can {}.", name(tool.tool.name()), tool.effects.abilities());
+                let wish = format!("acknowledge the tools of {}", key.server);
+                // Held by digest, so that a change that comes before the click is no part of it.
+                let changes = due.baseline.iter().map(|tool| tool.tool.digest()).collect();
+                let review = Review { profile: key.profile, server: key.server, changes, verdict: ReviewVerdict::Accept };
+                return Ok(self.hold(&wish, due.baseline.iter().map(can).collect(), review.into()));
+            }
+            Request::Unblock(request) => (format!("unblock {} on {}", name(&request.tool), request.server), Vec::new()),
+            Request::SetPaused(_) => ("end the pause".to_owned(), Vec::new()),
+            Request::ImportLock(request) => {
+                let lock = Lock::decode(&request.text).map_err(|error| error.to_string())?;
+                let lines = lock.servers.iter().flat_map(|(server, locked)| locked.summary().into_iter().map(move |line| format!("{server}: {line}")));
+                (format!("acknowledge a lock file in the profile {}", request.profile), lines.collect())
+            }
+            Request::DeleteProfile(request) => {
+                (format!("delete the profile {}", request.profile), vec!["Its rules, approvals, blocks and secrets would be deleted.".to_owned()])
+            }
+            Request::ForgetServer(request) => {
+                (format!("forget the server {}", request.server), vec!["Whatever next takes its name would count as a new server, with nothing blocked.".to_owned()])
+            }
+            _ => return Ok(Page::Home),
+        };
+        Ok(self.hold(&wish, details, request))
+    }
+
+    fn hold(&self, wish: &str, details: Vec<String>, request: Request) -> Page {
+        let view =
+            HeldCommand { id: nonce(), title: format!("A command wants to {wish}."), details };
+        let page = Page::Command { id: view.id.clone() };
+        let mut state = self.state.lock();
+        state
+            .commands
+            .retain(|held| (&held.view.title, &held.view.details) != (&view.title, &view.details));
+        if state.commands.len() == MOST_HELD {
+            state.commands.pop_front();
+        }
+        state.commands.push_back(Held { view, request });
+        self.changed();
+        page
+    }
+
+    pub(super) fn take_held(&self, id: &str) -> Result<Request, String> {
+        let mut state = self.state.lock();
+        let held = state
+            .commands
+            .iter()
+            .position(|held| held.view.id == id)
+            .and_then(|index| state.commands.remove(index));
+        self.changed();
+        held.map(|held| held.request).ok_or_else(|| "That command is no longer waiting.".to_owned())
+    }
+}

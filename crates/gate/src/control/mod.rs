@@ -1,0 +1,151 @@
+//! Carries out the control API's requests.
+
+mod answers;
+mod grants;
+mod held;
+mod lock;
+mod overview;
+mod review;
+mod servers;
+
+pub use held::Held;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::api::{Ask, Caller, Failure, Notice, Page, Request};
+use crate::gate::{Gate, Stop};
+use crate::state::Key;
+
+type Reply = Result<Value, String>;
+
+fn reply<T: Serialize>(result: Result<T, String>) -> Reply {
+    serde_json::to_value(result?).map_err(|error| error.to_string())
+}
+
+impl Gate {
+    pub async fn ask<A: Ask>(&self, caller: Caller, request: A) -> Result<A::Reply, Failure> {
+        serde_json::from_value(self.handle(caller, request.into()).await?).map_err(Failure::new)
+    }
+
+    pub async fn handle(&self, caller: Caller, request: Request) -> Result<Value, Failure> {
+        let reply = async {
+            let request = match caller {
+                Caller::Terminal if held::widens(&request) => {
+                    self.at_desk(|gate| gate.admit_or_hold(request)).await?
+                }
+                Caller::Terminal | Caller::Person => request,
+            };
+            self.carry_out(caller, request).await
+        };
+        reply.await.map_err(Failure::new)
+    }
+
+    /// What needs no store is answered at once, so that a locked keyring cannot hold it up.
+    async fn carry_out(&self, caller: Caller, request: Request) -> Reply {
+        macro_rules! desk {
+            (|$gate:ident| $work:expr) => {
+                reply(self.at_desk(move |$gate| $work).await)
+            };
+        }
+        match request {
+            Request::GetOverview(_) => reply(Ok(self.overview(caller).await)),
+            Request::GetDetail(request) => reply(self.detail(&request.id)),
+            Request::AnswerQuestion(request) => reply(self.answer(request).await),
+            Request::NewSession(_) => {
+                self.state
+                    .lock()
+                    .sessions
+                    .iter()
+                    .for_each(|live| live.with(|session| session.renew(self.clock.now())));
+                self.journal_profile(
+                    &Default::default(),
+                    "revocation",
+                    "revoked",
+                    "New session: every session's grants ended.",
+                );
+                reply(Ok(()))
+            }
+            Request::SetPaused(request) => reply(self.set_paused(request.paused).await),
+            Request::ShowWindow(_) => {
+                self.notify(Notice::Show { page: self.page_to_show() });
+                reply(Ok(()))
+            }
+            Request::Quit(_) => {
+                self.begin_stop(Stop::Quit);
+                reply(Ok(()))
+            }
+            Request::SettleAudit(_) => reply(self.settle_audit().await),
+            Request::GetTools(request) => reply(self.tools(request).await),
+            Request::CheckLock(request) => reply(self.check_lock(request).await),
+            Request::DecideCommand(request) => match self.take_held(&request.id)? {
+                held if request.accept => {
+                    Box::pin(self.carry_out(caller, held)).await.map(|_| Value::Null)
+                }
+                _ => reply(Ok(())),
+            },
+            Request::Revoke(request) => desk!(|gate| gate.revoke(request)),
+            Request::RevokeGrant(request) => desk!(|gate| gate.revoke_grant(&request.id)),
+            Request::Unblock(request) => desk!(|gate| gate.unblock(request)),
+            Request::SetTerminalApproval(request) => {
+                desk!(|gate| gate.set_terminal_approval(request.allowed))
+            }
+            Request::GetChanges(request) => desk!(|gate| gate.change_views(request)),
+            Request::GetHistory(request) => desk!(|gate| gate.history(request)),
+            Request::Review(request) => desk!(|gate| gate.review(request)),
+            Request::Acknowledge(request) => desk!(|gate| gate.acknowledge(request)),
+            Request::Reload(_) => desk!(|gate| Ok(gate.reload())),
+            Request::DecideEdit(request) => {
+                desk!(|gate| gate.decide_edit(&request.profile, request.id, request.accept))
+            }
+            Request::DeleteProfile(request) => desk!(|gate| gate.delete_profile(&request.profile)),
+            Request::ForgetServer(request) => {
+                desk!(|gate| gate.forget(&Key { profile: request.profile, server: request.server }))
+            }
+            Request::SetSecret(request) => desk!(|gate| gate.change_secret(
+                &request.profile,
+                &request.name,
+                Some(&request.value)
+            )),
+            Request::DeleteSecret(request) => {
+                desk!(|gate| gate.change_secret(&request.profile, &request.name, None))
+            }
+            Request::ListSecrets(request) => desk!(|gate| gate.secret_names(&request.profile)),
+            Request::ExportLock(request) => desk!(|gate| gate.export_lock(&request.profile)),
+            Request::ImportLock(request) => {
+                desk!(|gate| gate.import_lock(&request.profile, &request.text))
+            }
+        }
+    }
+
+    fn reload(&self) -> Vec<crate::api::ProfileView> {
+        self.state.lock().profiles.values_mut().for_each(|loaded| loaded.doubt());
+        self.refresh_profiles();
+        self.state.lock().profile_views()
+    }
+
+    async fn set_paused(&self, paused: bool) -> Result<(), String> {
+        {
+            let mut state = self.state.lock();
+            state.home.paused = paused;
+            state
+                .sessions
+                .iter()
+                .for_each(|live| live.with(|session| session.set_paused(self.clock.now(), paused)));
+        }
+        self.changed();
+        self.journal_profile(
+            &Default::default(),
+            "pause",
+            if paused { "paused" } else { "resumed" },
+            "",
+        );
+        self.at_desk(|gate| gate.change_home_state(|_| ())).await
+    }
+
+    /// The page that needs the person most.
+    fn page_to_show(&self) -> Page {
+        let edited =
+            self.state.lock().profile_views().into_iter().find(|profile| profile.edit.is_some());
+        edited.map_or(Page::Home, |profile| Page::RuleEdit { profile: profile.name })
+    }
+}

@@ -1,0 +1,143 @@
+//! Finds servers by name, lists their tools, and forgets them.
+
+use std::time::Instant;
+
+use askfirst_core::consent::decide;
+use askfirst_core::names::{ProfileName, ServerName, ToolName};
+use askfirst_core::text;
+use askfirst_store::profiles;
+use askfirst_wire::mcp;
+
+use crate::api::{GetTools, Origin, ToolView, ToolsView};
+use crate::gate::Gate;
+use crate::own_host::{OWN_HOST, OwnHost};
+use crate::protocol::{Connect, Target};
+use crate::state::Key;
+
+impl Gate {
+    /// The servers that match, read afresh. Naming one that does not exist is an error.
+    pub(super) fn known_servers(
+        &self,
+        profile: Option<&ProfileName>,
+        server: Option<&ServerName>,
+    ) -> Result<Vec<Key>, String> {
+        profile.map_or(Ok(()), |profile| self.check_profile_exists(profile))?;
+        self.load_all();
+        let state = self.state.lock();
+        let (found, elsewhere): (Vec<Key>, Vec<Key>) = state
+            .known_servers()
+            .into_iter()
+            .filter(|key| server.is_none_or(|server| key.server == *server))
+            .partition(|key| profile.is_none_or(|profile| key.profile == *profile));
+        let (Some(server), []) = (server, &found[..]) else { return Ok(found) };
+        let profile = profile.cloned().unwrap_or_default();
+        state.troubles.get("store").cloned().map_or(Ok(()), Err)?;
+        state.profile(&profile)?;
+        Err(match elsewhere.first() {
+            Some(Key { profile: other, .. }) => format!(
+                "The profile {profile} has no server {server}. The profile {other} has: use `-p {other}`."
+            ),
+            None => format!(
+                "The profile {profile} has no server {server}. `askfirst list` names those it has."
+            ),
+        })
+    }
+
+    pub(super) fn no_such_tool(&self, key: &Key, tool: &ToolName) -> String {
+        let Key { server, .. } = key;
+        format!(
+            "{server} has no tool {}. `askfirst tools {server}` lists those it has.",
+            text::line(tool.as_str(), 64)
+        )
+    }
+
+    /// Starts a server that the profile defines, and has it list its tools into its record.
+    pub(super) async fn probe(&self, key: &Key, origin: Origin) -> Result<OwnHost, String> {
+        let connect = Connect {
+            profile: key.profile.clone(),
+            server: key.server.clone(),
+            target: Target::Defined,
+            origin,
+        };
+        let mut host = OwnHost::connect(self, OWN_HOST, connect).await?;
+        let listed = host.request(mcp::LIST_TOOLS, serde_json::json!({})).await;
+        match listed {
+            Err(cause) if host.greeting["capabilities"].get("tools").is_some() => {
+                Err(cause.trim_start_matches("Askfirst: ").to_owned())
+            }
+            Ok(_) | Err(_) => Ok(host),
+        }
+    }
+
+    pub(super) async fn tools(
+        &self,
+        GetTools { profile, server, connect }: GetTools,
+    ) -> Result<ToolsView, String> {
+        let key = Key { profile, server };
+        let own = key.clone();
+        let is_defined = self.at_desk(move |gate| {
+            gate.known_servers(Some(&own.profile), Some(&own.server))?;
+            gate.refresh(&own);
+            Ok::<_, String>(gate.accepted_profile(&own.profile)?.server(&own.server).is_defined())
+        });
+        let mut connect_ms = None;
+        if let (true, Some(origin)) = (is_defined.await?, connect) {
+            let started = Instant::now();
+            self.probe(&key, origin).await?;
+            connect_ms = Some(started.elapsed().as_secs_f64() * 1e3);
+        }
+        let (terms, warnings) = {
+            let state = self.state.lock();
+            (state.terms(&key)?, state.warnings(&key))
+        };
+        let tools = terms.record.latest.iter().map(|seen| {
+            let tool = terms.assess(&seen.content);
+            ToolView {
+                name: tool.tool.name().clone(),
+                description: tool.tool.description(),
+                effects: tool.effects,
+                why: terms.rules.why(&tool.tool),
+                standing: tool.standing.name().to_owned(),
+                verdict: decide(&terms.facts(&tool, &Default::default())).name().to_owned(),
+            }
+        });
+        Ok(ToolsView { tools: tools.collect(), warnings, connect_ms })
+    }
+
+    pub(super) fn forget(&self, key: &Key) -> Result<(), String> {
+        self.records.delete(&key.profile, &key.server).map_err(|error| error.to_string())?;
+        let mut state = self.state.lock();
+        let was_known = state
+            .servers
+            .get_mut(key)
+            .and_then(|slot| slot.record.replace(Ok(Default::default())))
+            .is_some();
+        for live in state.sessions_of(key) {
+            live.with(|session| {
+                session.renew(self.clock.now());
+                session.restart(self.clock.now());
+            });
+        }
+        drop(state);
+        self.publish(|own| own == key);
+        if was_known {
+            self.journal(key, None, "revocation", "forgotten", "Its record was deleted.");
+        }
+        Ok(())
+    }
+
+    pub(super) fn delete_profile(&self, name: &ProfileName) -> Result<(), String> {
+        let failed = |error: askfirst_store::StoreError| error.to_string();
+        for key in self.known_servers(Some(name), None)? {
+            self.forget(&key)?;
+        }
+        for secret in self.secret_names(name)? {
+            self.change_secret(name, &secret, None)?;
+        }
+        profiles::delete(&self.home, name).map_err(failed)?;
+        self.store_accepted(name, "")?;
+        self.journal_profile(name, "rules", "deleted", "The profile was deleted.");
+        self.refresh_profiles();
+        Ok(())
+    }
+}

@@ -1,0 +1,122 @@
+//! What the gate writes to the audit log.
+
+use std::time::Duration;
+
+use askfirst_core::digest::Digest;
+use askfirst_core::mask::Mask;
+use askfirst_core::names::{ProfileName, ToolName};
+use askfirst_core::session::CallNote;
+use askfirst_store::Entry;
+use askfirst_wire::Json;
+
+use crate::clock::timestamp;
+use crate::gate::Gate;
+use crate::state::{Key, Live};
+
+/// Larger arguments are stored as their size, digest and start.
+const MOST_ARGUMENTS: usize = 64 << 10;
+const SETTLE_AFTER: Duration = Duration::from_secs(1);
+
+impl Gate {
+    /// Returns the row's number. With no outcome, one follows when the call ends.
+    pub(crate) fn journal_call(
+        &self,
+        live: &Live,
+        call: &CallNote,
+        decision: &'static str,
+        reason: String,
+        outcome: Option<&'static str>,
+    ) -> Result<u64, String> {
+        let mask = live.mask();
+        let name = call.tool.as_str();
+        self.append(Entry {
+            time: timestamp(),
+            kind: "call",
+            profile: live.key.profile.clone(),
+            host: Some(call.host.clone()),
+            session: Some(call.session.clone()),
+            server: Some(live.key.server.clone()),
+            tool: Some((*mask.text(&name[..name.floor_char_boundary(1024)])).into()),
+            arguments: Some(stored_arguments(&mask, &call.arguments)),
+            decision,
+            reason,
+            outcome,
+        })
+    }
+
+    /// Notes something other than a call.
+    pub(crate) fn journal(
+        &self,
+        key: &Key,
+        tool: Option<&ToolName>,
+        kind: &'static str,
+        decision: &'static str,
+        reason: &str,
+    ) {
+        let entry = event(&key.profile, kind, decision, reason);
+        let _ =
+            self.append(Entry { server: Some(key.server.clone()), tool: tool.cloned(), ..entry });
+    }
+
+    pub(crate) fn journal_profile(
+        &self,
+        profile: &ProfileName,
+        kind: &'static str,
+        decision: &'static str,
+        reason: &str,
+    ) {
+        let _ = self.append(event(profile, kind, decision, reason));
+    }
+
+    fn append(&self, entry: Entry) -> Result<u64, String> {
+        self.audited.notify_one();
+        let appended = self.audit.append(entry).map_err(|error| error.to_string());
+        appended.inspect_err(|cause| self.set_trouble("audit", Some(cause.clone())))
+    }
+
+    /// Does the slow part of logging a second after a row is written. No timer runs otherwise.
+    pub(crate) async fn keep_audit_settled(self) {
+        loop {
+            self.audited.notified().await;
+            tokio::time::sleep(SETTLE_AFTER).await;
+            let _ = self.settle_audit().await;
+            if self.state.lock().servers.values().any(|slot| slot.unsaved) {
+                self.at_desk(Self::save_unsaved).await;
+            }
+        }
+    }
+
+    pub(crate) async fn settle_audit(&self) -> Result<(), String> {
+        let gate = self.clone();
+        let settled = tokio::task::spawn_blocking(move || gate.audit.settle()).await;
+        let settled =
+            settled.map_err(|error| error.to_string())?.map_err(|error| error.to_string());
+        self.set_trouble("audit", settled.clone().err());
+        settled
+    }
+}
+
+fn event(profile: &ProfileName, kind: &'static str, decision: &'static str, reason: &str) -> Entry {
+    Entry {
+        time: timestamp(),
+        kind,
+        profile: profile.clone(),
+        decision,
+        reason: reason.to_owned(),
+        outcome: Some("done"),
+        ..Entry::default()
+    }
+}
+
+/// Masked before it is cut, because half a secret would not be recognised.
+fn stored_arguments(mask: &Mask, arguments: &[u8]) -> String {
+    let text = String::from_utf8_lossy(arguments);
+    let masked = Json::parse(&text).ok().and_then(|json| mask.json(&text, json));
+    let text = masked.map_or(text, Into::into);
+    if text.len() <= MOST_ARGUMENTS {
+        return text.into_owned();
+    }
+    let start = &text[..text.floor_char_boundary(4096)];
+    serde_json::json!({ "bytes": arguments.len(), "sha256": Digest::of(&*text), "start": start })
+        .to_string()
+}

@@ -1,0 +1,263 @@
+//! Works out what a shim's request would start, from its command line and the profile.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+
+use askfirst_core::launch::{Launch, Part};
+use askfirst_core::mask::{Mask, is_secret_name};
+use askfirst_core::names::SecretName;
+use askfirst_core::profile::Server;
+use askfirst_core::text;
+use askfirst_store::profiles;
+use askfirst_upstream::{Program, baseline_env};
+
+use super::expand::{Expander, references};
+use super::line::{self, is_secret_flag, loads_code, same_variable, word};
+use crate::api::Origin;
+use crate::gate::Gate;
+use crate::protocol::{Connect, Target};
+use crate::secrets::Secrets;
+
+/// A variable's value is taken for a secret only from this length: `AUTH=none` is not one.
+const SHORTEST_VARIABLE_SECRET: usize = 8;
+
+pub enum Way {
+    Program(Program),
+    Remote(Remote),
+}
+
+pub struct Remote {
+    pub url: String,
+    pub headers: Vec<(String, String)>,
+}
+
+pub struct Resolved {
+    pub way: Way,
+    pub launch: Launch,
+    /// The stored secrets that it is given.
+    pub stored: BTreeSet<SecretName>,
+    /// Other values that it is given under secret-like names.
+    pub secrets: Vec<String>,
+}
+
+impl Gate {
+    /// The error is whole sentences.
+    pub(crate) fn resolve(&self, connect: &Connect) -> Result<Resolved, String> {
+        let Connect { profile, server, target, origin } = connect;
+        let accepted = self.accepted_profile(profile)?;
+        let mut settings = accepted.server(server);
+        match (target, settings.is_defined()) {
+            (Target::Defined, false) if accepted.has_waiting_edit() => {
+                return Err(format!(
+                    "{server} is not defined: an edit of the profile {profile} waits for its owner."
+                ));
+            }
+            (Target::Defined, false) => return Err(self.not_defined(connect)),
+            // A defined server's secrets are not for whatever else takes its name.
+            (Target::Command(_) | Target::Url { .. }, true) => {
+                (settings.command, settings.url) = (None, None);
+                (settings.env, settings.headers) = Default::default();
+            }
+            (Target::Defined, true) | (Target::Command(_) | Target::Url { .. }, false) => {}
+        }
+        let stored = self.secrets(profile)?;
+        let mut builder =
+            Builder { expander: Expander::new(&stored, origin), origin, parts: Vec::new() };
+        let way = match (target, &settings.url) {
+            (Target::Command(words), _) => Way::Program(builder.wrapped(words, &settings)?),
+            (Target::Url { url, headers, header_env }, _) => {
+                builder.parts.push(("url".to_owned(), url.clone()));
+                Way::Remote(builder.remote(
+                    url.clone(),
+                    given_headers(headers, header_env, origin)?,
+                    &settings,
+                ))
+            }
+            (Target::Defined, Some(url)) => {
+                let url = builder.expand("url", url);
+                Way::Remote(builder.remote(url, Vec::new(), &settings))
+            }
+            (Target::Defined, None) => Way::Program(builder.defined(&settings)),
+        };
+
+        let Builder { expander, parts, .. } = builder;
+        if let Some(first) = expander.missing.first() {
+            let names = text::list(expander.missing.iter().map(SecretName::as_str));
+            let flag = if profile.is_default() { String::new() } else { format!("-p {profile} ") };
+            return Err(format!(
+                "{server} needs {names}, which is missing: it is neither a stored secret nor a variable. \
+                 Store it with `askfirst {flag}secret set {first}`. Nothing was started."
+            ));
+        }
+        let mut secrets = expander.secret_values;
+        secrets.extend(way.secret_values());
+        secrets.retain(|value| value.len() >= SHORTEST_VARIABLE_SECRET);
+        let mask = Mask::new(secrets.iter().chain(stored.values()));
+        Ok(Resolved {
+            way,
+            launch: line::launch(parts, &origin.directory, &mask),
+            stored: expander.stored,
+            secrets,
+        })
+    }
+
+    fn not_defined(&self, Connect { profile, server, .. }: &Connect) -> String {
+        let defines = |other: &&askfirst_core::names::ProfileName| {
+            profiles::load(&self.home, other)
+                .is_ok_and(|other| other.server(server).is_some_and(Server::is_defined))
+        };
+        let fix = match profiles::list(&self.home).unwrap_or_default().iter().find(defines) {
+            Some(other) => format!("The profile {other} does: use `-p {other}`."),
+            None => "Add it with `askfirst add`, or give its command after `--`.".to_owned(),
+        };
+        format!("The profile {profile} defines no server {server}. {fix}")
+    }
+}
+
+struct Builder<'a> {
+    expander: Expander<'a>,
+    origin: &'a Origin,
+    parts: Vec<Part>,
+}
+
+impl Builder<'_> {
+    fn expand(&mut self, label: &str, written: &str) -> String {
+        let expanded = self.expander.expand(written);
+        self.parts.push((label.to_owned(), expanded.public));
+        expanded.value
+    }
+
+    fn wrapped(&mut self, words: &[OsString], settings: &Server) -> Result<Program, String> {
+        let (command, args) = words.split_first().ok_or("No command follows `--`.")?;
+        self.parts.push(("command".to_owned(), word(command)));
+        self.parts.extend(args.iter().map(|argument| ("argument".to_owned(), word(argument))));
+        Ok(self.program(command.clone(), args.to_vec(), self.origin.env.clone(), settings))
+    }
+
+    fn defined(&mut self, settings: &Server) -> Program {
+        let command = self.expand("command", settings.command.as_deref().unwrap_or_default());
+        let in_home =
+            command.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        let args =
+            settings.args.iter().map(|argument| self.expand("argument", argument).into()).collect();
+        self.program(
+            in_home.map_or(command.into(), Into::into),
+            args,
+            baseline_env(&self.origin.env),
+            settings,
+        )
+    }
+
+    fn program(
+        &mut self,
+        command: OsString,
+        args: Vec<OsString>,
+        mut env: Vec<(OsString, OsString)>,
+        settings: &Server,
+    ) -> Program {
+        env.retain(|(name, _)| !settings.env.keys().any(|own| same_variable(name, own)));
+        let loading =
+            env.iter().filter(|(name, value)| loads_code(&word(name)) && !value.is_empty());
+        let loading: BTreeSet<Part> =
+            loading.map(|(name, value)| (format!("env {}", word(name)), word(value))).collect();
+        self.parts.extend(loading);
+        for (name, written) in &settings.env {
+            let expanded = self.expander.expand(written);
+            self.parts.push((
+                format!("env {name}"),
+                if loads_code(name) { expanded.public } else { written.clone() },
+            ));
+            env.push((name.into(), expanded.value.into()));
+        }
+        Program { command, args, directory: self.origin.directory.clone(), env }
+    }
+
+    fn remote(
+        &mut self,
+        url: String,
+        mut headers: Vec<(String, String)>,
+        settings: &Server,
+    ) -> Remote {
+        for (name, written) in &settings.headers {
+            self.parts.push((format!("header {name}"), written.clone()));
+            headers.retain(|(given, _)| !given.eq_ignore_ascii_case(name));
+            headers.push((name.clone(), self.expander.expand(written).value));
+        }
+        Remote { url, headers }
+    }
+}
+
+/// An error names no value, which may be a secret.
+fn given_headers(
+    headers: &[String],
+    header_env: &[String],
+    origin: &Origin,
+) -> Result<Vec<(String, String)>, String> {
+    let plain = headers
+        .iter()
+        .map(|header| header.split_once(':').ok_or("Write --header as 'Name: value'.".to_owned()));
+    let named = header_env.iter().map(|header| {
+        let (name, variable) =
+            header.split_once('=').ok_or("Write --header-env as Name=VARIABLE.")?;
+        let missing = || {
+            format!(
+                "The variable {} is not set, and --header-env needs it.",
+                text::line(variable, 64)
+            )
+        };
+        Ok((name, origin.variable(variable).ok_or_else(missing)?))
+    });
+    plain
+        .chain(named)
+        .map(|header| header.map(|(name, value)| (name.trim().to_owned(), value.trim().to_owned())))
+        .collect()
+}
+
+impl Way {
+    fn secret_values(&self) -> Vec<String> {
+        let named: Vec<(String, String)> = match self {
+            Self::Program(Program { args, env, .. }) => {
+                let args: Vec<String> = args.iter().map(|argument| word(argument)).collect();
+                let flagged = args
+                    .windows(2)
+                    .filter(|pair| is_secret_flag(&pair[0]) && !pair[1].starts_with('-'));
+                let flagged = flagged.map(|pair| (pair[0].as_str(), pair[1].as_str()));
+                let given =
+                    flagged.chain(args.iter().filter_map(|argument| argument.split_once('=')));
+                let env = env.iter().map(|(name, value)| (word(name), word(value)));
+                given.map(|(name, value)| (name.to_owned(), value.to_owned())).chain(env).collect()
+            }
+            Self::Remote(Remote { url, headers }) => {
+                let query = url.split(['?', '&']).skip(1).filter_map(|pair| pair.split_once('='));
+                query
+                    .map(|(name, value)| (name.to_owned(), value.to_owned()))
+                    .chain(headers.clone())
+                    .collect()
+            }
+        };
+        // GOOGLE_APPLICATION_CREDENTIALS and its like name a file, which is no secret.
+        let is_file = |value: &str| {
+            std::path::Path::new(value).is_absolute() && std::path::Path::new(value).exists()
+        };
+        named
+            .into_iter()
+            .filter(|(name, value)| is_secret_name(name) && !is_file(value))
+            .map(|(_, value)| value)
+            .collect()
+    }
+}
+
+/// What is unwise in a server's settings, as sentences.
+pub fn warnings(settings: &Server, stored: Option<&Secrets>) -> Vec<String> {
+    let is_secret = |name: &SecretName| {
+        is_secret_name(name.as_str()) || stored.is_some_and(|stored| stored.contains_key(name))
+    };
+    let exposed: BTreeSet<SecretName> =
+        settings.args.iter().flat_map(|argument| references(argument)).filter(is_secret).collect();
+    let warning = |name| {
+        format!(
+            "The secret {name} is in args, where other programs can see it. Pass it in env instead."
+        )
+    };
+    exposed.into_iter().map(warning).collect()
+}

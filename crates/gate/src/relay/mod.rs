@@ -1,0 +1,320 @@
+//! Drives one session: feeds it the lines of its shim and its server, and carries out its actions.
+
+mod act;
+mod server;
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use askfirst_core::session::{Attempt, LinkState, Moment, Session};
+use askfirst_upstream::Connection;
+use askfirst_wire::{Fault, Frame, Id, Message, Packet};
+use bytes::Bytes;
+use server::{Event, Server};
+use tokio::task::JoinHandle;
+use tokio::time::Instant;
+
+use crate::gate::{Gate, Stop, nonce};
+use crate::launch::NotStarted;
+use crate::pipe::{Inbox, Outbox};
+use crate::protocol::{Connect, tag};
+use crate::state::{Key, Live};
+
+/// With this much waiting for one side, the other is not read.
+const BACKLOG: usize = 4 << 20;
+/// The host is then read all the same, or its end would go unnoticed; up to this much.
+const STALL: Duration = Duration::from_secs(2);
+const STALLED_BACKLOG: usize = 96 << 20;
+/// How long answers may take once the host has closed its input, and once the gate is stopping.
+const AFTER_HOST: Duration = Duration::from_secs(3);
+const AFTER_STOP: Duration = Duration::from_secs(10);
+
+type Starting = std::pin::Pin<Box<dyn Future<Output = Result<Connection, NotStarted>> + Send>>;
+
+struct Relay {
+    gate: Gate,
+    live: Arc<Live>,
+    from_shim: Inbox,
+    to_shim: Outbox,
+    server: Option<Server>,
+    starting: Option<(Attempt, Starting)>,
+    /// The end of the last server, which the next one waits for.
+    stopping: Option<JoinHandle<()>>,
+    /// The audit row of each running call.
+    rows: HashMap<Id, u64>,
+    wake_at: Option<Moment>,
+    reads_server: bool,
+    server_last_read: Instant,
+    /// Set once the session is ending.
+    ends_by: Option<Instant>,
+}
+
+impl Gate {
+    /// Returns when the host has gone.
+    pub(crate) async fn relay(self, connect: Connect, from_shim: Inbox, to_shim: Outbox) {
+        let key = Key { profile: connect.profile.clone(), server: connect.server.clone() };
+        self.freshen(&key).await;
+        let live = self.admit(key, connect);
+        self.extend_mask(&live, Vec::new());
+        let mut relay = Relay {
+            gate: self,
+            live,
+            from_shim,
+            to_shim,
+            server: None,
+            starting: None,
+            stopping: None,
+            rows: HashMap::new(),
+            wake_at: None,
+            reads_server: true,
+            server_last_read: Instant::now(),
+            ends_by: None,
+        };
+        relay.run().await;
+        relay.end().await;
+    }
+
+    async fn freshen(&self, key: &Key) {
+        if self.is_stale(key) {
+            let key = key.clone();
+            self.at_desk(move |gate| gate.refresh(&key)).await;
+        }
+    }
+
+    fn admit(&self, key: Key, connect: Connect) -> Arc<Live> {
+        let now = self.clock.now();
+        let mut state = self.state.lock();
+        let mut session = Session::new(
+            key.profile.clone(),
+            key.server.clone(),
+            &nonce(),
+            state.session_terms(&key),
+            now,
+        );
+        session.set_paused(now, state.home.paused);
+        let health = state.servers.entry(key.clone()).or_default().health.clone();
+        let live = Arc::new(Live {
+            key,
+            connect,
+            session: session.into(),
+            health,
+            wake: Default::default(),
+            memory: Default::default(),
+        });
+        state.sessions.push(live.clone());
+        self.changed();
+        live
+    }
+}
+
+impl Relay {
+    async fn run(&mut self) {
+        let (gate, live) = (self.gate.clone(), self.live.clone());
+        let mut stop = gate.stop.subscribe();
+        let mut stopped = std::pin::pin!(async move { drop(stop.wait_for(Option::is_some).await) });
+        let mut woken = std::pin::pin!(live.wake.notified());
+        let mut timer = std::pin::pin!(tokio::time::sleep(Duration::ZERO));
+        let mut timer_set_for = None;
+        let mut stopping = false;
+        loop {
+            self.act();
+            if self.wake_at != timer_set_for {
+                timer_set_for = self.wake_at;
+                self.wake_at
+                    .into_iter()
+                    .for_each(|at| timer.as_mut().reset(gate.clock.instant(at)));
+            }
+            let for_server = self.server.as_ref().map_or(0, |server| server.input.waiting());
+            if self.ends_by.is_some() && for_server == 0 && live.session.lock().is_quiet() {
+                return;
+            }
+            if for_server > STALLED_BACKLOG {
+                self.server_ended("stopped reading its input");
+                continue;
+            }
+            let stalls_at = (for_server > BACKLOG)
+                .then(|| self.server_last_read + STALL)
+                .filter(|at| Instant::now() < *at);
+            let reads_server = self.reads_server && self.to_shim.waiting() < BACKLOG;
+            let reads_shim = stalls_at.is_none() && self.to_shim.waiting() < STALLED_BACKLOG;
+
+            // Lines that are already buffered never wait, and other sessions share this thread.
+            tokio::task::coop::consume_budget().await;
+            tokio::select! {
+                biased;
+                wrote = self.to_shim.write(), if !self.to_shim.is_empty() => if wrote.is_err() { return },
+                () = &mut woken => woken.set(live.wake.notified()),
+                () = &mut timer, if timer_set_for.is_some() => {
+                    timer_set_for = None;
+                    live.session.lock().tick(gate.clock.now());
+                }
+                () = &mut stopped, if !stopping => {
+                    stopping = true;
+                    self.ends_by.get_or_insert(Instant::now() + AFTER_STOP);
+                    live.session.lock().close(gate.clock.now(), "Askfirst is stopping.");
+                }
+                () = sleep_until(self.ends_by) => return,
+                (attempt, started) = finish_starting(&mut self.starting) => self.on_started(attempt, started),
+                // The host comes first: it cancels, and it is the one that a flood must not starve.
+                frame = self.from_shim.next(), if reads_shim => match frame {
+                    Some(frame) => self.on_shim(frame).await,
+                    None => return,
+                },
+                event = next_event(&mut self.server, reads_server) => self.on_server(event),
+                () = sleep_until(stalls_at) => {}
+            }
+        }
+    }
+
+    async fn on_shim(&mut self, frame: Frame) {
+        let line = match frame {
+            Frame::Line(line) => line,
+            Frame::TooLong(found) => {
+                return self
+                    .live
+                    .session
+                    .lock()
+                    .on_host_fault(self.gate.clock.now(), &Fault::too_long(found));
+            }
+        };
+        let (kind, line) = (line[0], line.slice(1..));
+        match kind {
+            tag::MESSAGE => {
+                self.gate.freshen(&self.live.key).await;
+                heavy(line.len(), || {
+                    let packet = Packet::read(&line);
+                    self.live.session.lock().on_host_line(self.gate.clock.now(), &line, packet);
+                    self.act();
+                });
+            }
+            tag::SETUP => Message::read(&line)
+                .into_iter()
+                .for_each(|message| self.live.session.lock().restore(&message)),
+            tag::READY => self.live.session.lock().connect(),
+            tag::END => {
+                self.ends_by.get_or_insert(Instant::now() + AFTER_HOST);
+                self.live.session.lock().host_ended(self.gate.clock.now());
+            }
+            // A newer shim's.
+            _ => {}
+        }
+    }
+
+    fn on_started(&mut self, attempt: Attempt, started: Result<Connection, NotStarted>) {
+        let now = self.gate.clock.now();
+        match started {
+            Ok(connection) => {
+                self.server = Some(Server::new(attempt, connection));
+                self.live.session.lock().started(now, attempt);
+            }
+            Err(NotStarted { cause, passing }) => {
+                let cause = self.live.mask().text(&cause).into_owned();
+                self.log(&format!("Askfirst: {cause}"));
+                self.live.session.lock().ended(now, attempt, &cause, passing);
+            }
+        }
+    }
+
+    fn on_server(&mut self, event: Event) {
+        let Some(attempt) = self.server.as_ref().map(|server| server.attempt) else { return };
+        let now = self.gate.clock.now();
+        match event {
+            Event::Output(Frame::Line(line)) => heavy(line.len(), || {
+                let line = match Packet::read(&line) {
+                    Packet::One(Err(_)) => tidied(&line),
+                    packet @ (Packet::One(Ok(_)) | Packet::Batch(_)) => {
+                        return self.live.session.lock().on_server_line(now, attempt, &line, packet);
+                    }
+                };
+                let packet = Packet::read(&line);
+                self.live.session.lock().on_server_line(now, attempt, &line, packet);
+            }),
+            Event::Output(Frame::TooLong(found)) => {
+                self.live.session.lock().on_server_fault(now, attempt, &Fault::too_long(found));
+            }
+            Event::Log(Frame::Line(line)) => self.log(&String::from_utf8_lossy(&line)),
+            Event::Log(Frame::TooLong(_)) => {
+                self.log("Askfirst: a line of log over 1 MiB was left out.")
+            }
+            Event::Wrote => self.server_last_read = Instant::now(),
+            Event::Ended(how) => self.server_ended(&how),
+        }
+    }
+
+    fn server_ended(&mut self, how: &str) {
+        let Some(server) = &mut self.server else { return };
+        let mut cause = format!(
+            "The server {} {}.",
+            self.live.key.server,
+            self.live.mask().text(how.trim_end_matches('.'))
+        );
+        if !server.last_lines.is_empty() {
+            let said = server.last_lines.make_contiguous().join(" | ");
+            cause += &format!(" Its log ends: \"{}\".", askfirst_core::text::line(&said, 600));
+        }
+        self.live.session.lock().ended(self.gate.clock.now(), server.attempt, &cause, true);
+    }
+
+    async fn end(mut self) {
+        let stop = *self.gate.stop.borrow();
+        let cause = if stop.is_some() { "Askfirst has stopped." } else { "The host has gone." };
+        self.live.with(|session| {
+            session.host_ended(self.gate.clock.now());
+            session.close(self.gate.clock.now(), cause);
+        });
+        self.act();
+        if self.live.session.lock().link_state() != LinkState::Down {
+            self.live.session.lock().stop(cause);
+            self.act();
+        }
+        self.gate.state.lock().sessions.retain(|live| !Arc::ptr_eq(live, &self.live));
+        self.gate.changed();
+        if stop == Some(Stop::Quit) {
+            self.to_shim.push(&[tag::QUIT], Bytes::new());
+        }
+        let _ = tokio::time::timeout(AFTER_HOST, self.to_shim.flush()).await;
+    }
+}
+
+/// Hosts read a server's output leniently. This mends what they would let pass, so that every
+/// reader then finds the same message: bytes that are not UTF-8, and carriage returns.
+fn tidied(line: &Bytes) -> Bytes {
+    match String::from_utf8_lossy(line) {
+        Cow::Borrowed(text) if !text.contains('\r') => line.clone(),
+        text @ (Cow::Borrowed(_) | Cow::Owned(_)) => text.replace('\r', " ").into(),
+    }
+}
+
+/// Lets the runtime move other sessions off this thread while a very long line is read.
+fn heavy<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    let shared = || {
+        tokio::runtime::Handle::current().runtime_flavor()
+            == tokio::runtime::RuntimeFlavor::MultiThread
+    };
+    if bytes > 2 << 20 && shared() { tokio::task::block_in_place(work) } else { work() }
+}
+
+async fn sleep_until(at: Option<Instant>) {
+    match at {
+        Some(at) => tokio::time::sleep_until(at).await,
+        None => std::future::pending().await,
+    }
+}
+
+async fn finish_starting(
+    starting: &mut Option<(Attempt, Starting)>,
+) -> (Attempt, Result<Connection, NotStarted>) {
+    let Some((attempt, future)) = starting else { return std::future::pending().await };
+    let finished = (*attempt, future.await);
+    *starting = None;
+    finished
+}
+
+async fn next_event(server: &mut Option<Server>, read: bool) -> Event {
+    match server {
+        Some(server) => server.next(read).await,
+        None => std::future::pending().await,
+    }
+}

@@ -1,0 +1,101 @@
+//! A profile's stored secrets, and the mask that keeps them out of logs and errors.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use askfirst_core::mask::Mask;
+use askfirst_core::names::{ProfileName, SecretName};
+
+use crate::gate::Gate;
+use crate::launch::mentions;
+use crate::state::Live;
+
+pub type Secrets = BTreeMap<SecretName, String>;
+
+impl Gate {
+    /// Read once, so that no call waits for the keyring.
+    pub(crate) fn secrets(&self, profile: &ProfileName) -> Result<Arc<Secrets>, String> {
+        let cached = self.state.lock().secrets.get(profile).cloned();
+        if let Some(Ok(secrets)) = cached {
+            return Ok(secrets);
+        }
+        let value =
+            |name: SecretName| Ok(self.vault.secret(profile, &name)?.map(|value| (name, value)));
+        let read = self.vault.secret_names(profile).and_then(|names| {
+            names
+                .into_iter()
+                .filter_map(|name| value(name).transpose())
+                .collect::<askfirst_store::Result<Secrets>>()
+        });
+        let read = read.map(Arc::new).map_err(|error| error.to_string());
+        if cached.as_ref() != Some(&read) {
+            self.state.lock().secrets.insert(profile.clone(), read.clone());
+            self.sessions_in(profile).iter().for_each(|live| self.extend_mask(live, Vec::new()));
+            self.publish(|key| key.profile == *profile);
+        }
+        read
+    }
+
+    pub(crate) fn secret_names(&self, profile: &ProfileName) -> Result<Vec<SecretName>, String> {
+        self.check_profile_exists(profile)?;
+        self.vault.secret_names(profile).map_err(|error| error.to_string())
+    }
+
+    /// Sets or deletes a secret, and restarts the servers that are given it.
+    pub(crate) fn change_secret(
+        &self,
+        profile: &ProfileName,
+        name: &SecretName,
+        value: Option<&str>,
+    ) -> Result<(), String> {
+        self.check_profile_exists(profile)?;
+        let existed = match value {
+            Some(value) => self.vault.set_secret(profile, name, value).map(|()| true),
+            None => self.vault.delete_secret(profile, name),
+        };
+        if !existed.map_err(|error| error.to_string())? {
+            return Err(format!(
+                "The profile {profile} has no secret {name}. `askfirst secret list` names those it has."
+            ));
+        }
+        self.journal_profile(
+            profile,
+            "secret",
+            if value.is_some() { "set" } else { "deleted" },
+            name.as_str(),
+        );
+        self.state.lock().secrets.remove(profile);
+        self.secrets(profile)?;
+        for live in self.sessions_in(profile) {
+            if live.memory.lock().started_with.take_if(|server| mentions(server, name)).is_some() {
+                live.with(|session| session.restart(self.clock.now()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Has a session mask these values, the profile's secrets, and all that it masked before.
+    pub(crate) fn extend_mask(&self, live: &Live, values: Vec<String>) {
+        let stored =
+            self.state.lock().secrets.get(&live.key.profile).and_then(|read| read.clone().ok());
+        let mut memory = live.memory.lock();
+        let known = memory.secrets.len();
+        memory.secrets.extend(
+            values.into_iter().chain(stored.iter().flat_map(|stored| stored.values().cloned())),
+        );
+        if memory.secrets.len() > known {
+            memory.mask = Arc::new(Mask::new(&memory.secrets));
+            live.session.lock().set_mask(memory.mask.clone());
+        }
+    }
+
+    fn sessions_in(&self, profile: &ProfileName) -> Vec<Arc<Live>> {
+        self.state
+            .lock()
+            .sessions
+            .iter()
+            .filter(|live| live.key.profile == *profile)
+            .cloned()
+            .collect()
+    }
+}

@@ -1,0 +1,229 @@
+//! The gate's life: becoming the one gate of a home, taking callers, and stopping cleanly.
+
+use std::fs::File;
+use std::time::Duration;
+
+use askfirst_store::{Home, HomeState};
+use tokio::time::{Instant, sleep, timeout};
+
+use crate::api::{Caller, Failure, Request};
+use crate::gate::{Face, Gate, Stop};
+use crate::pipe::{Inbox, Outbox, Reader, Writer};
+use crate::protocol::{self, Hello, MAX_LINE, Purpose, VERSION, Welcome};
+use crate::socket::{self, Listener};
+
+/// The lock may be held by a gate that is letting calls finish, or by a command that is testing a
+/// server.
+const LOCK_WAIT: Duration = Duration::from_secs(75);
+/// A gate that a shim started stops after this long with no host.
+const IDLE: Duration = Duration::from_secs(10);
+
+/// What a shim needs to start the tray app again from a bare environment.
+pub const DESKTOP_VARIABLES: [&str; 7] = [
+    "DISPLAY",
+    "WAYLAND_DISPLAY",
+    "XAUTHORITY",
+    "DBUS_SESSION_BUS_ADDRESS",
+    "XDG_RUNTIME_DIR",
+    "XDG_CURRENT_DESKTOP",
+    "XDG_SESSION_TYPE",
+];
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("A gate is already running for this home. `askfirst quit` stops it.")]
+    AlreadyRunning,
+    #[error(transparent)]
+    Failed(#[from] Failure),
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct ServeOptions {
+    pub strict: bool,
+    /// It keeps the last gate's `--strict`, and stops when idle.
+    pub by_shim: bool,
+}
+
+/// What makes this process the home's one gate.
+pub struct Tenure {
+    listener: Option<Listener>,
+    lock: Option<File>,
+}
+
+/// Runs the gate without a desktop, until it is told to stop.
+pub async fn serve(
+    home: Home,
+    ServeOptions { strict, by_shim }: ServeOptions,
+) -> Result<(), Failure> {
+    match Gate::open(home, Face::Serve { strict, by_shim }).await {
+        Ok(gate) => gate.run().await,
+        Err(OpenError::AlreadyRunning) if by_shim => {}
+        Err(error) => return Err(Failure::new(error)),
+    }
+    Ok(())
+}
+
+impl Gate {
+    /// Becomes the home's gate. One that the person starts replaces a `serve` that a shim started.
+    pub async fn open(home: Home, face: Face) -> Result<Self, OpenError> {
+        let unusable = |error| {
+            Failure::new(format!("The home {} cannot be used: {error}.", home.path().display()))
+        };
+        let by_shim =
+            matches!(face, Face::Tray { by_shim: true } | Face::Serve { by_shim: true, .. });
+        let gives_up = Instant::now() + LOCK_WAIT;
+        let lock = loop {
+            if let Some(lock) = socket::try_lock(&home, "gate.lock").map_err(unusable)? {
+                break lock;
+            }
+            let replaces = !by_shim && face != Face::Command;
+            match protocol::call(&home, if replaces { Purpose::Yield } else { Purpose::Control })
+                .await
+            {
+                Ok(Some(_)) if !replaces => return Err(OpenError::AlreadyRunning),
+                Ok(_) if Instant::now() < gives_up => sleep(Duration::from_millis(20)).await,
+                Ok(_) | Err(_) => return Err(OpenError::AlreadyRunning),
+            }
+        };
+        if by_shim {
+            socket::leave_terminal();
+        }
+
+        let mut state = HomeState::load(&home).map_err(Failure::new)?;
+        let before = state.clone();
+        match face {
+            Face::Serve { strict, by_shim } => state.strict = strict || (by_shim && state.strict),
+            Face::Tray { by_shim } => {
+                let variable = |name: &&str| Some(((*name).to_owned(), std::env::var(name).ok()?));
+                state.desktop = DESKTOP_VARIABLES.iter().filter_map(variable).collect();
+                (state.tray_used, state.strict) = (true, by_shim && state.strict);
+            }
+            Face::Command => {}
+        }
+        if state != before {
+            state.save(&home).map_err(Failure::new)?;
+        }
+        let listener =
+            (face != Face::Command).then(|| Listener::bind(&home)).transpose().map_err(unusable)?;
+        Ok(Self::new(home, face, state, Tenure { listener, lock: Some(lock) }))
+    }
+
+    /// Takes callers until "Quit" or a signal, then stops every session and server.
+    pub async fn run(&self) {
+        let Some(mut listener) = self.tenure.lock().listener.take() else { return };
+        let gate = self.clone();
+        let mut chores = tokio::task::JoinSet::new();
+        if let Ok(signal) = socket::stop_signal() {
+            let gate = gate.clone();
+            chores.spawn(async move {
+                signal.await;
+                gate.begin_stop(Stop::Other);
+            });
+        }
+        if matches!(self.face, Face::Serve { by_shim: true, .. }) {
+            chores.spawn(gate.clone().stop_when_idle());
+        }
+        chores.spawn(gate.clone().watch_profiles());
+        chores.spawn(gate.clone().keep_audit_settled());
+        chores.spawn(async move { gate.at_desk(Self::load_all).await });
+
+        let mut stop = self.stop.subscribe();
+        loop {
+            let accepted = tokio::select! {
+                _ = stop.wait_for(Option::is_some) => break,
+                accepted = listener.accept() => accepted,
+            };
+            match accepted {
+                Ok((reader, writer)) => drop(tokio::spawn(self.clone().welcome(reader, writer))),
+                // Another user's call, or no file descriptors left.
+                Err(_) => sleep(Duration::from_millis(20)).await,
+            }
+        }
+        drop(listener);
+        chores.abort_all();
+        self.close().await;
+    }
+
+    pub(crate) fn begin_stop(&self, why: Stop) {
+        self.stop
+            .send_modify(|stop| *stop = Some(stop.filter(|old| *old == Stop::Quit).unwrap_or(why)));
+    }
+
+    /// Waits for every session and server to end, stores what is left, and frees the home.
+    pub(crate) async fn close(&self) {
+        self.begin_stop(Stop::Other);
+        self.tasks.closed().await;
+        self.at_desk(Self::save_unsaved).await;
+        if self.face != Face::Command
+            || timeout(Duration::ZERO, self.audited.notified()).await.is_ok()
+        {
+            let _ = self.settle_audit().await;
+        }
+        self.tenure.lock().lock = None;
+    }
+
+    async fn stop_when_idle(self) {
+        let mut changes = self.changes();
+        loop {
+            let quiet = timeout(IDLE, changes.changed()).await.is_err();
+            let state = self.state.lock();
+            if quiet
+                && state.sessions.is_empty()
+                && state.launch_questions.is_empty()
+                && self.tasks.receiver_count() == 0
+            {
+                return self.begin_stop(Stop::Other);
+            }
+        }
+    }
+
+    async fn welcome(self, reader: Reader, writer: Writer) {
+        let (mut inbox, mut outbox) = (Inbox::new(reader, MAX_LINE), Outbox::new(writer));
+        let Ok(hello) = inbox.receive::<Hello<serde_json::Value>>().await else { return };
+        let purpose = match serde_json::from_value::<Purpose>(hello.purpose) {
+            _ if self.stop.borrow().is_some() => return,
+            Ok(Purpose::Yield) if !matches!(self.face, Face::Serve { by_shim: true, .. }) => {
+                Err(OpenError::AlreadyRunning.to_string())
+            }
+            Ok(purpose) if hello.version <= VERSION => Ok(purpose),
+            Ok(_) | Err(_) => Err(format!(
+                "The running gate speaks version {VERSION} of its protocol, and this program version {}. \
+                 Quit Askfirst and start it again, so that both are the same release.",
+                hello.version
+            )),
+        };
+        let _running = self.tasks.subscribe();
+        if outbox
+            .send(&Welcome { version: VERSION, refusal: purpose.as_ref().err().cloned() })
+            .await
+            .is_err()
+        {
+            return;
+        }
+        match purpose {
+            Ok(Purpose::Session(connect)) => self.clone().relay(*connect, inbox, outbox).await,
+            Ok(Purpose::Control) => {
+                let reply = match timeout(IDLE, inbox.receive::<Request>()).await {
+                    Ok(Ok(request)) => self.handle(Caller::Terminal, request).await,
+                    Ok(Err(_)) | Err(_) => Err(Failure::new(
+                        "The running gate does not know this command. Quit Askfirst and start it again.",
+                    )),
+                };
+                let _ = timeout(IDLE, outbox.send(&reply)).await;
+            }
+            Ok(Purpose::Yield) => self.begin_stop(Stop::Other),
+            Err(_) => {}
+        }
+    }
+
+    pub(crate) fn change_home_state(
+        &self,
+        change: impl FnOnce(&mut HomeState),
+    ) -> Result<(), String> {
+        let mut state = self.state.lock();
+        change(&mut state.home);
+        let changed = state.home.clone();
+        drop(state);
+        changed.save(&self.home).map_err(|error| error.to_string())
+    }
+}
