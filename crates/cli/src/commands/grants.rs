@@ -1,0 +1,90 @@
+//! `grants`, `revoke` and `unblock`.
+
+use askfirst_core::names::{ServerName, ToolName};
+use askfirst_core::text;
+use askfirst_gate::api::{self, GetOverview};
+use clap::{ArgGroup, Args};
+
+use super::{Context, Format, Outcome};
+use crate::output::{self, say};
+
+#[derive(Args)]
+pub struct Grants {
+    /// List every profile's grants
+    #[arg(long)]
+    all_profiles: bool,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Grants {
+    pub async fn run(self, context: &Context) -> Outcome {
+        let overview = context.gate().await?.ask(GetOverview {}).await?;
+        overview.troubles.iter().for_each(output::warn);
+        let mut grants = overview.grants;
+        grants.retain(|grant| self.all_profiles || grant.profile == context.profile);
+        if self.format.json {
+            output::json(&grants);
+            return Ok(());
+        }
+        let rows = grants.into_iter().map(|grant| {
+            let except = text::names(grant.except.iter().map(ToolName::as_str), 5);
+            let except = if except.is_empty() { except } else { format!(", except {except}") };
+            let (profile, server) = (grant.profile.to_string(), grant.server.to_string());
+            [profile, server, grant.tool.to_string(), grant.duration, grant.label + &except]
+        });
+        output::table(
+            ["profile", "server", "tool", "duration", "covers"],
+            rows,
+            "There are no grants.",
+        );
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("what").required(true).multiple(true))]
+pub struct Revoke {
+    /// The server whose grants end
+    #[arg(group = "what", conflicts_with_all = ["all", "all_profiles"])]
+    server: Option<ServerName>,
+    /// Only this tool, even where a wider grant covers it
+    tool: Option<String>,
+    /// Every grant of the profile
+    #[arg(long, group = "what")]
+    all: bool,
+    /// Every grant of every profile
+    #[arg(long, group = "what")]
+    all_profiles: bool,
+}
+
+impl Revoke {
+    pub async fn run(self, context: &Context) -> Outcome {
+        let request = api::Revoke {
+            profile: (!self.all_profiles).then(|| context.profile.clone()),
+            server: self.server,
+            tool: self.tool.map(ToolName::from),
+        };
+        let revoked = context.gate().await?.ask(request).await?;
+        say(format!("Revoked {}.", text::count(revoked.grants as usize, "grant")));
+        revoked.notes.iter().for_each(say);
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+pub struct Unblock {
+    /// The tool's server
+    server: ServerName,
+    /// The blocked tool
+    tool: String,
+}
+
+impl Unblock {
+    pub async fn run(self, context: &Context) -> Outcome {
+        let (profile, tool) = (context.profile.clone(), self.tool.as_str().into());
+        context.gate().await?.ask(api::Unblock { profile, server: self.server, tool }).await?;
+        say(format!("Unblocked {}.", output::name(&self.tool)));
+        Ok(())
+    }
+}

@@ -1,0 +1,121 @@
+//! `pending` and `answer`: the approval window's job, in a terminal.
+
+use askfirst_core::prompt::{Answer, Detail, Prompt};
+use askfirst_core::text;
+use askfirst_gate::api::{AnswerQuestion, GetDetail, GetOverview};
+use clap::{Args, ValueEnum};
+
+use super::{Context, Format, Outcome, Stop};
+use crate::output::{self, say};
+
+#[derive(Args)]
+pub struct Pending {
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Pending {
+    pub async fn run(self, context: &Context) -> Outcome {
+        context.check_profile_exists()?;
+        let gate = context.running_gate().await?;
+        let mut questions: Vec<Prompt> = match &gate {
+            Some(gate) => gate.ask(GetOverview {}).await?.questions,
+            None => Vec::new(),
+        };
+        questions.retain(|question| context.covers(&question.profile));
+        match gate {
+            _ if self.format.json => output::json(&questions),
+            Some(gate) if !questions.is_empty() => {
+                for question in questions {
+                    // One that has ended in the meantime is left out.
+                    if let Ok(detail) = gate.ask(GetDetail { id: question.id }).await {
+                        print(&detail);
+                    }
+                }
+                say("Answer with `askfirst answer ID ANSWER`. Add --always to remember it.");
+            }
+            _ => say("Nothing is waiting."),
+        }
+        Ok(())
+    }
+}
+
+fn print(Detail { prompt, fields, diff, .. }: &Detail) {
+    say(format!("{}  {}", prompt.id, prompt.headline));
+    say(format!("  Server: {} (profile {})", prompt.server, prompt.profile));
+    if let Some(tool) = &prompt.tool {
+        say(format!("  Tool: {}, which can {}", output::name(tool), prompt.effects.abilities()));
+    }
+    say(format!("  Why: {}", prompt.reason));
+    for field in fields {
+        let value = field.value.replace('\n', "\n      | ");
+        say(format!("    {} = {value}", text::line(&field.path.join("."), 200)));
+    }
+    if let Some(diff) = diff {
+        output::diff::diff(diff);
+    }
+    for offer in &prompt.offers {
+        say(format!("  {:8} {}", output::word(&offer.answer), offer.reach));
+    }
+    say("");
+}
+
+#[derive(Args)]
+pub struct Reply {
+    /// The question's id, from `pending`
+    id: String,
+    #[arg(ignore_case = true)]
+    answer: Choice,
+    /// Remember `tool`, `reading` or `server` until it is revoked
+    #[arg(long)]
+    always: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Choice {
+    /// Run this call, with these arguments
+    Once,
+    /// Grant this tool
+    Tool,
+    /// Grant the server's tools that only read
+    Reading,
+    /// Grant the server's tools as they are now, but no consequential effect that this one lacks
+    Server,
+    /// Refuse this call
+    Deny,
+    /// Refuse, and hide the tool until `unblock`
+    Block,
+}
+
+impl Reply {
+    pub async fn run(self, context: &Context) -> Outcome {
+        let (answer, done) = match self.choice_with_words() {
+            (Answer::Once | Answer::Deny, _) if self.always => {
+                return Err(Stop::wrong_use("--always goes with tool, reading or server."));
+            }
+            choice => choice,
+        };
+        let gate = context.running_gate().await?;
+        let gate =
+            gate.ok_or_else(|| Stop::failure("No gate is running, so no question waits."))?;
+        let id = self.id.as_str().into();
+        let prompt = gate.ask(GetDetail { id }).await?.prompt;
+        gate.ask(AnswerQuestion { id: prompt.id, answer, always: self.always }).await?;
+        let offer = prompt.offers.into_iter().find(|offer| offer.answer == answer);
+        let reach = offer
+            .and_then(|offer| if self.always { offer.reach_always } else { Some(offer.reach) });
+        say(format!("{done} {}", reach.unwrap_or_default()).trim_end());
+        Ok(())
+    }
+
+    fn choice_with_words(&self) -> (Answer, &'static str) {
+        match self.answer {
+            Choice::Once => (Answer::Once, "Approved."),
+            Choice::Tool => (Answer::Tool, "Approved."),
+            Choice::Reading => (Answer::Reading, "Approved."),
+            Choice::Server => (Answer::Server, "Approved."),
+            Choice::Deny => (Answer::Deny, "Denied."),
+            Choice::Block => (Answer::Block, "Blocked."),
+        }
+    }
+}

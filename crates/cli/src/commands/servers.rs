@@ -1,0 +1,205 @@
+//! `list`, `tools`, `test` and `remove`: the servers that a profile has.
+
+use std::collections::BTreeSet;
+
+use askfirst_core::names::ServerName;
+use askfirst_core::profile::Server;
+use askfirst_core::text;
+use askfirst_gate::Client;
+use askfirst_gate::api::{
+    ForgetServer, GetOverview, GetTools, Origin, ServerView, ToolView, ToolsView,
+};
+use askfirst_store::profiles::edit::Draft;
+use askfirst_store::profiles::{self, secrets};
+use clap::Args;
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Context, Format, Outcome, Stop};
+use crate::output::{self, say};
+
+/// What the gate knows of the profile's servers, wrapped ones included.
+pub async fn known(context: &Context, gate: &Client) -> Outcome<Vec<ServerView>> {
+    let mut servers = gate.ask(GetOverview {}).await?.servers;
+    servers.retain(|server| server.profile == context.profile);
+    Ok(servers)
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    name: &'a ServerName,
+    transport: &'a str,
+    enabled: bool,
+    /// False for a server that a host's entry wraps.
+    defined: bool,
+    state: String,
+    tools: u32,
+    command: Option<String>,
+    args: Vec<String>,
+    url: Option<String>,
+}
+
+pub async fn list(context: &Context, format: Format) -> Outcome {
+    let written = profiles::load(&context.home, &context.profile)?.mcp_servers;
+    let known = known(context, &context.gate().await?).await?;
+    let names: BTreeSet<&ServerName> =
+        written.keys().chain(known.iter().map(|s| &s.name)).collect();
+    let rows = names.into_iter().map(|name| {
+        let server = written.get(name).map(secrets::masked).unwrap_or_default();
+        let view = known.iter().find(|view| view.name == *name);
+        let transport = if server.url.is_some() { "http" } else { "stdio" };
+        Listed {
+            name,
+            transport: view.map_or(transport, |view| &view.transport),
+            enabled: server.enabled,
+            defined: server.is_defined(),
+            state: view.map_or("idle".into(), |view| output::word(&view.state)),
+            tools: view.map_or(0, |view| view.tools),
+            command: server.command,
+            args: server.args,
+            url: server.url,
+        }
+    });
+    if format.json {
+        output::json(&rows.collect::<Vec<_>>());
+        return Ok(());
+    }
+    let rows = rows.map(|row| {
+        let words: Vec<String> = row.command.into_iter().chain(row.url).chain(row.args).collect();
+        let launch =
+            if row.defined { words.join(" ") } else { "(wrapped by a host's entry)".into() };
+        [row.name.to_string(), row.transport.into(), row.state, row.tools.to_string(), launch]
+    });
+    let empty = "There are no servers yet. See `askfirst add --help`.";
+    output::table(["server", "transport", "state", "tools", "launch line"], rows, empty);
+    Ok(())
+}
+
+pub async fn tools(
+    context: &Context,
+    gate: &Client,
+    server: &ServerName,
+    connect: bool,
+) -> Outcome<ToolsView> {
+    let (profile, server) = (context.profile.clone(), server.clone());
+    Ok(gate.ask(GetTools { profile, server, connect: connect.then(Origin::here) }).await?)
+}
+
+pub fn summary(tool: &ToolView) -> String {
+    text::line(
+        tool.description.iter().flat_map(|text| text.trim().lines()).next().unwrap_or(""),
+        60,
+    )
+}
+
+#[derive(Args)]
+pub struct Tools {
+    /// The server
+    server: ServerName,
+    /// Show its last listing, without starting it
+    #[arg(long)]
+    offline: bool,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Tools {
+    pub async fn run(self, context: &Context) -> Outcome {
+        let profile = profiles::load(&context.home, &context.profile)?;
+        let connect = !self.offline && profile.mcp_servers.get(&self.server).is_some_and(can_start);
+        let view = tools(context, &context.gate().await?, &self.server, connect).await?;
+        if self.format.json {
+            output::json(&view.tools);
+        } else {
+            let rows = view.tools.iter().map(|tool| {
+                let (name, effects) = (tool.name.to_string(), output::effects(tool.effects));
+                [name, effects, tool.standing.clone(), tool.verdict.clone(), summary(tool)]
+            });
+            output::table(
+                ["tool", "effects", "standing", "a call", "description"],
+                rows,
+                "It has no tools.",
+            );
+        }
+        view.warnings.iter().for_each(|warning| output::warn(format!("Warning: {warning}")));
+        Ok(())
+    }
+}
+
+fn can_start(server: &Server) -> bool {
+    server.is_defined() && server.enabled
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// The servers [default: every enabled one that the profile defines]
+    servers: Vec<ServerName>,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Test {
+    pub async fn run(mut self, context: &Context) -> Outcome {
+        let written = profiles::load(&context.home, &context.profile)?.mcp_servers;
+        if self.servers.is_empty() {
+            self.servers
+                .extend(written.into_iter().filter(|(_, s)| can_start(s)).map(|(name, _)| name));
+        }
+        if self.servers.is_empty() {
+            return Err(Stop::failure(
+                "The profile defines no server to test. See `askfirst add`.",
+            ));
+        }
+        let gate = context.gate().await?;
+        let (mut rows, mut failures) = (Vec::new(), Vec::new());
+        for name in &self.servers {
+            match tools(context, &gate, name, true).await {
+                Ok(view) if self.format.json => rows.push(json!({
+                    "name": name, "ok": true, "tools": view.tools.len(),
+                    "connect_ms": view.connect_ms, "warnings": view.warnings,
+                })),
+                Ok(view) => {
+                    let time =
+                        view.connect_ms.map(|ms| format!(" in {ms:.0} ms")).unwrap_or_default();
+                    say(format!("{name}: listed {}{time}.", text::count(view.tools.len(), "tool")));
+                    view.warnings.iter().for_each(|warning| say(format!("  Warning: {warning}")));
+                    output::flush();
+                }
+                Err(Stop { message, .. }) => {
+                    rows.push(json!({ "name": name, "ok": false, "error": message }));
+                    failures.push(format!("{name}: {message}"));
+                }
+            }
+        }
+        if self.format.json {
+            output::json(&rows);
+        }
+        if failures.is_empty() { Ok(()) } else { Err(Stop::failure(failures.join("\n"))) }
+    }
+}
+
+#[derive(Args)]
+pub struct Remove {
+    /// The server
+    server: ServerName,
+    /// Nothing is asked either way
+    #[arg(short, long, hide = true)]
+    yes: bool,
+}
+
+impl Remove {
+    pub async fn run(self, context: &Context) -> Outcome {
+        let Context { home, profile, .. } = context;
+        let (gate, mut draft) = (context.gate().await?, Draft::open(home, profile)?);
+        if draft.remove_server(&self.server) {
+            draft.save()?;
+            context.apply(&gate, profile).await?;
+        } else if !known(context, &gate).await?.iter().any(|server| server.name == self.server) {
+            // The gate's refusal says which profile has such a server.
+            tools(context, &gate, &self.server, false).await?;
+        }
+        gate.ask(ForgetServer { profile: profile.clone(), server: self.server.clone() }).await?;
+        say(format!("Removed {} from the profile {profile}.", self.server));
+        Ok(())
+    }
+}
