@@ -225,7 +225,11 @@ impl Relay {
                 let line = match Packet::read(&line) {
                     Packet::One(Err(_)) => tidied(&line),
                     packet @ (Packet::One(Ok(_)) | Packet::Batch(_)) => {
-                        return self.live.session.lock().on_server_line(now, attempt, &line, packet);
+                        return self
+                            .live
+                            .session
+                            .lock()
+                            .on_server_line(now, attempt, &line, packet);
                     }
                 };
                 let packet = Packet::read(&line);

@@ -1,0 +1,129 @@
+//! Starts a gate when none runs: the tray app where that is right, else `serve`.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read as _;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use askfirst_core::mask::is_secret_name;
+use askfirst_core::text;
+use askfirst_gate::pipe::{Inbox, Outbox};
+use askfirst_gate::protocol::{self, Purpose};
+use askfirst_gate::socket;
+use askfirst_store::{Home, HomeState};
+use tokio::time::{Instant, sleep};
+
+use super::os;
+
+/// Less than any host waits for a server to start.
+const PATIENCE: Duration = Duration::from_secs(25);
+const PAUSE: Duration = Duration::from_millis(5);
+
+/// The error is whole sentences.
+pub async fn gate(home: &Home, purpose: &Purpose) -> Result<(Inbox, Outbox), String> {
+    let starter = Starter { home, purpose, gives_up: Instant::now() + PATIENCE };
+    let unusable = |error| format!("The home {} cannot be used: {error}.", home.path().display());
+    // Of ten shims that start together, one starts the gate and nine wait for it.
+    let _only_starter = loop {
+        let lock = socket::try_lock(home, "start.lock").map_err(unusable)?;
+        match (starter.look().await?, lock) {
+            (Some(gate), _) => return Ok(gate),
+            (None, Some(lock)) => break lock,
+            (None, None) => sleep(PAUSE).await,
+        }
+    };
+
+    let state = HomeState::load(home).map_err(|error| error.to_string())?;
+    let own = std::env::current_exe()
+        .map_err(|error| format!("Askfirst cannot find its own program: {error}."))?;
+    let own = without_deleted_mark(own);
+    let tray = own.with_file_name(format!("askfirst-tray{}", std::env::consts::EXE_SUFFIX));
+    if tray.exists() && (state.tray_used || os::has_desktop()) {
+        match starter.start(&tray, &[], &state).await {
+            Err(cause) if state.tray_used => {
+                return Err(format!("The Askfirst app is not running. {cause} Start it yourself."));
+            }
+            Err(_) => {}
+            started => return started,
+        }
+    } else if state.tray_used {
+        return Err("The Askfirst app is not running, and is not installed beside this program. Start it yourself.".to_owned());
+    }
+    starter.start(&own, &["serve"], &state).await
+}
+
+struct Starter<'a> {
+    home: &'a Home,
+    purpose: &'a Purpose,
+    gives_up: Instant,
+}
+
+impl Starter<'_> {
+    async fn look(&self) -> Result<Option<(Inbox, Outbox)>, String> {
+        match protocol::call(self.home, self.purpose.clone()).await? {
+            None if Instant::now() > self.gives_up => {
+                Err("The gate did not start in time.".to_owned())
+            }
+            found => Ok(found),
+        }
+    }
+
+    async fn start(
+        &self,
+        program: &Path,
+        words: &[&str],
+        state: &HomeState,
+    ) -> Result<(Inbox, Outbox), String> {
+        let failed = |why: &dyn std::fmt::Display| {
+            format!("{} could not be started: {why}", program.display())
+        };
+        let log = self.home.path().join("gate.log");
+        askfirst_store::write_private(&log, "").map_err(|error| failed(&error))?;
+        let mut command = os::detached(program);
+        command.args(words).arg("--by-shim").arg("--home").arg(self.home.path());
+        command.env_clear().envs(environment(state)).current_dir(self.home.path());
+        command.stdin(Stdio::null()).stdout(Stdio::piped());
+        command.stderr(File::options().append(true).open(&log).map_err(|error| failed(&error))?);
+        let mut child = command.spawn().map_err(|error| failed(&error))?;
+
+        // Its standard output closes when it exits, whoever its parent is by then.
+        let watcher = std::thread::spawn(move || {
+            let output = child.stdout.take();
+            let _ = child.wait();
+            output.into_iter().for_each(|mut output| drop(output.read_to_end(&mut Vec::new())));
+        });
+        loop {
+            let exited = watcher.is_finished();
+            match self.look().await? {
+                Some(gate) => return Ok(gate),
+                None if exited => {
+                    let said = std::fs::read_to_string(&log).unwrap_or_default();
+                    return Err(failed(&text::line(
+                        said.lines().last().unwrap_or("it exited at once."),
+                        400,
+                    )));
+                }
+                None => sleep(PAUSE).await,
+            }
+        }
+    }
+}
+
+/// The gate serves every host, so it does not keep the secrets that this one meant for its server.
+fn environment(state: &HomeState) -> Vec<(OsString, OsString)> {
+    let mut env: Vec<_> =
+        std::env::vars_os().filter(|(name, _)| !is_secret_name(&name.to_string_lossy())).collect();
+    let withheld = state.desktop.iter().filter(|(name, _)| std::env::var_os(name).is_none());
+    env.extend(withheld.map(|(name, value)| (name.into(), value.into())));
+    env
+}
+
+/// Linux marks the path of a program that an upgrade has replaced.
+fn without_deleted_mark(path: PathBuf) -> PathBuf {
+    path.to_str()
+        .and_then(|text| text.strip_suffix(" (deleted)"))
+        .map(PathBuf::from)
+        .unwrap_or(path)
+}

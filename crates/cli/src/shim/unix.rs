@@ -1,0 +1,70 @@
+//! The shim's standard streams, and starting a gate, on Linux and macOS.
+
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+
+use askfirst_gate::pipe::{Reader, Writer};
+use rustix::fs::{FileType, OFlags};
+use tokio::net::UnixStream;
+use tokio::net::unix::pipe;
+
+/// Puts the streams' flags back, for a program that goes on using them after the shim.
+pub struct Restore([Option<OFlags>; 2]);
+
+impl Drop for Restore {
+    fn drop(&mut self) {
+        let (input, output) = (std::io::stdin(), std::io::stdout());
+        for (stream, flags) in [input.as_fd(), output.as_fd()].into_iter().zip(self.0) {
+            let _ = flags.map(|flags| rustix::fs::fcntl_setfl(stream, flags));
+        }
+    }
+}
+
+/// Hosts give pipes or sockets, which are polled directly. Tokio's own standard streams go through
+/// another thread, which would double the cost of a call.
+pub fn standard_streams() -> (Reader, Writer, Restore) {
+    let (input, output) = (std::io::stdin(), std::io::stdout());
+    let restore =
+        Restore([input.as_fd(), output.as_fd()].map(|stream| rustix::fs::fcntl_getfl(stream).ok()));
+    let own = |stream: BorrowedFd<'_>| stream.try_clone_to_owned().ok();
+    let reader: Reader =
+        match (own(input.as_fd()).map(pipe::Receiver::from_owned_fd), socket(input.as_fd())) {
+            (Some(Ok(pipe)), _) => Box::new(pipe),
+            (_, Some(socket)) => Box::new(socket),
+            (_, None) => Box::new(tokio::io::stdin()),
+        };
+    let writer: Writer =
+        match (own(output.as_fd()).map(pipe::Sender::from_owned_fd), socket(output.as_fd())) {
+            (Some(Ok(pipe)), _) => Box::new(pipe),
+            (_, Some(socket)) => Box::new(socket),
+            (_, None) => Box::new(tokio::io::stdout()),
+        };
+    (reader, writer, restore)
+}
+
+fn socket(stream: BorrowedFd<'_>) -> Option<UnixStream> {
+    if FileType::from_raw_mode(rustix::fs::fstat(stream).ok()?.st_mode) != FileType::Socket {
+        return None;
+    }
+    let socket = std::os::unix::net::UnixStream::from(stream.try_clone_to_owned().ok()?);
+    socket.set_nonblocking(true).ok()?;
+    UnixStream::from_std(socket).ok()
+}
+
+/// The shell exits at once, so the gate is no descendant of a host that kills its whole tree.
+pub fn detached(program: &Path) -> Command {
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", r#""$0" "$@" &"#]).arg(program).process_group(0);
+    command
+}
+
+pub fn has_desktop() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "macos") {
+        !is_set("SSH_CONNECTION") && !is_set("CI")
+    } else {
+        is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+    }
+}
