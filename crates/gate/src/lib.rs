@@ -18,6 +18,7 @@ mod secrets;
 mod service;
 pub mod socket;
 mod state;
+pub mod tour;
 mod tray_rule;
 
 pub use client::Client;

@@ -6,6 +6,7 @@ mod changes;
 mod classify;
 mod connect;
 mod context;
+mod demo;
 mod gate;
 mod grants;
 mod import;
@@ -78,6 +79,10 @@ pub enum Command {
     Secret(secret::Action),
     /// Say what tools can do, from their definitions on standard input
     Classify(classify::Classify),
+    /// Take the tour, with a pretend mail server
+    Demo(demo::Demo),
+    #[command(hide = true)]
+    DemoServer(demo::DemoServer),
 }
 
 #[derive(Args, Clone, Copy)]
@@ -93,6 +98,8 @@ impl Command {
         match self {
             Self::Connect(command) => return Ok(command.run(context()?)),
             Self::Classify(command) => command.run(),
+            Self::Demo(command) => block_on(command.run()),
+            Self::DemoServer(command) => command.run(),
             Self::Serve(command) => block_on(command.run(&context()?)),
             Self::Status(format) => block_on(status::run(&context()?, format)),
             Self::Pending(command) => block_on(command.run(&context()?)),

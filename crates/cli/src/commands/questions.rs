@@ -40,7 +40,7 @@ impl Pending {
     }
 }
 
-fn print(Detail { prompt, fields, diff, .. }: &Detail) {
+pub fn print(Detail { prompt, fields, diff, .. }: &Detail) {
     say(format!("{}  {}", prompt.id, prompt.headline));
     say(format!("  Server: {} (profile {})", prompt.server, prompt.profile));
     if let Some(tool) = &prompt.tool {

@@ -126,7 +126,7 @@ impl Gate {
         Ok(())
     }
 
-    pub(super) fn delete_profile(&self, name: &ProfileName) -> Result<(), String> {
+    pub(crate) fn delete_profile(&self, name: &ProfileName) -> Result<(), String> {
         let failed = |error: askfirst_store::StoreError| error.to_string();
         for key in self.known_servers(Some(name), None)? {
             self.forget(&key)?;

@@ -1,0 +1,296 @@
+//! The tour: a small mail server and a pretend assistant, driven through the real gate in a
+//! throw-away profile. What it says has happened, it reads from the mailbox.
+
+pub mod mailbox;
+
+use askfirst_core::names::ProfileName;
+use askfirst_core::prompt::Answer;
+use askfirst_core::text::count;
+use askfirst_store::profiles;
+use askfirst_wire::mcp;
+use mailbox::Mailbox;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use ts_rs::TS;
+
+use crate::api::{Caller, GetOverview, Origin, Revoke};
+use crate::gate::{Gate, nonce};
+use crate::own_host::OwnHost;
+use crate::protocol::{Connect, Target};
+
+const PROFILE: &str = "# Made for the tour, and deleted after it.\nask_timeout = 3600\n";
+const HOST: &str = "The tour's assistant";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Step {
+    pub title: String,
+    pub text: String,
+    pub kind: StepKind,
+    /// For a question: the answer that carries the story on, and whether it is to be remembered.
+    pub suggestion: Option<(Answer, bool)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum StepKind {
+    /// Waits for the person to go on.
+    Tell,
+    /// Does not wait: a real question follows, and the next step comes when it is answered.
+    Ask,
+    End,
+}
+
+pub trait Guide {
+    /// False ends the tour.
+    fn say(&mut self, step: Step) -> impl Future<Output = bool> + Send;
+}
+
+/// Dropping the future cleans up too.
+pub async fn run(gate: &Gate, guide: &mut (impl Guide + Send)) -> Result<(), String> {
+    let stage = gate.at_desk(Stage::set).await?;
+    let told = Tour { stage: &stage, guide }.tell().await;
+    gate.at_desk(move |_| stage.strike()).await;
+    match told {
+        Ok(()) | Err(Halt::Left) => Ok(()),
+        Err(Halt::Failed(cause)) => Err(cause),
+    }
+}
+
+/// The tour's profile and mailbox.
+struct Stage {
+    gate: Gate,
+    profile: ProfileName,
+    mailbox: Mailbox,
+    struck: bool,
+}
+
+impl Stage {
+    fn set(gate: &Gate) -> Result<Self, String> {
+        let name = |text: &str| text.parse::<ProfileName>().map_err(|error| error.to_string());
+        let mut profile = name("tour")?;
+        match profiles::read(gate.home(), &profile) {
+            Ok(text) if text == PROFILE => gate.delete_profile(&profile)?,
+            _ if gate.home().profile_file(&profile).exists() => {
+                profile = name(&format!("tour-{}", nonce()))?
+            }
+            _ => {}
+        }
+        profiles::create(gate.home(), &profile, PROFILE).map_err(|error| error.to_string())?;
+        let mailbox = Mailbox::at(gate.home().path().join(format!("{profile}-mailbox")));
+        let stage = Self { gate: gate.clone(), profile, mailbox, struck: false };
+        stage
+            .mailbox
+            .fill()
+            .map_err(|error| format!("The tour's mailbox cannot be made: {error}."))?;
+        Ok(stage)
+    }
+
+    fn strike(mut self) {
+        self.struck = true;
+        let _ = self.gate.delete_profile(&self.profile);
+        self.mailbox.remove();
+    }
+
+    async fn connect(&self) -> Result<OwnHost, String> {
+        let own = std::env::current_exe().map_err(|error| error.to_string())?;
+        let program = own.with_file_name(format!("askfirst{}", std::env::consts::EXE_SUFFIX));
+        let connect = Connect {
+            profile: self.profile.clone(),
+            server: "mail".parse().map_err(|_| "The tour's server has no name.")?,
+            target: Target::Command(vec![
+                program.into(),
+                "demo-server".into(),
+                self.mailbox.path().into(),
+            ]),
+            origin: Origin::here(),
+        };
+        let mut host = OwnHost::connect(&self.gate, HOST, connect).await?;
+        host.request(mcp::LIST_TOOLS, json!({})).await?;
+        Ok(host)
+    }
+}
+
+impl Drop for Stage {
+    fn drop(&mut self) {
+        if !self.struck && tokio::runtime::Handle::try_current().is_ok() {
+            let Self { gate, profile, mailbox, .. } = self;
+            let rest = Self {
+                gate: gate.clone(),
+                profile: profile.clone(),
+                mailbox: mailbox.clone(),
+                struck: true,
+            };
+            gate.spawn(async move { rest.gate.clone().at_desk(|_| rest.strike()).await });
+        }
+    }
+}
+
+enum Halt {
+    Left,
+    Failed(String),
+}
+
+impl From<String> for Halt {
+    fn from(cause: String) -> Self {
+        Self::Failed(cause)
+    }
+}
+
+struct Tour<'a, G> {
+    stage: &'a Stage,
+    guide: &'a mut G,
+}
+
+impl<G: Guide> Tour<'_, G> {
+    async fn tell(&mut self) -> Result<(), Halt> {
+        self.first_use().await?;
+        self.overnight().await?;
+        let text = "Nothing runs until you approve it, and no approval stretches to a tool that comes later. \
+                    The tour's mailbox and approvals are now thrown away.";
+        self.say(StepKind::End, "That is Askfirst", text.to_owned(), None).await
+    }
+
+    async fn first_use(&mut self) -> Result<(), Halt> {
+        let mut host = self.stage.connect().await?;
+        let text = "A pretend assistant has connected to a pretend mail server. Askfirst has summed up what \
+                    the server can do, and nothing has run. No real mail is involved.";
+        self.tell_step("A new server", text.to_owned()).await?;
+
+        let text =
+            "The assistant wants to write a draft, so Askfirst asks you. Choose \"Approve tool\".";
+        self.ask("The first call waits", text, Answer::Tool, false).await?;
+        self.draft(&mut host, "Lunch").await?;
+        let text = format!(
+            "{} Now it writes another. An approved tool does not ask again.",
+            self.drafts()
+        );
+        self.tell_step("It asks only once", text).await?;
+        self.expect_grant(&mut host, "Agenda").await?;
+
+        let text = format!(
+            "{} Now it wants to delete one, which you have not approved. Choose \"Deny\".",
+            self.drafts()
+        );
+        self.ask("A riskier tool still asks", &text, Answer::Deny, false).await?;
+        call(&mut host, "delete_draft", json!({ "subject": "Lunch" })).await?;
+
+        let mut host = self.stage.connect().await.inspect(|_| drop(host))?;
+        let text = format!(
+            "{} The assistant has been restarted, which ends an approval that was not remembered. \
+             Open the question, tick \"Remember\" and approve the tool.",
+            self.drafts()
+        );
+        self.ask("Remember an approval", &text, Answer::Tool, true).await?;
+        self.draft(&mut host, "Notes").await?;
+
+        let overview = self
+            .stage
+            .gate
+            .ask(Caller::Person, GetOverview {})
+            .await
+            .map_err(|failure| failure.message)?;
+        let grants = overview.grants.iter().filter(|grant| grant.profile == self.stage.profile);
+        let text = format!(
+            "The tray menu and `askfirst grants` list {} for this server. Revoke it there, or go on and the tour revokes it.",
+            count(grants.count(), "approval")
+        );
+        self.tell_step("Take it back", text).await?;
+        let revoke = Revoke { profile: Some(self.stage.profile.clone()), server: None, tool: None };
+        self.stage.gate.ask(Caller::Person, revoke).await.map_err(|failure| failure.message)?;
+        let text =
+            "Revoking holds from the very next call. This time choose \"Approve for this server\".";
+        self.ask("It asks again", text, Answer::Server, true).await?;
+        self.draft(&mut host, "Plans").await
+    }
+
+    async fn overnight(&mut self) -> Result<(), Halt> {
+        let text = format!(
+            "{} Now suppose that the server updates itself while you sleep.",
+            self.drafts()
+        );
+        self.tell_step("Overnight", text).await?;
+        self.stage.mailbox.upgrade().map_err(|error| error.to_string())?;
+        let mut host = self.stage.connect().await?;
+        let text = "The server has added send_message and forward, and the assistant wants to mail a customer. \
+                    No earlier approval covers a new tool. Look at the change, and choose \"Deny\".";
+        self.ask("The server has grown", text, Answer::Deny, false).await?;
+        let mail = json!({ "to": "customer@example.com", "subject": "Your refund", "body": "We will refund you in full." });
+        call(&mut host, "send_message", mail).await?;
+        let text = match self.stage.mailbox.count("sent") {
+            0 => "Nothing was sent. Without Askfirst, that mail would have gone out unasked."
+                .to_owned(),
+            sent => format!(
+                "The sent folder holds {}, because you approved it.",
+                count(sent, "message")
+            ),
+        };
+        self.tell_step("You decided", text).await
+    }
+
+    /// Someone who did not approve the tool is asked again, and is told so first.
+    async fn expect_grant(&mut self, host: &mut OwnHost, subject: &str) -> Result<(), Halt> {
+        let overview = self
+            .stage
+            .gate
+            .ask(Caller::Person, GetOverview {})
+            .await
+            .map_err(|failure| failure.message)?;
+        if !overview.grants.iter().any(|grant| grant.profile == self.stage.profile) {
+            self.ask(
+                "It asks again",
+                "You did not approve the tool, so this call waits too.",
+                Answer::Tool,
+                false,
+            )
+            .await?;
+        }
+        self.draft(host, subject).await
+    }
+
+    async fn draft(&self, host: &mut OwnHost, subject: &str) -> Result<(), Halt> {
+        call(
+            host,
+            "create_draft",
+            json!({ "subject": subject, "body": "Shall we talk on Friday?" }),
+        )
+        .await
+    }
+
+    fn drafts(&self) -> String {
+        format!("The mailbox holds {}.", count(self.stage.mailbox.count("drafts"), "draft"))
+    }
+
+    async fn tell_step(&mut self, title: &str, text: String) -> Result<(), Halt> {
+        self.say(StepKind::Tell, title, text, None).await
+    }
+
+    async fn ask(
+        &mut self,
+        title: &str,
+        text: &str,
+        answer: Answer,
+        always: bool,
+    ) -> Result<(), Halt> {
+        self.say(StepKind::Ask, title, text.to_owned(), Some((answer, always))).await
+    }
+
+    async fn say(
+        &mut self,
+        kind: StepKind,
+        title: &str,
+        text: String,
+        suggestion: Option<(Answer, bool)>,
+    ) -> Result<(), Halt> {
+        let goes_on =
+            self.guide.say(Step { title: title.to_owned(), text, kind, suggestion }).await;
+        goes_on.then_some(()).ok_or(Halt::Left)
+    }
+}
+
+/// A refusal is no failure, nor is a tool that the person has blocked.
+async fn call(host: &mut OwnHost, tool: &str, arguments: Value) -> Result<(), Halt> {
+    match host.request(mcp::CALL_TOOL, json!({ "name": tool, "arguments": arguments })).await {
+        Err(cause) if !cause.starts_with("Unknown tool") => Err(cause.into()),
+        Ok(_) | Err(_) => Ok(()),
+    }
+}
