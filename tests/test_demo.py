@@ -12,7 +12,7 @@ def test_with_no_terminal_the_tour_tells_both_acts_and_ends_by_itself(home):
     told = home.run("demo").stdout
 
     assert "It has 3 tools" in told
-    assert told.count("wants to make changes with mail") == 3
+    assert told.count("wants to use mail to make changes") == 3
     assert told.count("The mailbox holds 2 drafts.") == 2
     assert "mail added forward and send_message. It can now send things to other people." in told
     assert "Nothing was sent." in told

@@ -63,7 +63,7 @@ pub struct Prompt {
     pub arguments: Value,
     /// How many calls wait on it. Zero once they have timed out: approval then serves a retry.
     pub waiting: u32,
-    /// "Claude Desktop wants to make changes with files". Hidden characters are spelt out.
+    /// "Claude Desktop wants to use files to make changes". Hidden characters are spelt out.
     pub headline: String,
     /// Why it asks, as a sentence.
     pub reason: String,

@@ -65,7 +65,7 @@ impl Asker {
         let name = text::line(tool.tool.name().as_str(), 64);
         let wish = match tool.effects {
             Effects::READ => format!("read from {server}"),
-            effects => format!("{} with {server}", effects.abilities()),
+            effects => format!("use {server} to {}", effects.abilities()),
         };
         let mut offers =
             vec![offer(Answer::Once, "Approve once", "Only this call, with these arguments.")];

@@ -19,7 +19,7 @@ use crate::own_host::OwnHost;
 use crate::protocol::{Connect, Target};
 
 const PROFILE: &str = "# Made for the tour, and deleted after it.\nask_timeout = 3600\n";
-const HOST: &str = "The tour's assistant";
+const HOST: &str = "Tour Assistant";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Step {
