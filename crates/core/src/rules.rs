@@ -35,7 +35,8 @@ struct Layer {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Ruling {
     pub effects: Effects,
-    pub hidden: bool,
+    /// The key of the rule that hides it.
+    pub hidden_by: Option<&'static str>,
     pub allowed: bool,
     pub consent_required: bool,
 }
@@ -99,14 +100,15 @@ impl Rules {
         let opens = |rules: &[Pattern]| rules.iter().any(|rule| rule.matches(name, effects));
         let closes =
             |rules: &[Pattern]| rules.iter().any(|rule| rule.matches_in_any_case(name, effects));
-        let hides = |Layer { forbidden, tools, .. }: &Layer| {
-            closes(forbidden)
-                || closes(&tools.exclude)
-                || tools.include.as_deref().is_some_and(|only| !opens(only))
+        let hides = |Layer { forbidden, tools, .. }: &Layer| match () {
+            () if closes(forbidden) => Some("forbidden"),
+            () if closes(&tools.exclude) => Some("exclude"),
+            () if tools.include.as_deref().is_some_and(|only| !opens(only)) => Some("include"),
+            () => None,
         };
         Ruling {
             effects,
-            hidden: self.layers.iter().any(hides),
+            hidden_by: self.layers.iter().find_map(hides),
             allowed: self.layers.iter().all(|layer| opens(&layer.tools.allow)),
             consent_required: self.layers.iter().any(|layer| closes(&layer.tools.consent_required)),
         }

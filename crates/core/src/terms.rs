@@ -72,7 +72,7 @@ impl Terms {
             standing,
             effects: ruling.effects,
             new_effects: ruling.effects - before - Effects::READ,
-            hidden: ruling.hidden || self.record.blocked.contains(tool.name()),
+            hidden: ruling.hidden_by.is_some() || self.record.blocked.contains(tool.name()),
             allowed: ruling.allowed,
             consent_required: ruling.consent_required,
         }

@@ -242,7 +242,7 @@ impl Gate {
         let Ok(mut watcher) = watcher else { return };
         loop {
             // Made and watched each time round, because the folder itself may have been replaced.
-            let _ = std::fs::create_dir_all(self.home.profiles_dir());
+            let _ = self.home.create_profiles_dir();
             let _ = watcher.watch(&self.home.profiles_dir(), notify::RecursiveMode::NonRecursive);
             edited.notified().await;
             if !self.home.path().exists() {

@@ -1,6 +1,8 @@
 //! The directory that holds everything of one installation.
 
 use std::env;
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -44,6 +46,15 @@ impl Home {
     /// Sixteen digits that stand for this home in the keyring and in the socket's name.
     pub fn id(&self) -> String {
         Digest::of(self.0.as_os_str().as_encoded_bytes()).short()
+    }
+
+    /// Opens an owner-only file in the home for writing, and makes it if need be.
+    pub fn open_file(&self, name: &str) -> io::Result<File> {
+        os::open_private(&self.0.join(name))
+    }
+
+    pub fn create_profiles_dir(&self) -> io::Result<()> {
+        os::create_private_dir(&self.profiles_dir())
     }
 
     pub fn profiles_dir(&self) -> PathBuf {

@@ -5,7 +5,7 @@ mod labelled;
 use std::borrow::Cow;
 use std::ops::Range;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use askfirst_wire::{Edits, Json, Kind, Step, quote};
 use base64::Engine as _;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
@@ -34,7 +34,10 @@ impl Mask {
             secrets.into_iter().flat_map(|secret| spellings(secret.as_ref())).collect();
         spellings.sort_unstable();
         spellings.dedup();
-        let known = (!spellings.is_empty()).then(|| AhoCorasick::new(spellings).ok()).flatten();
+        // The default, a DFA, takes quadratic time to build for a long secret that repeats itself.
+        let mut builder = AhoCorasick::builder();
+        builder.kind(Some(AhoCorasickKind::ContiguousNFA));
+        let known = (!spellings.is_empty()).then(|| builder.build(spellings).ok()).flatten();
         Self { known }
     }
 

@@ -217,7 +217,10 @@ impl Session {
             }
             Verdict::Preview => self.preview(&call, &tool),
             Verdict::Refuse(refusal) => self.refuse(&call, &NotRun::Refused(refusal)),
-            Verdict::Hide => self.refuse_as_unknown(&call, "A rule or a block hides it."),
+            Verdict::Hide => match terms.rules.ruling(&tool.tool).hidden_by {
+                Some(key) => self.refuse_as_unknown(&call, &format!("The {key} rule hides it.")),
+                None => self.refuse_as_unknown(&call, "It is blocked."),
+            },
         }
         None
     }

@@ -65,7 +65,10 @@ impl State {
                 .map_or(true, |record| !record.launches.is_empty() || record.has_baseline())
         };
         let mut keys: BTreeSet<Key> = self.servers.keys().filter(remembered).cloned().collect();
-        keys.extend(self.sessions.iter().map(|live| live.key.clone()));
+        // Asking for a server by its name alone does not make it exist.
+        let wrapped =
+            self.sessions.iter().filter(|live| !matches!(live.connect.target, Target::Defined));
+        keys.extend(wrapped.map(|live| live.key.clone()));
         for (profile, accepted) in
             self.profiles.keys().filter_map(|name| Some((name, self.profile(name).ok()?)))
         {

@@ -12,8 +12,7 @@ pub(crate) use os::{Listener, connect, leave_terminal, stop_signal};
 
 /// Takes a lock file in the home, which the system frees when the process ends, however it ends.
 pub fn try_lock(home: &Home, name: &str) -> io::Result<Option<File>> {
-    let file =
-        File::options().create(true).truncate(false).write(true).open(home.path().join(name))?;
+    let file = home.open_file(name)?;
     match file.try_lock() {
         Ok(()) => Ok(Some(file)),
         Err(TryLockError::WouldBlock) => Ok(None),
