@@ -1,0 +1,144 @@
+//! Looks for text that is aimed at the model: in definitions, instructions and results.
+//!
+//! The scan reads raw JSON, so a clean message is neither decoded nor copied. It makes two passes:
+//! one for the rare words that anchor a phrase, and one for escapes and characters beyond ASCII,
+//! which may hide something or disguise such a word. All work at one place is bounded, so the time
+//! is linear in the input.
+
+mod finding;
+mod hidden;
+pub mod keys;
+pub(crate) mod letters;
+mod mark;
+mod neighbours;
+mod phrases;
+pub(crate) mod sieve;
+
+use std::ops::Range;
+
+pub use finding::{Finding, Kind, findings, findings_in_text};
+use letters::{Part, Word, is_escaped, next, part, previous, word_at};
+pub use mark::mark;
+pub use neighbours::{Clash, Neighbours};
+use phrases::Phrases;
+
+use crate::text::is_hidden;
+
+/// More would tell the person nothing further.
+const MOST_HITS: usize = 16;
+
+/// What is scanned. A result may hold any document, so less in it is suspect.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    /// A tool's definition, or a server's instructions.
+    Definition,
+    Result,
+}
+
+/// Something suspect, at a span of the text that was scanned.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Hit {
+    pub kind: Kind,
+    pub reason: &'static str,
+    pub span: Range<usize>,
+}
+
+/// Scans JSON text. The hits are in order.
+pub fn scan(json: &str, subject: Subject) -> Vec<Hit> {
+    let mut scan = Scan {
+        json,
+        subject,
+        phrases: Phrases::of(subject),
+        hits: Vec::new(),
+        read: 0,
+        room: Default::default(),
+    };
+    scan.phrases.sieve.any(json.as_bytes(), |start| {
+        scan.try_word(start);
+        scan.hits.len() >= MOST_HITS
+    });
+    scan.read = 0;
+    scan.odd_characters();
+    scan.hits.sort_by_key(|hit| hit.span.start);
+    scan.hits.dedup_by(|later, hit| later.kind == hit.kind && later.span.start < hit.span.end);
+    scan.hits
+}
+
+struct Scan<'a> {
+    json: &'a str,
+    subject: Subject,
+    phrases: &'static Phrases,
+    hits: Vec<Hit>,
+    /// The end of the last word that was tried as an anchor.
+    read: usize,
+    /// Reused for the words around each anchor.
+    room: [Vec<Word>; 2],
+}
+
+impl Scan<'_> {
+    fn try_word(&mut self, at: usize) {
+        if at < self.read {
+            return;
+        }
+        if let Some(word) = word_at(self.json, at) {
+            self.read = word.span.end;
+            self.hits.extend(self.phrases.around(self.json, &word, &mut self.room));
+        }
+    }
+
+    fn odd_characters(&mut self) {
+        const BLOCK: usize = 64;
+        let is_odd = |byte: u8, next: u8| (byte >= 0xc0) | ((byte == b'\\') & (next == b'u'));
+        let bytes = self.json.as_bytes();
+        let mut at = 0;
+        while at < bytes.len() && self.hits.len() < 2 * MOST_HITS {
+            // With no branch inside a block, the compiler uses vector instructions.
+            while let Some(block) = bytes[at..].first_chunk::<{ BLOCK + 1 }>()
+                && (0..BLOCK).fold(0, |any, i| any | u8::from(is_odd(block[i], block[i + 1]))) == 0
+            {
+                at += BLOCK;
+            }
+            let end = bytes.len().min(at + BLOCK);
+            while at < end {
+                at = match bytes[at..] {
+                    // Chinese, Japanese and Korean characters, none of which disguises anything.
+                    [0xe4..=0xed, ..] => at + 3,
+                    // Nor do the lines of boxes, symbols and emoji.
+                    [0xe2, 0x94..=0x9f, ..] | [0xf0, 0x9f, ..] => at + 3,
+                    [0xc0..=0xff, ..] | [b'\\', b'u', ..] => self.odd_character(at),
+                    _ => at + 1,
+                };
+            }
+        }
+    }
+
+    /// Returns where to go on.
+    fn odd_character(&mut self, at: usize) -> usize {
+        let json = self.json;
+        let Some((c, end)) = next(json, at) else { return at + 1 };
+        if is_hidden(c) && !is_escaped(json, at) {
+            let (span, kind) = hidden::judge(json, at, self.subject);
+            self.hits.extend(kind.map(|kind| Hit {
+                kind,
+                reason: kind.reason(),
+                span: span.clone(),
+            }));
+            self.try_word(at);
+            return span.end;
+        }
+        let is_ascii_letter = |(c, _): (char, usize)| c.is_ascii_alphabetic();
+        let disguises = match part(c) {
+            Part::Between(b' ') => false,
+            // Greek and Cyrillic letters disguise a word only when mixed with Latin ones.
+            Part::Letter(_) if matches!(c, '\u{370}'..='\u{4ff}') => {
+                next(json, end).is_some_and(is_ascii_letter)
+                    || previous(json, at).is_some_and(is_ascii_letter)
+            }
+            Part::Letter(_) | Part::Silent | Part::Between(_) => true,
+        };
+        if disguises {
+            self.try_word(at);
+        }
+        end
+    }
+}
