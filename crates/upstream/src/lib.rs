@@ -4,9 +4,11 @@ mod connection;
 pub mod oauth;
 mod process;
 mod remote;
+mod sandbox;
 mod site;
 
 pub use connection::{Connection, Life};
 pub use process::{Program, StartError, baseline_env, start};
 pub use remote::connect;
+pub use sandbox::{Confinement, SandboxError, start_confined};
 pub use site::{Address, Remote, RemoteError, Site};

@@ -28,11 +28,17 @@ pub struct Profile {
     pub ask_timeout: Option<Seconds>,
     /// `server/tool` patterns that are never listed or run. Beats every other rule.
     pub forbidden: Vec<ServerPattern>,
+    /// False lets well-known key formats through in results. Your own secrets are always masked.
+    pub mask_key_formats: Option<bool>,
     /// Servers defined here, and rules for servers that a host's entry wraps.
     pub mcp_servers: BTreeMap<ServerName, Server>,
 }
 
 impl Profile {
+    pub fn masks_key_formats(&self) -> bool {
+        self.mask_key_formats != Some(false)
+    }
+
     /// A section in another letter case still counts, or its rules would silently not apply.
     pub fn server(&self, name: &ServerName) -> Option<&Server> {
         self.mcp_servers.get(name).or_else(|| {
@@ -78,6 +84,8 @@ pub struct Server {
     pub enabled: bool,
     /// Rules for its tools.
     pub tools: Tools,
+    /// Confines a local server to these files, and to this network.
+    pub sandbox: Option<Sandbox>,
 }
 
 impl Default for Server {
@@ -92,6 +100,7 @@ impl Default for Server {
             connect_timeout: None,
             enabled: true,
             tools: Tools::default(),
+            sandbox: None,
         }
     }
 }
@@ -138,6 +147,18 @@ impl Default for Tools {
             effects: BTreeMap::new(),
         }
     }
+}
+
+/// All that a confined server may reach, beyond the files that it needs to run.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sandbox {
+    /// Files and folders that it may read. Each starts with `/` or `~`.
+    pub read: Vec<String>,
+    /// Files and folders that it may read and change.
+    pub write: Vec<String>,
+    /// True lets it use the network.
+    pub network: bool,
 }
 
 /// A number of seconds, above zero and at most a week.

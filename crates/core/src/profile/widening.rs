@@ -1,6 +1,6 @@
 //! Tells an edit that may widen access from one that cannot. In doubt, an edit widens.
 
-use super::{Mode, Pattern, Profile, Server, Tools};
+use super::{Mode, Pattern, Profile, Sandbox, Server, Tools};
 use crate::text;
 
 impl Mode {
@@ -41,6 +41,9 @@ impl Profile {
         } else if self.strict && !edit.strict && edit.mode != Mode::Unattended {
             found.push("Strict mode is turned off.".to_owned());
         }
+        if self.masks_key_formats() && !edit.masks_key_formats() {
+            found.push("Keys in results are no longer masked.".to_owned());
+        }
         for rule in self.forbidden.iter().filter(|rule| !edit.forbidden.contains(rule)) {
             found.push(format!("{} is no longer forbidden.", text::line(&rule.to_string(), 80)));
         }
@@ -61,8 +64,14 @@ impl Server {
         if !self.enabled && edit.enabled {
             found.push("it is enabled".to_owned());
         }
-        let removed = edit.reach() == Self::default() && self.is_defined();
-        if self.reach() != edit.reach() && !removed {
+        let [before, after] = [self, edit].map(|own| Self { sandbox: None, ..own.reach() });
+        let removed = after == Self::default() && self.is_defined();
+        match (&self.sandbox, &edit.sandbox) {
+            (Some(before), Some(after)) => found.extend(before.widenings(after)),
+            (Some(_), None) => found.push("it no longer has a sandbox".to_owned()),
+            (None, _) => {}
+        }
+        if before != after && !removed {
             let new = !self.is_defined() && edit.is_defined();
             found.push(
                 if new { "it is a new server" } else { "it is started in another way" }.to_owned(),
@@ -80,6 +89,19 @@ impl Server {
             tools: Tools::default(),
             ..self.clone()
         }
+    }
+}
+
+impl Sandbox {
+    /// A path counts as new unless it was listed as it is: one below it could be a link.
+    fn widenings(&self, edit: &Self) -> Vec<String> {
+        let is_new = |path: &&String| !self.write.contains(path);
+        let read = edit.read.iter().filter(is_new).filter(|path| !self.read.contains(path));
+        let write = edit.write.iter().filter(is_new);
+        let paths = [("read", text::names(read, 5)), ("change", text::names(write, 5))];
+        let paths = paths.into_iter().filter(|(_, paths)| !paths.is_empty());
+        let network = (edit.network && !self.network).then(|| "it may use the network".to_owned());
+        paths.map(|(verb, paths)| format!("it may {verb} {paths}")).chain(network).collect()
     }
 }
 
@@ -132,7 +154,13 @@ mod tests {
     #[test]
     fn an_edit_widens_in_one_direction_only() {
         let tools = |tools| json!({"mcp_servers": {"mail": {"tools": tools}}});
+        let sandbox = |sandbox| json!({"mcp_servers": {"mail": {"sandbox": sandbox}}});
         for (narrow, wide) in [
+            (sandbox(json!({})), json!({})),
+            (sandbox(json!({})), sandbox(json!({"network": true}))),
+            (sandbox(json!({})), sandbox(json!({"read": ["/a"]}))),
+            (sandbox(json!({"read": ["/a"]})), sandbox(json!({"write": ["/a"]}))),
+            (json!({}), json!({"mask_key_formats": false})),
             (json!({}), json!({"mode": "trust"})),
             (json!({}), json!({"mode": "unattended"})),
             (json!({"mode": "unattended"}), json!({"mode": "unattended", "strict": true})),

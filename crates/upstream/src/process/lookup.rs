@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use super::environment::variable;
 use super::{Program, StartError, os, shown};
 
-pub(super) fn find(program: &Program) -> Result<PathBuf, StartError> {
+pub(crate) fn find(program: &Program) -> Result<PathBuf, StartError> {
+    if !program.directory.is_dir() {
+        return Err(StartError::NoDirectory(shown(&program.directory)));
+    }
     if program.command.is_empty() {
         return Err(StartError::Empty);
     }

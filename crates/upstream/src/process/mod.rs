@@ -1,7 +1,7 @@
 //! Starts a local server, and makes sure that its whole process tree ends.
 
 mod environment;
-mod lookup;
+pub(crate) mod lookup;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
@@ -76,18 +76,18 @@ struct Pipes {
 
 /// Starts a program. Call it inside a tokio runtime.
 pub fn start(program: &Program) -> Result<Connection, StartError> {
-    if !program.directory.is_dir() {
-        return Err(StartError::NoDirectory(shown(&program.directory)));
-    }
     let mut command = Command::new(lookup::find(program)?);
     command
         .args(&program.args)
         .current_dir(&program.directory)
         .env_clear()
-        .envs(program.env.iter().map(|(name, value)| (name, value)))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+        .envs(program.env.iter().map(|(name, value)| (name, value)));
+    spawn(command, program)
+}
+
+/// `command` runs the program, directly or inside a sandbox.
+pub(crate) fn spawn(mut command: Command, program: &Program) -> Result<Connection, StartError> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let (process, pipes) = Process::spawn(command).map_err(|cause| explain(program, cause))?;
     let Pipes { input: Some(input), output: Some(output), log: Some(log) } = pipes else {
         return Err(explain(program, io::Error::other("its pipes could not be opened")));
@@ -112,6 +112,6 @@ fn explain(program: &Program, cause: io::Error) -> StartError {
     }
 }
 
-fn shown(name: &impl AsRef<std::ffi::OsStr>) -> String {
+pub(crate) fn shown(name: &impl AsRef<std::ffi::OsStr>) -> String {
     text::line(&name.as_ref().to_string_lossy(), 300)
 }
