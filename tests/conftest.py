@@ -8,6 +8,7 @@ pytest.register_assert_rewrite("rig")
 
 from rig.home import Home  # noqa: E402
 from rig.keyring import Keyring  # noqa: E402
+from rig.remote import browser, issuer, serve_web, web  # noqa: E402, F401
 from rig.tools import FULL_MAIL, MAIL  # noqa: E402
 
 
