@@ -10,9 +10,6 @@ import os
 import shlex
 import sys
 import threading
-from pathlib import Path
-
-sys.path[0] = str(Path(__file__).resolve().parents[1])
 
 from rig.home import Home
 from rig.messages import STATELESS

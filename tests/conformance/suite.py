@@ -1,6 +1,5 @@
 """Runs each client scenario of the official suite, one at a time, and counts those that pass."""
 
-import os
 import re
 import shlex
 import subprocess
@@ -9,7 +8,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 SUITE = ["node", str(HERE / "node_modules/@modelcontextprotocol/conformance/dist/index.js")]
-HOST = shlex.join([sys.executable, os.environ.get("CONFORMANCE_HOST", str(HERE / "host.py"))])
+HOST = shlex.join([sys.executable, "-m", "conformance.host"])
 REVISIONS = ["2025-11-25", "2026-07-28"]
 
 
@@ -21,7 +20,9 @@ def scenarios(revision):
 def passes(scenario, revision):
     """A warning fails a scenario, and so does one in which every check was skipped."""
     options = ["--command", HOST, "--scenario", scenario, "--spec-version", revision]
-    done = subprocess.run([*SUITE, "client", *options], capture_output=True, text=True)
+    done = subprocess.run(
+        [*SUITE, "client", *options], cwd=HERE.parent, capture_output=True, text=True
+    )
     report = done.stdout + done.stderr
     clean = re.search(r"Passed: [1-9]\d*/\d+, 0 failed, 0 warnings", report)
     passed = done.returncode == 0 and clean is not None

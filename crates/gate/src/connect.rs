@@ -1,9 +1,11 @@
 //! Opens the connection to a server whose launch line has been cleared.
 
-use askfirst_upstream::Connection;
+use std::time::Duration;
+
+use askfirst_upstream::{Connection, Site};
 
 use crate::gate::Gate;
-use crate::launch::{NotStarted, Remote, Way};
+use crate::launch::{NotStarted, Way};
 use crate::state::Live;
 
 impl Gate {
@@ -20,10 +22,29 @@ impl Gate {
             Way::Program(program) => {
                 askfirst_upstream::start(&program).map_err(|error| failed(&error))
             }
-            Way::Remote(Remote { url, headers }) => {
-                drop((url, headers));
-                Err(failed(&"this build reaches only local servers"))
+            Way::Remote(remote) => {
+                let key = live.key.clone();
+                let (site, account) = self
+                    .at_desk(move |gate| {
+                        let site = Site::new(remote).map_err(|error| {
+                            format!("{} cannot be reached: {error}.", key.server)
+                        })?;
+                        gate.account(&key, site.address()).map(|account| (site, account))
+                    })
+                    .await?;
+                Ok(askfirst_upstream::connect(site, account, self.sign_in_wait(live)?))
             }
         }
+    }
+
+    /// How long a request waits for a sign-in, so that it is answered before anyone gives up on it.
+    fn sign_in_wait(&self, live: &Live) -> Result<Duration, String> {
+        let rules = self.state.lock().terms(&live.key)?.rules;
+        let host = live.session.lock().host().clone();
+        // These wait long for a call, but only 30 seconds for a server to start.
+        let hasty = matches!(host.name.as_str(), "Claude Code" | "Codex");
+        let usual = host.patience.min(Duration::from_secs(if hasty { 25 } else { 50 }));
+        let limit = rules.connect_timeout.min(rules.timeout.unwrap_or(Duration::MAX));
+        Ok(usual.min(rules.ask_timeout.unwrap_or(usual)).min(limit.mul_f32(0.8)))
     }
 }

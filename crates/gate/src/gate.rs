@@ -9,6 +9,7 @@ use askfirst_store::{Audit, Home, HomeState, Records, Vault};
 use parking_lot::{Mutex, ReentrantMutex};
 use tokio::sync::{Notify, broadcast, watch};
 
+use crate::accounts::Accounts;
 use crate::api::Notice;
 use crate::clock::Clock;
 use crate::service::Tenure;
@@ -55,6 +56,7 @@ pub struct Shared {
     /// Held, on a blocking thread, by whatever reads or changes the stores.
     pub(crate) desk: ReentrantMutex<()>,
     pub(crate) state: Mutex<State>,
+    pub(crate) accounts: Mutex<Accounts>,
     pub(crate) tenure: Mutex<Tenure>,
     pub(crate) audited: Notify,
     pub(crate) stop: watch::Sender<Option<Stop>>,
@@ -84,6 +86,7 @@ impl Gate {
             clock: Clock::default(),
             desk: ReentrantMutex::new(()),
             state: Mutex::new(State { home: home_state, ..State::default() }),
+            accounts: Mutex::default(),
             tenure: Mutex::new(tenure),
             audited: Notify::new(),
             stop: watch::Sender::new(None),

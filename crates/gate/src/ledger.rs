@@ -41,8 +41,13 @@ impl Gate {
         for (profile, server) in kind.unwrap_or_default() {
             // One locked keyring would make each of the others wait as long.
             if self.record(&Key { profile, server }).is_err_and(|cause| cause.contains("locked")) {
-                break;
+                return;
             }
+        }
+        let profiles: Vec<_> = self.state.lock().profiles.keys().cloned().collect();
+        if !self.state.lock().troubles.contains_key("store") {
+            let unread = profiles.iter().find_map(|profile| self.load_accounts(profile).err());
+            self.set_trouble("accounts", unread);
         }
     }
 

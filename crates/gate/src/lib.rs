@@ -1,5 +1,6 @@
 //! The gate: the one service that runs every proxy, and the control API that its views share.
 
+mod accounts;
 pub mod api;
 mod client;
 mod clock;

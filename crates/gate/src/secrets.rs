@@ -78,8 +78,10 @@ impl Gate {
     pub(crate) fn extend_mask(&self, live: &Live, values: Vec<String>) {
         let stored =
             self.state.lock().secrets.get(&live.key.profile).and_then(|read| read.clone().ok());
+        let tokens = self.accounts.lock().secrets(&live.key.profile);
         let mut memory = live.memory.lock();
         let known = memory.secrets.len();
+        memory.secrets.extend(tokens);
         memory.secrets.extend(
             values.into_iter().chain(stored.iter().flat_map(|stored| stored.values().cloned())),
         );
@@ -89,7 +91,7 @@ impl Gate {
         }
     }
 
-    fn sessions_in(&self, profile: &ProfileName) -> Vec<Arc<Live>> {
+    pub(crate) fn sessions_in(&self, profile: &ProfileName) -> Vec<Arc<Live>> {
         self.state
             .lock()
             .sessions

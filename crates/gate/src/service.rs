@@ -153,6 +153,7 @@ impl Gate {
     pub(crate) async fn close(&self) {
         self.begin_stop(Stop::Other);
         self.tasks.closed().await;
+        self.close_accounts().await;
         self.at_desk(Self::save_unsaved).await;
         if self.face != Face::Command
             || timeout(Duration::ZERO, self.audited.notified()).await.is_ok()

@@ -15,6 +15,7 @@ mod profile;
 mod questions;
 mod secret;
 mod servers;
+mod sign_in;
 mod status;
 
 use std::process::ExitCode;
@@ -67,6 +68,10 @@ pub enum Command {
     Tools(servers::Tools),
     /// Start a server, list its tools and stop it again
     Test(servers::Test),
+    /// Sign in to a remote server
+    Login(sign_in::Login),
+    /// Sign out of a remote server: revoke its tokens and delete them
+    Logout(sign_in::Logout),
     /// Copy servers from Hermes Agent's config.yaml or an mcpServers JSON file
     Import(import::Import),
     /// Read the profile files again
@@ -120,6 +125,8 @@ impl Command {
             Self::List(format) => block_on(servers::list(&context()?, format)),
             Self::Tools(command) => block_on(command.run(&context()?)),
             Self::Test(command) => block_on(command.run(&context()?)),
+            Self::Login(command) => block_on(command.run(&context()?)),
+            Self::Logout(command) => block_on(command.run(&context()?)),
             Self::Import(command) => block_on(command.run(&context()?)),
             Self::Reload => block_on(profile::reload(&context()?)),
             Self::Profile(action) => block_on(action.run(&context()?)),

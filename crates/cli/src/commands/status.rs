@@ -1,7 +1,7 @@
 //! `status`: the running gate and its servers.
 
 use askfirst_core::text;
-use askfirst_gate::api::{GetOverview, Overview, ServerView};
+use askfirst_gate::api::{GetOverview, Overview, ServerView, SignInView};
 use serde_json::json;
 
 use super::{Context, Format, Outcome, Stop};
@@ -18,6 +18,7 @@ pub async fn run(context: &Context, format: Format) -> Outcome {
     let mut overview = gate.ask(GetOverview {}).await?;
     overview.servers.retain(|server| context.covers(&server.profile));
     overview.questions.retain(|question| context.covers(&question.profile));
+    overview.sign_ins.retain(|sign_in| context.covers(&sign_in.profile));
     overview.profiles.retain(|profile| context.covers(&profile.name));
     if format.json {
         let profiles = overview.profiles.iter().map(|profile| {
@@ -30,6 +31,7 @@ pub async fn run(context: &Context, format: Format) -> Outcome {
             "running": true, "store": overview.store, "paused": overview.paused,
             "strict": overview.strict, "terminal_approval": overview.terminal_approval,
             "pending": overview.questions.len(), "troubles": overview.troubles,
+            "sign_ins": overview.sign_ins,
             "profiles": profiles.collect::<Vec<_>>(), "servers": overview.servers,
         }));
     } else {
@@ -62,6 +64,9 @@ fn print(overview: &Overview) {
     for profile in overview.profiles.iter().filter(|profile| profile.edit.is_some()) {
         say(format!("An edit of the profile {} waits in Askfirst's window.", profile.name));
     }
+    for SignInView { profile, server, .. } in &overview.sign_ins {
+        say(format!("A sign-in to {profile}/{server} is open. `askfirst login` shows where."));
+    }
     say("");
     let heading =
         ["profile", "server", "transport", "state", "tools", "calls", "refusals", "latency"];
@@ -70,6 +75,7 @@ fn print(overview: &Overview) {
         let unreviewed = text::count(server.unreviewed as usize, "unreviewed change");
         let blocked = text::names(server.blocked.iter().map(|tool| tool.as_str()), 10);
         let notes = [
+            server.sign_in.as_ref().map(|account| account.lines().join(". ")),
             server.last_error.as_ref().map(|error| format!("last error: {error}")),
             (server.unreviewed > 0).then(|| format!("{unreviewed}. See `askfirst changes`.")),
             (!blocked.is_empty()).then(|| format!("blocked: {blocked}")),

@@ -5,7 +5,7 @@
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
-mod start;
+pub mod start;
 mod stderr;
 
 use std::collections::HashSet;

@@ -76,6 +76,12 @@ pub struct Server {
     pub url: Option<String>,
     /// Headers sent to a remote server.
     pub headers: BTreeMap<String, String>,
+    /// PEM certificates to trust for a remote server and its issuer, beside the system's.
+    pub ca_file: Option<String>,
+    /// Allows a remote server's address to be plain `http` beyond this machine.
+    pub allow_http: bool,
+    /// How to sign in to a remote server. Most need none of it.
+    pub oauth: OAuth,
     /// Seconds that a call may run. Absent means 120, or no limit for a wrapped server.
     pub timeout: Option<Seconds>,
     /// Seconds that the server may take to start. Absent means 60.
@@ -96,6 +102,9 @@ impl Default for Server {
             env: BTreeMap::new(),
             url: None,
             headers: BTreeMap::new(),
+            ca_file: None,
+            allow_http: false,
+            oauth: OAuth::default(),
             timeout: None,
             connect_timeout: None,
             enabled: true,
@@ -110,6 +119,22 @@ impl Server {
     pub fn is_defined(&self) -> bool {
         self.command.is_some() || self.url.is_some()
     }
+}
+
+/// How to sign in to one remote server.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct OAuth {
+    /// A client that is already registered with the issuer.
+    pub client_id: Option<String>,
+    /// That client's secret. Write `${NAME}`, and store the value with `askfirst secret set`.
+    pub client_secret: Option<String>,
+    /// The https address of a client metadata document, used if the issuer takes one.
+    pub client_metadata_url: Option<String>,
+    /// The port of the loopback redirect. Absent means any free port.
+    pub redirect_port: Option<u16>,
+    /// The only scopes to ask for. Absent means those that the server asks for.
+    pub scopes: Option<Vec<String>>,
 }
 
 /// Rules for one server's tools. Each list holds names, globs or `effect:NAME`.

@@ -1,8 +1,10 @@
 //! The control API. The commands, the tray and the windows all send these requests, and hold no
 //! rule of their own. Times are milliseconds since 1970.
 
+mod accounts;
 mod views;
 
+pub use accounts::*;
 use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, QuestionId, SecretName, ServerName, ToolName};
 use askfirst_core::prompt::{Answer, Detail};
@@ -114,4 +116,15 @@ requests! {
     CheckLock { profile: ProfileName, text: String, origin: Origin } -> Vec<ChangeView>;
     /// Writes what the audit log still holds in memory, and anchors its head in the keyring.
     SettleAudit {} -> ();
+
+    /// Starts a sign-in or joins the one in progress. Returns once it waits for the person.
+    StartSignIn { profile: ProfileName, server: ServerName, url: Option<String>, scopes: Option<Vec<String>>, open_browser: bool, origin: Option<Origin> } -> Option<SignInView>;
+    /// Lets a proposed sign-in go on with these of its scopes, or with none given cancels it.
+    DecideSignIn { id: String, scopes: Option<Vec<String>> } -> ();
+    /// Finishes a sign-in with the address that a browser was sent back to.
+    PasteRedirect { id: String, address: String } -> ();
+    /// Returns when a sign-in has ended, and fails if it did.
+    AwaitSignIn { id: String } -> ();
+    /// Deletes a server's tokens, and revokes them at the issuer.
+    SignOut { profile: ProfileName, server: ServerName } -> SignedOut;
 }

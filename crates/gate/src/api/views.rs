@@ -13,6 +13,8 @@ use askfirst_core::prompt::Prompt;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::{AccountView, SignInView};
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Overview {
     /// "keyring" or "file".
@@ -29,6 +31,8 @@ pub struct Overview {
     pub grants: Vec<GrantView>,
     pub profiles: Vec<ProfileView>,
     pub commands: Vec<HeldCommand>,
+    /// The sign-ins that wait for the person.
+    pub sign_ins: Vec<SignInView>,
 }
 
 /// A command that would widen access. It exited non-zero; the person may still carry it out.
@@ -60,6 +64,7 @@ pub struct ServerView {
     pub calls: u32,
     pub refusals: u32,
     pub latency_ms: Option<f64>,
+    pub sign_in: Option<AccountView>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
@@ -240,6 +245,9 @@ pub enum Page {
     },
     /// A command that widens access, held until the person confirms it.
     Command {
+        id: String,
+    },
+    SignIn {
         id: String,
     },
     Home,

@@ -28,7 +28,11 @@ pub fn widens(request: &Request) -> bool {
         Request::Unblock(_) | Request::Acknowledge(_) | Request::ImportLock(_) => true,
         // These drop blocks, and make whatever comes next a baseline.
         Request::DeleteProfile(_) | Request::ForgetServer(_) => true,
+        Request::DecideSignIn(request) => request.scopes.is_some(),
+        // Where the person rules, a sign-in goes no further than its window until it is accepted.
+        Request::StartSignIn(_) | Request::PasteRedirect(_) | Request::AwaitSignIn(_) => false,
         Request::GetOverview(_)
+        | Request::SignOut(_)
         | Request::GetDetail(_)
         | Request::Revoke(_)
         | Request::RevokeGrant(_)

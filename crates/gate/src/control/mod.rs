@@ -83,6 +83,15 @@ impl Gate {
                 }
                 _ => reply(Ok(())),
             },
+            Request::StartSignIn(request) => reply(self.start_sign_in(request).await),
+            Request::DecideSignIn(request) => reply(self.decide_sign_in(request)),
+            Request::PasteRedirect(request) => {
+                reply(self.paste_redirect(&request.id, &request.address).await)
+            }
+            Request::AwaitSignIn(request) => reply(self.await_sign_in(&request.id).await),
+            Request::SignOut(request) => {
+                reply(self.sign_out(Key { profile: request.profile, server: request.server }).await)
+            }
             Request::Revoke(request) => desk!(|gate| gate.revoke(request)),
             Request::RevokeGrant(request) => desk!(|gate| gate.revoke_grant(&request.id)),
             Request::Unblock(request) => desk!(|gate| gate.unblock(request)),
@@ -97,8 +106,12 @@ impl Gate {
             Request::DecideEdit(request) => {
                 desk!(|gate| gate.decide_edit(&request.profile, request.id, request.accept))
             }
-            Request::DeleteProfile(request) => desk!(|gate| gate.delete_profile(&request.profile)),
+            Request::DeleteProfile(request) => {
+                self.delete_accounts(&request.profile, None).await?;
+                desk!(|gate| gate.delete_profile(&request.profile))
+            }
             Request::ForgetServer(request) => {
+                self.delete_accounts(&request.profile, Some(&request.server)).await?;
                 desk!(|gate| gate.forget(&Key { profile: request.profile, server: request.server }))
             }
             Request::SetSecret(request) => desk!(|gate| gate.change_secret(

@@ -37,7 +37,7 @@ impl Gate {
         let troubles = state.troubles.values().cloned().chain(unread);
         let troubles: BTreeSet<String> =
             troubles.chain(profiles.iter().filter_map(|profile| profile.error.clone())).collect();
-        Overview {
+        self.with_accounts(Overview {
             store: state.store.to_owned(),
             paused: state.home.paused,
             strict: state.home.strict,
@@ -49,7 +49,8 @@ impl Gate {
             grants: state.grants().into_iter().map(|(view, _)| view).collect(),
             profiles,
             commands: state.commands.iter().map(|held| held.view.clone()).collect(),
-        }
+            sign_ins: Vec::new(),
+        })
     }
 }
 
@@ -131,6 +132,7 @@ impl State {
             refusals: health.refusals,
             latency_ms: (health.finished > 0)
                 .then(|| health.busy.as_secs_f64() * 1e3 / f64::from(health.finished)),
+            sign_in: None,
         }
     }
 

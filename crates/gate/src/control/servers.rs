@@ -16,7 +16,7 @@ use crate::state::Key;
 
 impl Gate {
     /// The servers that match, read afresh. Naming one that does not exist is an error.
-    pub(super) fn known_servers(
+    pub(crate) fn known_servers(
         &self,
         profile: Option<&ProfileName>,
         server: Option<&ServerName>,

@@ -63,6 +63,7 @@ pub fn mentions(server: &Server, name: &SecretName) -> bool {
     settings
         .chain(server.env.values())
         .chain(server.headers.values())
+        .chain(server.oauth.client_id.iter().chain(&server.oauth.client_secret))
         .flat_map(|text| references(text))
         .any(|own| own == *name)
 }

@@ -4,6 +4,7 @@
 mod expand;
 mod line;
 mod question;
+mod remote;
 mod resolve;
 
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use askfirst_core::session::Attempt;
 use askfirst_upstream::Connection;
 pub use expand::mentions;
 pub use question::{LateLaunch, LaunchQuestion};
-pub use resolve::{Remote, Way, warnings};
+pub use resolve::{Way, warnings};
 
 use crate::gate::Gate;
 use crate::state::Live;

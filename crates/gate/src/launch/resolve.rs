@@ -9,7 +9,7 @@ use askfirst_core::names::SecretName;
 use askfirst_core::profile::Server;
 use askfirst_core::text;
 use askfirst_store::profiles;
-use askfirst_upstream::{Program, baseline_env};
+use askfirst_upstream::{Program, Remote, baseline_env};
 
 use super::expand::{Expander, references};
 use super::line::{self, is_secret_flag, loads_code, same_variable, word};
@@ -24,11 +24,6 @@ const SHORTEST_VARIABLE_SECRET: usize = 8;
 pub enum Way {
     Program(Program),
     Remote(Remote),
-}
-
-pub struct Remote {
-    pub url: String,
-    pub headers: Vec<(String, String)>,
 }
 
 pub struct Resolved {
@@ -56,7 +51,8 @@ impl Gate {
             // A defined server's secrets are not for whatever else takes its name.
             (Target::Command(_) | Target::Url { .. }, true) => {
                 (settings.command, settings.url) = (None, None);
-                (settings.env, settings.headers) = Default::default();
+                (settings.env, settings.headers, settings.oauth) = Default::default();
+                (settings.ca_file, settings.allow_http) = (None, false);
             }
             (Target::Defined, true) | (Target::Command(_) | Target::Url { .. }, false) => {}
         }
@@ -71,11 +67,12 @@ impl Gate {
                     url.clone(),
                     given_headers(headers, header_env, origin)?,
                     &settings,
+                    &self.home,
                 ))
             }
             (Target::Defined, Some(url)) => {
                 let url = builder.expand("url", url);
-                Way::Remote(builder.remote(url, Vec::new(), &settings))
+                Way::Remote(builder.remote(url, Vec::new(), &settings, &self.home))
             }
             (Target::Defined, None) => Way::Program(builder.defined(&settings)),
         };
@@ -114,14 +111,14 @@ impl Gate {
     }
 }
 
-struct Builder<'a> {
-    expander: Expander<'a>,
-    origin: &'a Origin,
-    parts: Vec<Part>,
+pub(super) struct Builder<'a> {
+    pub expander: Expander<'a>,
+    pub origin: &'a Origin,
+    pub parts: Vec<Part>,
 }
 
 impl Builder<'_> {
-    fn expand(&mut self, label: &str, written: &str) -> String {
+    pub(super) fn expand(&mut self, label: &str, written: &str) -> String {
         let expanded = self.expander.expand(written);
         self.parts.push((label.to_owned(), expanded.public));
         expanded.value
@@ -171,20 +168,6 @@ impl Builder<'_> {
         }
         Program { command, args, directory: self.origin.directory.clone(), env }
     }
-
-    fn remote(
-        &mut self,
-        url: String,
-        mut headers: Vec<(String, String)>,
-        settings: &Server,
-    ) -> Remote {
-        for (name, written) in &settings.headers {
-            self.parts.push((format!("header {name}"), written.clone()));
-            headers.retain(|(given, _)| !given.eq_ignore_ascii_case(name));
-            headers.push((name.clone(), self.expander.expand(written).value));
-        }
-        Remote { url, headers }
-    }
 }
 
 /// An error names no value, which may be a secret.
@@ -227,7 +210,7 @@ impl Way {
                 let env = env.iter().map(|(name, value)| (word(name), word(value)));
                 given.map(|(name, value)| (name.to_owned(), value.to_owned())).chain(env).collect()
             }
-            Self::Remote(Remote { url, headers }) => {
+            Self::Remote(Remote { url, headers, .. }) => {
                 let query = url.split(['?', '&']).skip(1).filter_map(|pair| pair.split_once('='));
                 query
                     .map(|(name, value)| (name.to_owned(), value.to_owned()))

@@ -55,6 +55,9 @@ fn replace_secrets(server: &mut Server, replace: &mut Replace<'_>) {
     for (key, value) in server.env.iter_mut().chain(&mut server.headers) {
         *value = in_value(key, value, replace);
     }
+    if let Some(secret) = &mut server.oauth.client_secret {
+        *secret = in_value("client_secret", secret, replace);
+    }
     for text in server.command.iter_mut().chain(&mut server.url) {
         *text = in_value("", text, replace);
     }

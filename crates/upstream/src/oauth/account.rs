@@ -86,12 +86,30 @@ impl Account {
         self.memory.lock().standing.clone()
     }
 
-    pub async fn load(self: &Arc<Self>) -> Result<(), String> {
-        self.hold().await.map(drop)
+    /// Reads it now, blocking, so that its standing is known before it is used.
+    pub fn preload(&self) {
+        if let Ok(mut held) = self.held.try_lock()
+            && !held.loaded
+            && let Ok(Some(text)) = self.keeper.load()
+            && let Ok(record) = Record::parse(&text)
+        {
+            (held.record, held.loaded) = (record, true);
+            self.publish(&held.record);
+        }
+    }
+
+    /// Returns once no refresh or save is under way.
+    pub async fn settled(&self) {
+        drop(self.held.lock().await);
+    }
+
+    /// The address that it was signed in to, as it was written. It may hold a secret.
+    pub async fn url(self: &Arc<Self>) -> Result<Option<String>, String> {
+        Ok(self.hold().await?.record.place.as_ref().map(|place| place.url.clone()))
     }
 
     /// The way to its server that was last used, or else the one that was stored.
-    pub async fn site(self: &Arc<Self>) -> Result<Option<Site>, String> {
+    async fn site(self: &Arc<Self>) -> Result<Option<Site>, String> {
         let place = self.hold().await?.record.place.clone();
         match self.memory.lock().site.clone() {
             Some(site) => Ok(Some(site)),

@@ -110,6 +110,14 @@ impl SignIn {
         self.cancelled.send_replace(true);
     }
 
+    pub fn is_cancelled(&self) -> bool {
+        *self.cancelled.borrow()
+    }
+
+    pub fn is_done(&self) -> bool {
+        matches!(*self.stage.borrow(), Stage::Done(_))
+    }
+
     /// Finishes with the address that a browser elsewhere was sent back to.
     pub async fn paste(&self, address: &str) -> Result<(), String> {
         let (reply, outcome) = oneshot::channel();
@@ -140,7 +148,7 @@ impl Account {
         }
         let asks = self.keeper.asks()?;
         if let Some(running) = self.signing_in() {
-            if wish.scopes.is_none() && !*running.cancelled.borrow() {
+            if wish.scopes.is_none() && !running.is_cancelled() {
                 if wish.open_browser {
                     let _ = running.inputs.try_send(Input::Open(site.clone()));
                 }
@@ -187,6 +195,8 @@ impl Account {
         };
         memory.site = Some(grant.site.clone());
         memory.sign_in = Some(sign_in.clone());
+        drop(memory);
+        self.keeper.changed();
         tokio::spawn(self.clone().see_through(grant, sign_in.clone(), inbox));
         sign_in
     }
@@ -211,7 +221,7 @@ impl Account {
             let mut held = self.hold().await?;
             match granted {
                 // Signing out cancels first, so it cannot be undone by a sign-in that was nearly done.
-                _ if *sign_in.cancelled.borrow() => Err(CANCELLED.to_owned()),
+                _ if sign_in.is_cancelled() => Err(CANCELLED.to_owned()),
                 Ok(Some(record)) => {
                     held.record = record;
                     self.save(&mut held).await

@@ -1,0 +1,52 @@
+//! Works out how a remote server is reached. Every setting that decides who is trusted, or what
+//! is asked for, is part of its launch line.
+
+use std::path::PathBuf;
+
+use askfirst_core::profile::Server;
+use askfirst_store::Home;
+use askfirst_upstream::Remote;
+use askfirst_upstream::oauth::Settings;
+
+use super::resolve::Builder;
+
+impl Builder<'_> {
+    pub(super) fn remote(
+        &mut self,
+        url: String,
+        mut headers: Vec<(String, String)>,
+        settings: &Server,
+        home: &Home,
+    ) -> Remote {
+        for (name, written) in &settings.headers {
+            self.parts.push((format!("header {name}"), written.clone()));
+            headers.retain(|(given, _)| !given.eq_ignore_ascii_case(name));
+            headers.push((name.clone(), self.expander.expand(written).value));
+        }
+        let ca_file = settings.ca_file.as_ref().map(|written| {
+            let path = self.expand("ca_file", written);
+            let in_home =
+                path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+            home.profiles_dir().join(in_home.unwrap_or(PathBuf::from(&path)))
+        });
+        let oauth = &settings.oauth;
+        let written = [
+            ("allow_http", settings.allow_http.then(|| "true".to_owned())),
+            ("oauth client_secret", oauth.client_secret.clone()),
+            ("client_metadata_url", oauth.client_metadata_url.clone()),
+            ("redirect_port", oauth.redirect_port.map(|port| port.to_string())),
+            ("scopes", oauth.scopes.as_ref().map(|scopes| scopes.join(" "))),
+        ];
+        self.parts
+            .extend(written.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))));
+        let oauth = Settings {
+            client_id: oauth.client_id.as_ref().map(|id| self.expand("client_id", id)),
+            client_secret: oauth.client_secret.as_ref().map(|it| self.expander.expand(it).value),
+            client_metadata_url: oauth.client_metadata_url.clone(),
+            redirect_port: oauth.redirect_port,
+            scopes: oauth.scopes.clone(),
+        };
+        let env = self.origin.env.clone();
+        Remote { url, headers, ca_file, plain_http: settings.allow_http, env, oauth }
+    }
+}
