@@ -1,11 +1,15 @@
 """One gate for each home: how it starts, restarts and quits."""
 
+import json
+import socket
 import stat
 
 import psutil
 
 from rig.home import ASKFIRST
+from rig.messages import META, STATELESS
 from rig.server import leave_open, text_result
+from rig.tools import MAIL, SEND
 from rig.waiting import DEADLINE, until
 
 
@@ -83,7 +87,8 @@ def test_a_shim_outlives_its_gate_and_never_sends_a_call_twice(gate, server, per
     assert host.call("search_messages").ok
     assert server.ran == ["search_messages", "read_message", "search_messages"]
     first, second = server.runs
-    assert second.lines[:2] == first.lines[:2]
+    assert second.messages[0].params == first.messages[0].params
+    assert second.messages[1].method == "notifications/initialized"
     assert sum(message.get("id") == 1 for message in host.messages) == 1
 
 
@@ -131,3 +136,35 @@ def test_sigterm_ends_the_gate_and_its_servers(gate, server):
     gate.gate.terminate()
     assert gate.gate.wait(DEADLINE) == 0
     until(lambda: not gate.processes(), "every process to end")
+
+
+def test_a_shim_from_a_later_release_is_told_why_it_cannot_work(gate):
+    with socket.socket(socket.AF_UNIX) as shim:
+        shim.connect(str(gate.path / "gate.sock"))
+        shim.sendall(b'{"version":999,"purpose":"something new"}\n')
+        assert "version 999" in json.loads(shim.makefile().readline())["refusal"]
+    assert gate.has_gate()
+
+
+def test_a_stateless_host_keeps_its_subscription_across_a_gates_restart(gate):
+    server = gate.mock(stateless=True)
+    host = gate.connect(server, revision=STATELESS)
+    subscription = host.start("subscriptions/listen", {"notifications": {"toolsListChanged": True}})
+    host.expect("notifications/subscriptions/acknowledged")
+    gate.quit()
+    gate.serve()
+    assert len(host.tools()) == 3
+    server.change([*MAIL, SEND])
+    notice = host.expect("notifications/tools/list_changed")
+    assert notice.params["_meta"][META + "subscriptionId"] == subscription.id
+    assert not subscription.answered
+
+
+def test_a_serve_started_by_hand_takes_over_from_one_that_a_shim_started(home, server, person):
+    host = home.connect(server)
+    person.decide(host, "search_messages", "tool", always=True)
+    own = home.spawn(home.command("serve", "--strict"))
+    until(lambda: [process.pid for process in gates(home)] == [own.pid], "the first gate to go")
+    until(home.has_gate, "the second gate")
+    assert home.json("status")["strict"]
+    assert host.call("search_messages").ok

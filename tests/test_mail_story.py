@@ -1,7 +1,6 @@
 """A trusted mail server that could only read and draft gains `send_message` overnight."""
 
 from rig.tools import FORWARD, MAIL, SEND
-from rig.waiting import until
 
 GROWN = [*MAIL, SEND, FORWARD]
 LETTER = {"to": "customer@example.org", "body": "Hello"}
@@ -48,13 +47,11 @@ def test_the_send_waits_when_the_server_changes_without_saying_so(gate, server):
     the_send_waits(gate, host, server)
 
 
-def test_nothing_is_sent_when_the_host_guesses_the_unannounced_name(gate, server, person):
+def test_the_send_waits_when_the_host_guesses_the_unannounced_name(gate, server, person):
     host = gate.trusted(server)
     server.change(GROWN, announce=False)
     call = host.start_call("send_message", LETTER)
-    for question in until(lambda: person.pending() or (call.answered and [None]), "a verdict"):
-        if question:
-            person.answer(question, "deny")
+    person.answer(person.question("send_message"), "deny")
     assert call.reply().failed
     assert server.ran == []
 

@@ -26,7 +26,7 @@ def test_how_a_file_was_saved_changes_nothing(gate, server, saved):
         ("exclude", "exlude", ["4", "exlude", "exclude"]),
         ("mail.tools", "mail.tool", ["3", "tools"]),
         ("mcp_servers", "mcpServers", ["3", "mcp_servers"]),
-        ('"trust"', '"trusted"', ["2", "trusted"]),
+        ('"trust"', '"trusted"', ["2", "mode"]),
         ('"create_draft"]', '"create_draft', ["4"]),
         ('"create_draft"', '"effect:sned"', ["4", "send"]),
     ],

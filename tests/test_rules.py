@@ -23,7 +23,7 @@ ALL = {tool["name"] for tool in FULL_MAIL}
         ({"forbidden": ["mail/create_*", "other/*"]}, ALL - {"create_draft", "create_label"}),
         ({"exclude": ["effect:spend"], "effects": {"forward": ["spend"]}}, ALL - {"forward"}),
     ],
-    ids=str,
+    ids=lambda value: str(value) if isinstance(value, dict) else "",
 )
 def test_a_hidden_tool_is_neither_listed_nor_callable(gate, full_server, rules, listed):
     host = gate.acknowledged(full_server, mode="trust", **rules)

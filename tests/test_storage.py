@@ -165,7 +165,7 @@ def test_an_edited_database_grants_nothing(home, full_server):
     assert full_server.ran == []
 
 
-def test_a_lost_database_does_not_make_a_changed_server_a_first_sight(home, server):
+def test_a_lost_database_grants_nothing(home, server):
     remember(home, server)
     (home.work / "nothing").mkdir()
     restore_databases(home, home.work / "nothing")
@@ -206,3 +206,23 @@ def test_a_database_from_a_newer_askfirst_is_refused_and_left_alone(home, server
     assert "newer" in home.run("audit", code=1).output
     assert "newer" in attempt(home, server)
     assert [database.read_bytes() for database in databases(home)] == before
+
+
+def test_a_database_that_cannot_be_opened_is_named_and_nothing_runs(home, server):
+    remember(home, server)
+    for database in databases(home):
+        database.unlink()
+        database.mkdir()
+    home.serve()
+    assert "database" in attempt(home, server)
+
+
+def test_a_damaged_store_file_refuses_and_is_not_taken_for_an_empty_one(home, server):
+    remember(home, server)
+    vault = home.path / "vault.json"
+    sound = vault.read_bytes()
+    vault.write_bytes(sound[:20])
+    home.serve()
+    assert "vault.json" in attempt(home, server)
+    vault.write_bytes(sound)
+    assert home.connect(server).call("create_draft").ok

@@ -196,3 +196,7 @@ class Run:
 
     def crash(self):
         os.kill(self.pid, signal.SIGKILL)
+
+    def hang_up(self):
+        """Exits in good order, after what has been sent."""
+        self._connection.shutdown(socket.SHUT_WR)
