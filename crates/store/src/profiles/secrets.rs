@@ -3,15 +3,14 @@
 
 use std::collections::BTreeSet;
 
+use askfirst_core::mask::{self, MASKED};
 use askfirst_core::names::{SecretName, ServerName};
 use askfirst_core::profile::Server;
-
-const MASK: &str = "***";
 
 /// The settings with every secret-like value masked. `${NAME}` stays.
 pub fn masked(server: &Server) -> Server {
     let mut server = server.clone();
-    replace_secrets(&mut server, &mut |_, _| MASK.to_owned());
+    replace_secrets(&mut server, &mut |_, _| MASKED.to_owned());
     server
 }
 
@@ -127,27 +126,9 @@ fn is_literal(value: &str) -> bool {
     !value.is_empty() && !value.contains("${") && !["true", "false", "0", "1"].contains(&value)
 }
 
+/// In settings, unlike in a call's arguments, a bare `key` is a credential.
 fn is_secret_name(name: &str) -> bool {
-    const ENDINGS: [&str; 10] = [
-        "token",
-        "secret",
-        "password",
-        "passwd",
-        "passphrase",
-        "key",
-        "credential",
-        "credentials",
-        "authorization",
-        "cookie",
-    ];
-    const WORDS: [&str; 8] = ["auth", "pass", "pat", "pw", "pwd", "sig", "signature", "dsn"];
-    const POINTERS: [&str; 8] = ["file", "path", "dir", "url", "uri", "type", "mode", "sock"];
-    let name = name.to_ascii_lowercase();
-    let words: Vec<&str> = name.split(|c: char| !c.is_ascii_alphabetic()).collect();
-    !words.last().is_some_and(|last| POINTERS.contains(last))
-        && words
-            .iter()
-            .any(|word| WORDS.contains(word) || ENDINGS.iter().any(|e| word.ends_with(e)))
+    mask::is_secret_name(name) || name.trim_start_matches('-').eq_ignore_ascii_case("key")
 }
 
 /// A known issuer's prefix, or, outside a file's path, a long run of mixed letters and digits.
