@@ -6,7 +6,7 @@ import pty
 import tomllib
 
 from rig.profiles import profile
-from rig.waiting import DEADLINE
+from rig.waiting import DEADLINE, until
 
 COMMENTED = '# My rules.\nmode = "ask"  # for now\n'
 
@@ -57,6 +57,18 @@ def test_a_failed_add_leaves_the_profile_as_it_was(gate, server):
     before = gate.profile_file().read_text()
     gate.run("add", "mail", "--yes", "--", "true", code=1)
     assert gate.profile_file().read_text() == before
+
+
+def test_an_add_that_is_stopped_leaves_the_profile_as_it_was(home, server):
+    home.write_profile(COMMENTED)
+    server.on["initialize"] = lambda run, request: None
+    flags = ["--yes", "--env", "API_TOKEN=a-secret-value"]
+    adding = home.spawn(home.command("add", "mail", *flags, "--", *server.command))
+    until(lambda: server.runs, "the server to start")
+    adding.terminate()
+    assert adding.wait(DEADLINE) == 1
+    assert home.profile_file().read_text() == COMMENTED
+    assert home.json("secret", "list") == home.json("list") == []
 
 
 def test_remove_takes_the_servers_grants_and_keeps_the_comments(gate, server, person):

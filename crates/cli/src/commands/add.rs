@@ -76,20 +76,22 @@ impl Add {
 
         // The gate starts only what a profile defines, so the server is written in first.
         draft.add_server(&self.name, &server);
-        draft.save()?;
-        let stored = store_secrets(context, &gate, &moved).await;
-        context.apply(&gate, profile).await?;
-        let picking = async {
-            stored?;
-            self.connect_and_pick(context, &gate).await
+        let trial = async {
+            store_secrets(context, &gate, &moved).await?;
+            draft.save()?;
+            // An edit that waits for the person stays in the file, for the window to show.
+            match context.apply(&gate, profile).await {
+                Ok(()) => self.connect_and_pick(context, &gate).await.map(Ok),
+                Err(waiting) => Ok(Err(waiting)),
+            }
         };
         let picked = tokio::select! {
             biased;
-            _ = tokio::signal::ctrl_c() => Err(Stop::failure("Interrupted.")),
-            picked = picking => picked,
+            () = interruption() => Err(Stop::failure("Interrupted.")),
+            picked = trial => picked,
         };
         match picked {
-            Ok(picked) => self.keep(context, &gate, &picked).await,
+            Ok(picked) => self.keep(context, &gate, &picked?).await,
             Err(stop) => {
                 backup.restore()?;
                 gate.ask(Reload {}).await?;
@@ -188,22 +190,41 @@ impl Add {
     }
 }
 
-/// Tries every one, so that each that the gate holds for the person reaches the window.
 pub async fn store_secrets(
     context: &Context,
     gate: &Client,
     secrets: &[(SecretName, String)],
 ) -> Outcome {
-    let mut outcome = Ok(());
-    for (name, value) in secrets.iter().cloned() {
-        let stored =
-            format!("A secret-like value is kept as the secret {name}, not in the profile's file.");
-        match gate.ask(SetSecret { profile: context.profile.clone(), name, value }).await {
-            Ok(()) => say(stored),
-            Err(failure) => outcome = Err(failure.into()),
+    for (name, value) in secrets {
+        let profile = context.profile.clone();
+        gate.ask(SetSecret { profile, name: name.clone(), value: value.clone() }).await?;
+        say(format!(
+            "A secret-like value is kept as the secret {name}, not in the profile's file."
+        ));
+    }
+    Ok(())
+}
+
+/// Ctrl-C, or on Unix also a script's time-out or a closed terminal.
+async fn interruption() {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        if let (Ok(mut interrupt), Ok(mut terminate), Ok(mut hangup)) = (
+            signal(SignalKind::interrupt()),
+            signal(SignalKind::terminate()),
+            signal(SignalKind::hangup()),
+        ) {
+            return tokio::select! {
+                _ = interrupt.recv() => {}
+                _ = terminate.recv() => {}
+                _ = hangup.recv() => {}
+            };
         }
     }
-    outcome
+    if tokio::signal::ctrl_c().await.is_err() {
+        std::future::pending().await
+    }
 }
 
 /// A host starts the server from some other directory.

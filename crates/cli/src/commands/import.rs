@@ -63,14 +63,14 @@ impl Import {
         if self.dry_run {
             say(draft.text().trim_end());
         } else if !added.is_empty() {
+            store_secrets(context, &gate, &moved).await?;
             draft.save()?;
-            let stored = store_secrets(context, &gate, &moved).await;
             say(format!(
                 "Imported {} into the profile {profile}.",
                 text::list(added.iter().map(|n| n.as_str()))
             ));
             context.print_host_entries(&added);
-            context.apply(&gate, profile).await.and(stored)?;
+            context.apply(&gate, profile).await?;
         }
         match refused.len() {
             0 => Ok(()),

@@ -35,7 +35,7 @@ pub struct Options {
     /// Only this decision
     #[arg(long)]
     decision: Option<String>,
-    /// Only this kind of row: call, acknowledgement, grant, revocation, block or rules
+    /// Only this kind of row: call, acknowledgement, grant, revocation, block, rules, secret, pause
     #[arg(long)]
     kind: Option<String>,
     /// Only this session
