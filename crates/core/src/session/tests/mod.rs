@@ -1,1 +1,7 @@
+//! Stories between a host, a server and a person, on a virtual clock.
 
+mod changes;
+mod consent;
+mod link;
+mod property;
+mod rig;
