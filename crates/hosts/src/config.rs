@@ -1,0 +1,149 @@
+//! One host's config file, read: its text and its servers.
+
+use std::path::PathBuf;
+
+use askfirst_core::text;
+use serde_json::Value;
+
+use crate::entry::Entry;
+use crate::file::{self, Encoding};
+use crate::format::{Draft, at};
+use crate::{Host, HostsError, Place, Result, Scope, State};
+
+#[derive(Clone)]
+pub struct Config {
+    pub place: Place,
+    pub(crate) text: String,
+    pub(crate) encoding: Encoding,
+    pub(crate) value: Value,
+}
+
+/// One entry of a config.
+#[derive(Clone)]
+pub struct Server {
+    /// The host's own name for it.
+    pub name: String,
+    pub project: Option<PathBuf>,
+    pub state: State,
+    pub is_remote: bool,
+    /// The server's own program, if it is a command.
+    pub program: Option<String>,
+    /// The text values of its `env`, which may be secret.
+    pub env: Vec<(String, String)>,
+    pub(crate) path: Vec<String>,
+}
+
+impl Config {
+    /// A file that cannot be read or parsed is an error, never an empty config.
+    pub fn read(place: &Place) -> Result<Self> {
+        let (text, encoding) = file::read(&place.path)?;
+        Self::parse(place, text, encoding)
+    }
+
+    pub(crate) fn parse(place: &Place, text: String, encoding: Encoding) -> Result<Self> {
+        let problem = |problem: String| HostsError::new(&place.path, problem);
+        let dialect = place.host.dialect();
+        let value = dialect.format.parse(&text, dialect.section).map_err(problem)?;
+        let is_table = |value: &Value| value.is_object() || value.is_null();
+        let section = &value[dialect.section];
+        if !is_table(&value) || !(is_table(section) || *section == Value::Array(Vec::new())) {
+            let (key, host) = (dialect.section, place.host);
+            let line = text.lines().position(|line| line.contains(key)).unwrap_or(0) + 1;
+            return Err(problem(format!(
+                "does not list servers by name under `{key}`, on line {line}, as {host} expects."
+            )));
+        }
+        Ok(Self { place: place.clone(), text, encoding, value })
+    }
+
+    pub fn servers(&self) -> Vec<Server> {
+        let section = self.place.host.dialect().section.to_owned();
+        let project = match &self.place.scope {
+            Scope::Project(project) => Some(project.clone()),
+            Scope::User | Scope::Managed | Scope::Other => None,
+        };
+        let mut sections = vec![(vec![section.clone()], project)];
+        if self.place.host == Host::ClaudeCode {
+            sections.extend(keys(&self.value["projects"]).map(|project| {
+                (vec!["projects".into(), project.clone(), section.clone()], Some(project.into()))
+            }));
+        }
+        let mut servers = Vec::new();
+        for (path, project) in sections {
+            for name in keys(at(&self.value, &path)) {
+                let path = [&path[..], std::slice::from_ref(name)].concat();
+                servers.push(self.server(name, path, project.clone()));
+            }
+        }
+        servers
+    }
+
+    fn server(&self, name: &str, path: Vec<String>, project: Option<PathBuf>) -> Server {
+        let entry = self.entry(&path);
+        let state = entry.state();
+        let (is_remote, program) = match &state {
+            State::Protected(route) => (route.is_remote(), route.program().map(str::to_owned)),
+            State::Unprotected | State::Uncoverable(_) => (entry.url().is_some(), entry.program()),
+        };
+        let env = entry.get("env").as_object().into_iter().flatten();
+        let env = env.filter_map(|(name, value)| Some((name.clone(), value.as_str()?.into())));
+        Server { name: name.into(), project, state, is_remote, program, env: env.collect(), path }
+    }
+
+    /// What is wrong with the file from its host's side, as whole sentences.
+    pub fn warnings(&self) -> Vec<String> {
+        let (host, mut warnings) = (self.place.host, Vec::new());
+        if self.encoding != Encoding::Utf8 && matches!(host, Host::ClaudeDesktop | Host::ClaudeCode)
+        {
+            warnings.push(format!(
+                "It starts with a byte order mark, which {host} may refuse. Save it as plain UTF-8."
+            ));
+        }
+        let section = host.dialect().section;
+        for key in keys(&self.value).filter(|key| *key != section) {
+            let plain = key.to_lowercase().replace(['_', '-', ' '], "");
+            if ["mcpservers", "servers", "contextservers"].contains(&plain.as_str()) {
+                let key = text::line(key, 64);
+                warnings.push(format!("{host} reads `{section}`, so `{key}` is not looked at."));
+            }
+        }
+        warnings
+    }
+
+    pub(crate) fn entry(&self, path: &[String]) -> Entry<'_> {
+        Entry { host: self.place.host, value: at(&self.value, path) }
+    }
+
+    /// The config after the drafts, and the paths of those that could not be carried out.
+    pub(crate) fn edited(&self, drafts: &[Draft]) -> Result<(Self, Vec<Vec<String>>)> {
+        let dialect = self.place.host.dialect();
+        let edit =
+            |text: &str, drafts: &[&Draft]| dialect.format.edit(text, dialect.section, drafts);
+        let mut failed = Vec::new();
+        let text = edit(&self.text, &drafts.iter().collect::<Vec<_>>()).unwrap_or_else(|| {
+            drafts.iter().fold(self.text.clone(), |text, draft| {
+                edit(&text, &[draft]).unwrap_or_else(|| {
+                    failed.push(draft.path.clone());
+                    text
+                })
+            })
+        });
+        Ok((self.with_text(text)?, failed))
+    }
+
+    pub(crate) fn with_text(&self, text: String) -> Result<Self> {
+        if text == self.text {
+            Ok(self.clone())
+        } else {
+            Self::parse(&self.place, text, self.encoding)
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> Vec<u8> {
+        self.encoding.encode(&self.text)
+    }
+}
+
+fn keys(table: &Value) -> impl Iterator<Item = &String> {
+    table.as_object().into_iter().flat_map(|table| table.keys())
+}

@@ -1,0 +1,232 @@
+//! Wraps and unwraps an entry that names an address. Header values move into `env`, where the
+//! host still expands its placeholders and no other program can see them.
+
+use askfirst_core::names::ServerName;
+use serde_json::{Map, Value};
+
+use super::route::Remote;
+use super::{Entry, Shim};
+use crate::format::Draft;
+use crate::{Host, Keys};
+
+const HEADER_PREFIX: &str = "ASKFIRST_HEADER_";
+/// Holds an address that has a key in it.
+pub(crate) const URL_VARIABLE: &str = "ASKFIRST_URL";
+/// Records the transport for `unprotect`, where the address suggests the other one.
+const TRANSPORT_VARIABLE: &str = "ASKFIRST_WAS";
+
+/// Settings that only the host can act on.
+const HOSTS_OWN: [&str; 8] = [
+    "headersHelper",
+    "oauth",
+    "auth",
+    "authProviderType",
+    "scopes",
+    "oauth_resource",
+    "ssl_verify",
+    "client_cert",
+];
+
+/// Whether one of [`HOSTS_OWN`] asks only for what Askfirst does anyway.
+fn is_usual(value: &Value) -> bool {
+    let is_switch = |keys: &Map<String, Value>| keys.keys().all(|key| key == "enabled");
+    value.is_null()
+        || *value == true
+        || value == "oauth"
+        || value.as_object().is_some_and(is_switch)
+}
+
+pub(super) fn obstacle(entry: Entry<'_>) -> Option<String> {
+    let scheme = entry.url()?.1.split_once("://").map_or("", |(scheme, _)| scheme).to_lowercase();
+    if entry.value["type"] == "ws" || ["ws", "wss", "unix", "pipe"].contains(&scheme.as_str()) {
+        return Some("Askfirst reaches remote servers over HTTP only".into());
+    }
+    if let Some(key) = HOSTS_OWN.into_iter().find(|key| !is_usual(&entry.value[key])) {
+        return Some(format!(
+            "its `{key}` setting cannot be carried over; add the server with `askfirst add` instead"
+        ));
+    }
+    let is_header = |(name, value): (&String, &Value)| {
+        !name.is_empty() && !name.contains('=') && !name.starts_with('-') && value.is_string()
+    };
+    let key = [entry.host.dialect().headers, "env_http_headers"].into_iter().find(|key| {
+        let table = &entry.value[key];
+        !table.is_null() && !table.as_object().is_some_and(|table| table.iter().all(is_header))
+    })?;
+    Some(format!("its `{key}` are not names with text values"))
+}
+
+fn is_sse(entry: Entry<'_>) -> bool {
+    let named = entry.value["type"].as_str().or(entry.value["transport"].as_str());
+    let by_key = entry.host == Host::Gemini && entry.url().is_some_and(|(key, _)| key == "url");
+    named.map_or(by_key, |transport| transport == "sse")
+}
+
+fn looks_like_sse(url: &str) -> bool {
+    url.split('?').next().unwrap_or_default().trim_end_matches('/').ends_with("/sse")
+}
+
+fn names_transport(host: Host) -> bool {
+    matches!(host, Host::ClaudeCode | Host::Vscode | Host::Gemini | Host::Hermes)
+}
+
+fn pairs(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    table.as_object().into_iter().flatten()
+}
+
+fn set_in(draft: &mut Draft, table: &str, key: &str, value: Value) {
+    if draft.value[table].is_object() {
+        draft.set(&[table], key, value);
+    } else {
+        draft.set(&[], table, Map::from_iter([(key.to_owned(), value)]));
+    }
+}
+
+pub(super) fn wrap(
+    entry: Entry<'_>,
+    draft: &mut Draft,
+    (url_key, url): (&str, &str),
+    shim: &Shim,
+    name: &ServerName,
+    keys: &dyn Keys,
+) {
+    let mut args = shim.connect(name);
+    let hides_url = keys.is_secret("", url);
+    args.extend(
+        if hides_url { ["--url-env", URL_VARIABLE] } else { ["--url", url] }.map(Into::into),
+    );
+    move_headers(entry, draft, &mut args);
+    forward_variables(entry, draft, &mut args);
+    if hides_url {
+        set_in(draft, "env", URL_VARIABLE, url.into());
+    }
+    if names_transport(entry.host) && is_sse(entry) != looks_like_sse(url) {
+        set_in(draft, "env", TRANSPORT_VARIABLE, if is_sse(entry) { "sse" } else { "http" }.into());
+    }
+    draft.rename(&[], url_key, "command");
+    draft.set(&[], "command", shim.command());
+    draft.set_after(&[], "args", args, Some("command"));
+    if entry.value.get("type").is_some() {
+        draft.set(&[], "type", "stdio");
+    }
+    for key in HOSTS_OWN.into_iter().chain(["transport", "url", "serverUrl", "httpUrl"]) {
+        draft.remove(&[], key);
+    }
+}
+
+fn move_headers(entry: Entry<'_>, draft: &mut Draft, args: &mut Vec<String>) {
+    let key = entry.host.dialect().headers;
+    // Renaming in place keeps the comments and the spelling of each value.
+    let in_place = entry.value.get("env").is_none() && pairs(&entry.value[key]).next().is_some();
+    if in_place {
+        draft.rename(&[], key, "env");
+    }
+    for (header, value) in pairs(&entry.value[key]) {
+        let plain = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' };
+        let mut variable =
+            HEADER_PREFIX.to_owned() + &header.chars().map(plain).collect::<String>();
+        while draft.value["env"].get(&variable).is_some() {
+            variable.push('_');
+        }
+        if in_place {
+            draft.rename(&["env"], header, &variable);
+        } else {
+            set_in(draft, "env", &variable, value.clone());
+        }
+        args.extend(["--header-env".to_owned(), format!("{header}={variable}")]);
+    }
+    draft.remove(&[], key);
+}
+
+/// Codex names variables of its own environment, and passes on only those in `env_vars`.
+fn forward_variables(entry: Entry<'_>, draft: &mut Draft, args: &mut Vec<String>) {
+    let mut forwarded = Vec::new();
+    for (header, variable) in pairs(&entry.value["env_http_headers"]) {
+        let variable = variable.as_str().unwrap_or_default();
+        args.extend(["--header-env".to_owned(), format!("{header}={variable}")]);
+        forwarded.push(variable);
+    }
+    if let Some(variable) = entry.value["bearer_token_env_var"].as_str() {
+        args.extend(["--bearer-env", variable].map(Into::into));
+        forwarded.push(variable);
+    }
+    if !forwarded.is_empty() {
+        draft.rename(&[], "bearer_token_env_var", "env_vars");
+        draft.set(&[], "env_vars", forwarded);
+    }
+    draft.remove(&[], "env_http_headers");
+}
+
+/// `None` if the host has no way to say what the entry does.
+pub(super) fn unwrap(
+    entry: Entry<'_>,
+    draft: &mut Draft,
+    remote: &Remote,
+    original: Option<Entry<'_>>,
+) -> Option<()> {
+    let Entry { host, value } = entry;
+    let env = &value["env"];
+    let url = remote.url.as_deref().or_else(|| env[remote.url_env.as_ref()?].as_str())?;
+    let was_sse = env[TRANSPORT_VARIABLE].as_str().map_or(looks_like_sse(url), |was| was == "sse");
+    for variable in remote.url_env.as_deref().into_iter().chain([TRANSPORT_VARIABLE]) {
+        draft.remove(&["env"], variable);
+    }
+    restore_headers(entry, draft, remote)?;
+    let usual = if host == Host::Gemini && was_sse { "url" } else { host.dialect().urls[0] };
+    let key = original.and_then(Entry::url).map_or(usual, |(key, _)| key);
+    draft.remove(&[], "args");
+    draft.rename(&[], "command", key);
+    draft.set(&[], key, url);
+    if value.get("type").is_some() || matches!(host, Host::ClaudeCode | Host::Vscode) {
+        draft.set(&[], "type", if was_sse { "sse" } else { "http" });
+    } else if host == Host::Hermes && was_sse {
+        draft.set(&[], "transport", "sse");
+    }
+    Some(())
+}
+
+fn restore_headers(entry: Entry<'_>, draft: &mut Draft, remote: &Remote) -> Option<()> {
+    let (key, env) = (entry.host.dialect().headers, draft.value["env"].clone());
+    let is_header = |name: &String| remote.header_env.iter().any(|(_, variable)| variable == name);
+    let in_place = pairs(&env).next().is_some() && pairs(&env).all(|(name, _)| is_header(name));
+    if in_place {
+        draft.rename(&[], "env", key);
+    }
+    for (header, variable) in &remote.header_env {
+        match env.get(variable) {
+            Some(_) if in_place && draft.value[key].get(variable).is_some() => {
+                draft.rename(&[key], variable, header);
+            }
+            Some(value) => {
+                set_in(draft, key, header, value.clone());
+                draft.remove(&["env"], variable);
+            }
+            None if entry.host == Host::Codex => {
+                set_in(draft, "env_http_headers", header, variable.as_str().into());
+            }
+            None => set_in(draft, key, header, reference(entry.host, variable)?.into()),
+        }
+    }
+    for (header, value) in &remote.headers {
+        set_in(draft, key, header, value.as_str().into());
+    }
+    if let Some(variable) = &remote.bearer_env {
+        (entry.host == Host::Codex).then_some(())?;
+        draft.rename(&[], "env_vars", "bearer_token_env_var");
+        draft.set(&[], "bearer_token_env_var", variable.as_str());
+    }
+    draft.remove(&[], "env_vars");
+    if pairs(&draft.value["env"]).next().is_none() {
+        draft.remove(&[], "env");
+    }
+    Some(())
+}
+
+/// How the host names a variable of its own environment.
+fn reference(host: Host, variable: &str) -> Option<String> {
+    match host {
+        Host::Cursor | Host::Vscode | Host::Windsurf => Some(format!("${{env:{variable}}}")),
+        Host::ClaudeCode | Host::Gemini | Host::Hermes => Some(format!("${{{variable}}}")),
+        Host::ClaudeDesktop | Host::Codex | Host::Zed => None,
+    }
+}

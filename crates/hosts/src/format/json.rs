@@ -1,0 +1,118 @@
+//! JSON with comments and trailing commas, edited through its concrete syntax tree.
+
+use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstRootNode};
+use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use serde_json::{Map, Value};
+
+use super::draft::{Action, Step};
+use super::{Draft, Syntax};
+
+/// The parser's defaults accept missing commas and more, which no host does.
+fn options() -> ParseOptions {
+    ParseOptions {
+        allow_comments: true,
+        allow_trailing_commas: true,
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    }
+}
+
+pub(super) fn parse(text: &str, section: &str) -> Result<Value, Syntax> {
+    let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options())
+        .map_err(|error| Syntax::at(text, error.range().start, error.kind()))?;
+    parsed.value.map_or(Ok(Value::Null), |top| convert(top, text, Some(section)))
+}
+
+/// `section` is `None` inside the section.
+fn convert(node: ast::Value<'_>, text: &str, section: Option<&str>) -> Result<Value, Syntax> {
+    Ok(match node {
+        ast::Value::StringLit(string) => string.value.into(),
+        ast::Value::NumberLit(number) => {
+            number.value.parse().map_or_else(|_| number.value.into(), Value::Number)
+        }
+        ast::Value::BooleanLit(flag) => flag.value.into(),
+        ast::Value::NullKeyword(_) => Value::Null,
+        ast::Value::Array(array) => {
+            let items = array.elements.into_iter().map(|item| convert(item, text, section));
+            items.collect::<Result<_, _>>()?
+        }
+        ast::Value::Object(object) => {
+            let mut keys = Map::new();
+            for property in object.properties {
+                let key = property.name.into_string();
+                let section = section.filter(|section| *section != key);
+                if section.is_none() && keys.contains_key(&key) {
+                    return Err(Syntax::repeated(text, property.range.start, &key));
+                }
+                keys.insert(key, convert(property.value, text, section)?);
+            }
+            keys.into()
+        }
+    })
+}
+
+pub(super) fn edit(text: &str, drafts: &[&Draft]) -> Option<String> {
+    let root = CstRootNode::parse(text, &options()).ok()?;
+    for step in drafts.iter().flat_map(|draft| &draft.steps) {
+        let table = step.table.iter().try_fold(root.object_value()?, |t, key| t.object_value(key));
+        take(&table?, step)?;
+    }
+    Some(root.to_string())
+}
+
+fn take(table: &CstObject, Step { key, action, .. }: &Step) -> Option<()> {
+    match (action, table.get(key)) {
+        (Action::Set { value, .. }, Some(property)) => property.set_value(input(value)),
+        (Action::Set { value, after }, None) => {
+            match after.as_ref().and_then(|after| table.get(after)) {
+                Some(before) => table.insert(before.property_index() + 1, key, input(value)),
+                None => table.append(key, input(value)),
+            };
+        }
+        (Action::Rename(new), property) => {
+            let name = property?.name()?.as_string_lit()?;
+            name.set_raw_value(Value::from(new.as_str()).to_string());
+        }
+        (Action::Remove, property) => property?.remove(),
+        (Action::Shift { drop, put }, property) => shift(property?.array_value()?, *drop, put),
+    }
+    Some(())
+}
+
+fn shift(list: CstArray, drop: usize, put: &[String]) {
+    let items = list.elements();
+    if !list.to_string().contains('\n')
+        && let Some((first, kept)) = items.first().zip(items.get(drop))
+    {
+        // The library leaves stray spaces at the start of a list on one line. A "number" is
+        // written as it is given.
+        let mut parts: Vec<String> = list.children().iter().map(ToString::to_string).collect();
+        let new = put.iter().map(|item| format!("{}, ", Value::from(item.as_str())));
+        parts.splice(first.child_index()..kept.child_index(), new);
+        list.replace_with(CstInputValue::Number(parts.concat()));
+        return;
+    }
+    items.into_iter().take(drop).for_each(|item| item.remove());
+    for (index, item) in put.iter().enumerate() {
+        list.insert(index, CstInputValue::String(item.clone()));
+    }
+}
+
+fn input(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(flag) => CstInputValue::Bool(*flag),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text.clone()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Object(keys) => {
+            CstInputValue::Object(keys.iter().map(|(key, v)| (key.clone(), input(v))).collect())
+        }
+    }
+}

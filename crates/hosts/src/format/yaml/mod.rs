@@ -1,0 +1,27 @@
+//! YAML. No kept library edits it in place, so edits are spliced in at the parser's positions.
+
+mod spell;
+mod splice;
+mod tree;
+
+use serde_json::Value;
+
+use super::{Draft, Syntax};
+
+pub(super) fn parse(text: &str, section: &str) -> Result<Value, Syntax> {
+    let top = tree::parse(text)?;
+    top.refuse_repeats(text, Some(section))?;
+    Ok(top.value)
+}
+
+pub(super) fn edit(text: &str, drafts: &[&Draft]) -> Option<String> {
+    let mut text = text.to_owned();
+    for draft in drafts {
+        for step in &draft.steps {
+            let (range, new) = splice::find(&text, &tree::parse(&text).ok()?, draft, step)?;
+            text.get(range.clone())?;
+            text.replace_range(range, &new);
+        }
+    }
+    Some(text)
+}

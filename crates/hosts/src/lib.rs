@@ -1,0 +1,47 @@
+//! Finds the configs of MCP hosts, and puts the shim in front of their servers or takes it out.
+//!
+//! Nothing is written until a [`Plan`] is applied. Every edit is parsed again and compared with
+//! what it was meant to say, so a file is changed correctly or not at all.
+#![forbid(unsafe_code)]
+
+mod backups;
+mod config;
+mod dialect;
+mod entry;
+mod file;
+mod format;
+mod git;
+mod host;
+mod keys;
+mod ledger;
+mod places;
+mod plan;
+mod protect;
+mod unprotect;
+
+use std::path::{Path, PathBuf};
+
+use askfirst_core::text;
+pub use config::{Config, Server};
+pub use entry::{Route, Shim, State};
+pub use host::Host;
+pub use keys::{Key, Keys, is_placeholder};
+pub use places::{Machine, Place, Scope, System};
+pub use plan::{Change, Editor, Left, Plan};
+pub use protect::Protect;
+
+/// Why a file was left as it is. The text never quotes the file, which may hold secrets.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{} {problem}", text::line(&.path.to_string_lossy(), 400))]
+pub struct HostsError {
+    pub path: PathBuf,
+    pub problem: String,
+}
+
+impl HostsError {
+    fn new(path: &Path, problem: impl ToString) -> Self {
+        Self { path: path.to_owned(), problem: problem.to_string() }
+    }
+}
+
+pub type Result<T, E = HostsError> = std::result::Result<T, E>;

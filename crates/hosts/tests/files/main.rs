@@ -1,0 +1,8 @@
+//! Protects and unprotects real files in a throw-away user folder.
+#![allow(clippy::unwrap_used)]
+
+mod entries;
+mod places;
+mod random;
+mod rig;
+mod safety;
