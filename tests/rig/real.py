@@ -11,6 +11,7 @@ FILESYSTEM_RELEASES = {
     "2025.11.25": MODULES / "filesystem-2025.11.25",
     "2026.8.31": MODULES / "@modelcontextprotocol/server-filesystem",
 }
+GEMINI = ["node", str(NODE / "host/node_modules/@google/gemini-cli/bundle/gemini.js")]
 CLIENTS = {
     "typescript": ["node", str(NODE / "client.js")],
     "python": [sys.executable, "-P", str(Path(__file__).with_name("client.py"))],

@@ -123,6 +123,9 @@ impl Gate {
         if matches!(self.face, Face::Serve { by_shim: true, .. }) {
             chores.spawn(gate.clone().stop_when_idle());
         }
+        if self.face.is_tray() {
+            chores.spawn(gate.clone().watch_hosts());
+        }
         chores.spawn(gate.clone().watch_profiles());
         chores.spawn(gate.clone().keep_audit_settled());
         chores.spawn(async move { gate.at_desk(Self::load_all).await });

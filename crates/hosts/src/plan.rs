@@ -7,7 +7,7 @@ use askfirst_core::digest::Digest;
 
 use crate::backups::{Backups, Pair};
 use crate::ledger::Ledger;
-use crate::{Config, HostsError, Key, Keys, Machine, Place, Result, file};
+use crate::{Config, Host, HostsError, Key, Keys, Machine, Place, Result, file};
 
 /// Plans and applies edits for one installation.
 pub struct Editor<'a> {
@@ -106,7 +106,11 @@ impl Plan {
 impl Editor<'_> {
     /// Every config on the machine, with those that were protected by name.
     pub fn places(&self) -> Result<Vec<Place>> {
-        Ok(self.machine.places(&Ledger::load(&self.directory)?.places))
+        self.places_of(None)
+    }
+
+    pub fn places_of(&self, host: Option<Host>) -> Result<Vec<Place>> {
+        Ok(self.machine.places(host, &Ledger::load(&self.directory)?.places))
     }
 
     /// Whether the last thing that Askfirst did to the file was to protect it.

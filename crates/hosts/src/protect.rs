@@ -24,7 +24,7 @@ pub struct Protect {
 impl Editor<'_> {
     pub fn protect(&self, places: &[Place], options: &Protect) -> Result<Plan> {
         let mut plan = Plan::new(Ledger::load(&self.directory)?);
-        for place in self.machine.places(&[&plan.ledger.places, places].concat()) {
+        for place in self.machine.places(None, &[&plan.ledger.places, places].concat()) {
             if let Ok(config) = Config::read(&place) {
                 plan.ledger.learn(&config);
             }

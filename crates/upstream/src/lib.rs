@@ -8,7 +8,7 @@ mod sandbox;
 mod site;
 
 pub use connection::{Connection, Life};
-pub use process::{Program, StartError, baseline_env, start};
+pub use process::{Program, StartError, baseline_env, locate, start};
 pub use remote::connect;
 pub use sandbox::{Confinement, SandboxError, start_confined};
 pub use site::{Address, Remote, RemoteError, Site};

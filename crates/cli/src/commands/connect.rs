@@ -7,7 +7,7 @@ use askfirst_core::names::ServerName;
 use askfirst_gate::protocol::Target;
 use clap::Args;
 
-use super::Context;
+use super::{Context, Outcome, Stop};
 use crate::shim;
 
 #[derive(Args)]
@@ -16,26 +16,39 @@ pub struct Connect {
     /// The name that grants and rules know the server by
     name: ServerName,
     /// The address of a remote server
-    #[arg(long, conflicts_with = "command")]
+    #[arg(long, group = "remote", conflicts_with = "command")]
     url: Option<String>,
+    /// The variable that holds the address, for one with a key in it
+    #[arg(long, value_name = "VAR", group = "remote", conflicts_with = "command")]
+    url_env: Option<String>,
     /// A header to send. Other programs can see it: use --header-env for a secret
-    #[arg(long, value_name = "K: V", requires = "url", conflicts_with = "command")]
+    #[arg(long, value_name = "K: V", requires = "remote", conflicts_with = "command")]
     header: Vec<String>,
     /// A header whose value is in a variable
-    #[arg(long, value_name = "K=VAR", requires = "url", conflicts_with = "command")]
+    #[arg(long, value_name = "K=VAR", requires = "remote", conflicts_with = "command")]
     header_env: Vec<String>,
+    /// The variable that holds a token to send as "Authorization: Bearer"
+    #[arg(long, value_name = "VAR", requires = "remote", conflicts_with = "command")]
+    bearer_env: Option<String>,
     /// The server's command and arguments
     #[arg(last = true)]
     command: Vec<OsString>,
 }
 
 impl Connect {
-    pub fn run(self, context: Context) -> ExitCode {
-        let target = match self.url {
+    pub fn run(mut self, context: Context) -> Outcome<ExitCode> {
+        if let Some(name) = &self.bearer_env {
+            self.header.push(format!("Authorization: Bearer {}", variable(name)?));
+        }
+        let target = match self.url_env.as_deref().map(variable).transpose()?.or(self.url) {
             Some(url) => Target::Url { url, headers: self.header, header_env: self.header_env },
             None if self.command.is_empty() => Target::Defined,
             None => Target::Command(self.command),
         };
-        shim::run(context.home, context.profile, self.name, target)
+        Ok(shim::run(context.home, context.profile, self.name, target))
     }
+}
+
+fn variable(name: &str) -> Outcome<String> {
+    std::env::var(name).map_err(|_| Stop::failure(format!("The variable {name} is not set.")))
 }

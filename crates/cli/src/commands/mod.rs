@@ -7,11 +7,14 @@ mod classify;
 mod connect;
 mod context;
 mod demo;
+mod doctor;
 mod gate;
 mod grants;
 mod import;
 mod lock;
+mod manual;
 mod profile;
+mod protect;
 mod questions;
 mod secret;
 mod servers;
@@ -26,6 +29,12 @@ pub use self::context::{Context, Outcome, Stop};
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Put Askfirst in front of the servers in hosts' configs
+    Protect(protect::Protect),
+    /// Take Askfirst out of hosts' configs again
+    Unprotect(protect::Files),
+    /// Check the keyring, desktop, gate and hosts, and say how to mend each
+    Doctor(Format),
     /// Stand in for a server: a host launches this in its place
     Connect(connect::Connect),
     /// Run the gate in the foreground, without a desktop
@@ -88,6 +97,10 @@ pub enum Command {
     Demo(demo::Demo),
     #[command(hide = true)]
     DemoServer(demo::DemoServer),
+    /// Print completions for a shell
+    Completions(manual::Completions),
+    /// Print the manual page
+    Man,
 }
 
 #[derive(Args, Clone, Copy)]
@@ -101,10 +114,15 @@ impl Command {
     /// The home is located, and a runtime built, only for a command that needs them.
     pub fn run(self, context: impl FnOnce() -> Outcome<Context>) -> Outcome<ExitCode> {
         match self {
-            Self::Connect(command) => return Ok(command.run(context()?)),
+            Self::Connect(command) => return command.run(context()?),
             Self::Classify(command) => command.run(),
             Self::Demo(command) => block_on(command.run()),
             Self::DemoServer(command) => command.run(),
+            Self::Completions(command) => command.run(),
+            Self::Man => manual::man(),
+            Self::Protect(command) => block_on(command.run(&context()?)),
+            Self::Unprotect(files) => block_on(files.unprotect(&context()?)),
+            Self::Doctor(format) => block_on(doctor::run(&context()?, format)),
             Self::Serve(command) => block_on(command.run(&context()?)),
             Self::Status(format) => block_on(status::run(&context()?, format)),
             Self::Pending(command) => block_on(command.run(&context()?)),

@@ -2,12 +2,14 @@
 //! rule of their own. Times are milliseconds since 1970.
 
 mod accounts;
+mod hosts;
 mod views;
 
 pub use accounts::*;
 use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, QuestionId, SecretName, ServerName, ToolName};
 use askfirst_core::prompt::{Answer, Detail};
+pub use hosts::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -94,6 +96,13 @@ requests! {
     Review { profile: ProfileName, server: ServerName, changes: Vec<Digest>, verdict: ReviewVerdict } -> ();
     /// Acknowledges the named tools, or with none named all that the server now offers.
     Acknowledge { profile: ProfileName, server: ServerName, tools: Vec<ToolName>, keep_wording: bool } -> Vec<ToolName>;
+
+    /// All nine hosts, found or not, with their files and servers.
+    GetHosts { origin: Option<Origin> } -> Vec<HostView>;
+    /// What protecting or unprotecting would change. Nothing is written.
+    PlanHosts { wish: HostsWish } -> HostsPlan;
+    /// Makes the edits of the plan with this [`HostsPlan::id`]. One that is out of date fails.
+    ApplyHosts { wish: HostsWish, plan: Digest } -> HostsApplied;
 
     /// Reads the profile files again, and returns the state of each.
     Reload {} -> Vec<ProfileView>;

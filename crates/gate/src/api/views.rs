@@ -224,6 +224,12 @@ pub enum Notice {
         title: String,
         body: String,
     },
+    /// A host's file has a server that was added, or written back, without the shim.
+    Unprotected {
+        host: super::Host,
+        title: String,
+        body: String,
+    },
     /// A command needs the person, or the app was started a second time.
     Show {
         page: Page,

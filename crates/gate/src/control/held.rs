@@ -5,7 +5,7 @@ use askfirst_core::names::ToolName;
 use askfirst_core::record::Lock;
 use askfirst_core::text;
 
-use crate::api::{HeldCommand, Notice, Page, Request, Review, ReviewVerdict};
+use crate::api::{HeldCommand, HostsAction, Notice, Page, Request, Review, ReviewVerdict};
 use crate::gate::{Gate, nonce};
 use crate::state::Key;
 
@@ -31,8 +31,13 @@ pub fn widens(request: &Request) -> bool {
         Request::DecideSignIn(request) => request.scopes.is_some(),
         // Where the person rules, a sign-in goes no further than its window until it is accepted.
         Request::StartSignIn(_) | Request::PasteRedirect(_) | Request::AwaitSignIn(_) => false,
+        Request::ApplyHosts(request) => {
+            request.wish.action == HostsAction::Unprotect || request.wish.move_keys
+        }
         Request::GetOverview(_)
         | Request::SignOut(_)
+        | Request::GetHosts(_)
+        | Request::PlanHosts(_)
         | Request::GetDetail(_)
         | Request::Revoke(_)
         | Request::RevokeGrant(_)
@@ -55,7 +60,8 @@ pub fn widens(request: &Request) -> bool {
 impl Gate {
     /// Gives back a widening request that a command may make.
     pub(super) fn admit_or_hold(&self, request: Request) -> Result<Request, String> {
-        if !self.person_rules()? || self.has_nothing_to_do(&request) {
+        let is_file_edit = matches!(&request, Request::ApplyHosts(r) if self.is_plain_file_edit(r));
+        if is_file_edit || !self.person_rules()? || self.has_nothing_to_do(&request) {
             return Ok(request);
         }
         if !self.face.is_tray() {
@@ -101,6 +107,7 @@ impl Gate {
                 return Ok(self.hold(&wish, due.baseline.iter().map(can).collect(), review.into()));
             }
             Request::Unblock(request) => (format!("unblock {} on {}", name(&request.tool), request.server), Vec::new()),
+            Request::ApplyHosts(request) => self.describe_wish(&request.wish)?,
             Request::SetPaused(_) => ("end the pause".to_owned(), Vec::new()),
             Request::ImportLock(request) => {
                 let lock = Lock::decode(&request.text).map_err(|error| error.to_string())?;

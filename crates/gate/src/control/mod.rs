@@ -102,6 +102,9 @@ impl Gate {
             Request::GetHistory(request) => desk!(|gate| gate.history(request)),
             Request::Review(request) => desk!(|gate| gate.review(request)),
             Request::Acknowledge(request) => desk!(|gate| gate.acknowledge(request)),
+            Request::GetHosts(request) => desk!(|gate| gate.host_views(request.origin)),
+            Request::PlanHosts(request) => desk!(|gate| gate.plan_hosts(&request.wish)),
+            Request::ApplyHosts(request) => desk!(|gate| gate.apply_hosts(&request)),
             Request::Reload(_) => desk!(|gate| Ok(gate.reload())),
             Request::DecideEdit(request) => {
                 desk!(|gate| gate.decide_edit(&request.profile, request.id, request.accept))

@@ -56,6 +56,10 @@ impl Gate {
             }
             (Target::Defined, true) | (Target::Command(_) | Target::Url { .. }, false) => {}
         }
+        if !matches!(target, Target::Defined) {
+            self.note_search_path(connect);
+            crate::hosts::supply_keys(&mut settings, server, origin)?;
+        }
         let stored = self.secrets(profile)?;
         let mut builder =
             Builder { expander: Expander::new(&stored, origin), origin, parts: Vec::new() };
@@ -63,6 +67,7 @@ impl Gate {
             (Target::Command(words), _) => Way::Program(builder.wrapped(words, &settings)?),
             (Target::Url { url, headers, header_env }, _) => {
                 builder.parts.push(("url".to_owned(), url.clone()));
+                let origin = &builder.origin_with(&settings);
                 Way::Remote(builder.remote(
                     url.clone(),
                     given_headers(headers, header_env, origin)?,
@@ -122,6 +127,16 @@ impl Builder<'_> {
         let expanded = self.expander.expand(written);
         self.parts.push((label.to_owned(), expanded.public));
         expanded.value
+    }
+
+    /// The caller's variables under the profile's `env`, for `--header-env` to read.
+    fn origin_with(&mut self, settings: &Server) -> Origin {
+        let mut origin = self.origin.clone();
+        for (name, written) in &settings.env {
+            self.parts.push((format!("env {name}"), written.clone()));
+            origin.env.push((name.into(), self.expander.expand(written).value.into()));
+        }
+        origin
     }
 
     fn wrapped(&mut self, words: &[OsString], settings: &Server) -> Result<Program, String> {

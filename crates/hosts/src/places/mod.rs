@@ -75,12 +75,13 @@ impl Machine {
     }
 
     /// Every config that exists, each once however many links lead to it.
-    pub fn places(&self, remembered: &[Place]) -> Vec<Place> {
+    pub fn places(&self, host: Option<Host>, remembered: &[Place]) -> Vec<Place> {
         let mut places = self.fixed_places();
         for project in projects::known(self) {
             places.extend(projects::places(&project));
         }
         places.extend_from_slice(remembered);
+        places.retain(|place| host.is_none_or(|host| host == place.host));
         let mut seen = std::collections::BTreeSet::new();
         places.retain(|place| {
             place.path.symlink_metadata().is_ok() && seen.insert(real(&place.path))

@@ -12,12 +12,13 @@ const ONE: &str = "{\n  \"mcpServers\": {\n    \"a\": {\n      \"command\": \"x\
 
 #[test]
 fn a_file_that_cannot_be_parsed_is_untouched_and_the_line_is_named() {
-    let cases: [(&str, &[u8]); 8] = [
+    let cases: [(&str, &[u8]); 9] = [
         (CURSOR, b"{\"mcpServers\": {\n\"a\": {\n\"command\": hunter2}}}"),
         (CURSOR, b"{\"mcpServers\": {\n\n\"a\": {} \"b\": {}}}"),
         (CURSOR, b"{\"mcpServers\": {\n\"a\": {},\n\"a\": {}}}"),
         (CURSOR, b"{\n\n\"mcpServers\": [1]}"),
         (CURSOR, b"{\n\n\"caf\xe9\": 1}"),
+        (HERMES, b"mcp_servers:\n  a:\n    command: x\r    args: []"),
         (CODEX, b"[mcp_servers.a]\ncommand = 'x'\nkey = hunter2\n"),
         (HERMES, b"mcp_servers:\n  a: x\n  b: hunter2: y\n"),
         (HERMES, b"mcp_servers:\n  a: {command: x}\n  a: {command: y}\n"),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::environment::variable;
 use super::{Program, StartError, os, shown};
 
-pub(crate) fn find(program: &Program) -> Result<PathBuf, StartError> {
+pub fn find(program: &Program) -> Result<PathBuf, StartError> {
     if !program.directory.is_dir() {
         return Err(StartError::NoDirectory(shown(&program.directory)));
     }

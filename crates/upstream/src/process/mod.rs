@@ -17,6 +17,7 @@ use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 
 use crate::connection::{Connection, Kind, Life};
 pub use environment::baseline_env;
+pub use lookup::find as locate;
 pub(crate) use os::Process;
 
 /// How long a server has to leave by itself after the end of its input.

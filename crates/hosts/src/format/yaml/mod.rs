@@ -9,6 +9,10 @@ use serde_json::Value;
 use super::{Draft, Syntax};
 
 pub(super) fn parse(text: &str, section: &str) -> Result<Value, Syntax> {
+    if let Some((at, _)) = text.match_indices('\r').find(|(at, _)| !text[*at..].starts_with("\r\n"))
+    {
+        return Err(Syntax::at(text, at, "a line ends in CR alone, where LF or CRLF is needed"));
+    }
     let top = tree::parse(text)?;
     top.refuse_repeats(text, Some(section))?;
     Ok(top.value)

@@ -1,0 +1,108 @@
+//! `doctor`: checks each part that Askfirst depends on, and says how to mend what is broken.
+
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod desktop;
+mod hosts;
+
+use askfirst_core::text;
+use askfirst_store::{HomeState, Vault, profiles};
+use serde::Serialize;
+
+use super::{Context, Format, Outcome, Stop};
+use crate::output::{self, say};
+
+#[derive(Serialize)]
+struct Check {
+    name: String,
+    state: State,
+    /// What was found and, unless all is well, what to do.
+    detail: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum State {
+    Ok,
+    /// Askfirst works, but not as well as it could.
+    Warning,
+    Problem,
+}
+
+impl State {
+    fn of(self, name: impl ToString, detail: impl ToString) -> Check {
+        Check { name: name.to_string(), state: self, detail: detail.to_string() }
+    }
+}
+
+pub async fn run(context: &Context, format: Format) -> Outcome {
+    let mut checks = vec![keyring(context), gate(context).await];
+    checks.extend(desktop::checks().await);
+    checks.extend(profile_files(context));
+    checks.extend(hosts::checks(context).await);
+    if format.json {
+        output::json(&checks);
+    } else {
+        for Check { name, state, detail } in &checks {
+            say(format!("{:8} {}: {detail}", output::word(state), output::name(name)));
+        }
+    }
+    match checks.iter().filter(|check| check.state == State::Problem).count() {
+        0 => Ok(()),
+        problems => Err(Stop::failure(format!("Found {}.", text::count(problems, "problem")))),
+    }
+}
+
+fn keyring(context: &Context) -> Check {
+    let vault = Vault::new(&context.home);
+    match vault.secret_names(&context.profile).and_then(|_| vault.kind()) {
+        Ok("keyring") => State::Ok.of("keyring", "It is unlocked and in use."),
+        Ok(_) => State::Warning.of(
+            "keyring",
+            "This home keeps approvals and secrets in a file, which any program of yours can edit. \
+             For the keyring, start one, unset ASKFIRST_STORE and use a new home.",
+        ),
+        Err(error) => State::Problem.of("keyring", error),
+    }
+}
+
+async fn gate(context: &Context) -> Check {
+    let state = match HomeState::load(&context.home) {
+        Ok(state) => state,
+        Err(error) => return State::Problem.of("gate", error),
+    };
+    match context.running_gate().await {
+        Ok(_) if state.paused => State::Warning
+            .of("gate", "It is paused, and refuses every call. Resume it in the tray."),
+        Ok(Some(_)) => State::Ok.of("gate", "It is running."),
+        Ok(None) => State::Warning.of(
+            "gate",
+            "It is not running. The next host to connect starts it, or open the Askfirst app.",
+        ),
+        Err(stop) => State::Problem.of("gate", stop.message),
+    }
+}
+
+fn profile_files(context: &Context) -> Vec<Check> {
+    let names = match profiles::list(&context.home) {
+        Ok(names) => names,
+        Err(error) => return vec![State::Problem.of("profiles", error)],
+    };
+    let check = |name| match profiles::load(&context.home, &name) {
+        Ok(_) => State::Ok.of(format!("profile {name}"), "It has no mistake."),
+        Err(error) => State::Problem.of(format!("profile {name}"), error),
+    };
+    names.into_iter().map(check).collect()
+}
+
+/// The tray app is installed beside this program.
+fn tray_app() -> Check {
+    let name = format!("askfirst-tray{}", std::env::consts::EXE_SUFFIX);
+    if std::env::current_exe().is_ok_and(|own| own.with_file_name(name).is_file()) {
+        return State::Ok.of("tray app", "It is installed.");
+    }
+    let advice = "It is not installed, so questions wait for `askfirst answer`. Install the app to \
+                  be asked on the desktop.";
+    State::Warning.of("tray app", advice)
+}

@@ -1,0 +1,190 @@
+//! `protect` and `unprotect`: show the edits to hosts' files, ask, and make them.
+
+use std::collections::BTreeSet;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use askfirst_core::diff::SpanKind;
+use askfirst_core::text;
+use askfirst_gate::Client;
+use askfirst_gate::api::{
+    ApplyHosts, Host, HostEdit, HostsAction, HostsApplied, HostsPlan, HostsWish, Origin, PlanHosts,
+};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use dialoguer::console::style;
+
+use super::{Context, Outcome, Stop};
+use crate::output::{self, say};
+
+#[derive(Args)]
+pub struct Files {
+    /// Only this host's files [default: every host that is found]
+    #[arg(long, ignore_case = true, value_parser = hosts())]
+    host: Option<Host>,
+    /// Only this file
+    #[arg(long, value_name = "PATH")]
+    file: Option<PathBuf>,
+    /// Show the edits, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Make the edits without asking
+    #[arg(short, long)]
+    yes: bool,
+}
+
+#[derive(Args)]
+#[command(after_help = "A project's file that git tracks is skipped, unless --file names it.")]
+pub struct Protect {
+    #[command(flatten)]
+    files: Files,
+    /// Also move plain-text keys out of the files, into the keyring
+    #[arg(long)]
+    move_keys: bool,
+}
+
+fn hosts() -> impl TypedValueParser<Value = Host> {
+    PossibleValuesParser::new(Host::ALL.map(Host::id)).try_map(|id| id.parse::<Host>())
+}
+
+impl Protect {
+    pub async fn run(self, context: &Context) -> Outcome {
+        let (files, gate) = (&self.files, context.gate().await?);
+        let mut wish = files.wish(context, HostsAction::Protect)?;
+        wish.move_keys = self.move_keys;
+        let mut plan = gate.ask(PlanHosts { wish: wish.clone() }).await?;
+        let may_ask = !files.yes && !files.dry_run && io::stdin().is_terminal();
+        for path in &plan.tracked {
+            let warning = format!(
+                "{} is tracked by git. Protected, it works only on this machine, so do not commit it.",
+                path.display()
+            );
+            if files.file.is_some() {
+                output::warn(warning);
+            } else if !may_ask || !agrees(&format!("{warning} Protect it?")) {
+                continue;
+            }
+            wish.confirmed.push(path.clone());
+        }
+        if may_ask && !plan.plain_keys.is_empty() && !wish.move_keys {
+            let keys = text::list(&plan.plain_keys);
+            wish.move_keys = agrees(&format!("In plain text: {keys}. Move into the keyring?"));
+        }
+        if !wish.confirmed.is_empty() || wish.move_keys != self.move_keys {
+            plan = gate.ask(PlanHosts { wish: wish.clone() }).await?;
+        }
+        files.carry_out(&gate, wish, plan).await
+    }
+}
+
+impl Files {
+    pub async fn unprotect(self, context: &Context) -> Outcome {
+        let (gate, wish) = (context.gate().await?, self.wish(context, HostsAction::Unprotect)?);
+        let plan = gate.ask(PlanHosts { wish: wish.clone() }).await?;
+        self.carry_out(&gate, wish, plan).await
+    }
+
+    fn wish(&self, context: &Context, action: HostsAction) -> Outcome<HostsWish> {
+        let file =
+            self.file.as_ref().map(std::path::absolute).transpose().map_err(Stop::wrong_use)?;
+        Ok(HostsWish {
+            action,
+            host: self.host,
+            confirmed: Vec::new(),
+            file,
+            profile: context.profile.clone(),
+            move_keys: false,
+            origin: Some(Origin::here()),
+        })
+    }
+
+    async fn carry_out(&self, gate: &Client, wish: HostsWish, plan: HostsPlan) -> Outcome {
+        let action = wish.action;
+        plan.edits.iter().for_each(|edit| show(edit, action));
+        self.explain(&plan, action);
+        let mut errors = plan.errors;
+        if self.dry_run && !plan.edits.is_empty() {
+            say("Nothing was changed, as this is a dry run.");
+        } else if !plan.edits.is_empty() {
+            if !self.yes && !agrees("Make these edits?") {
+                errors
+                    .push("Nothing was changed. --yes makes the edits without asking.".to_owned());
+            } else {
+                let applied = gate.ask(ApplyHosts { wish, plan: plan.id }).await?;
+                report(&applied, action);
+                errors.extend(applied.errors);
+            }
+        }
+        if errors.is_empty() { Ok(()) } else { Err(Stop::failure(errors.join("\n"))) }
+    }
+
+    fn explain(&self, plan: &HostsPlan, action: HostsAction) {
+        plan.notes.iter().for_each(say);
+        for path in &plan.tracked {
+            say(format!(
+                "Skipped {}: git tracks it, and it would stop working for your teammates. To \
+                 protect it anyway, name it with --file.",
+                path.display()
+            ));
+        }
+        if !plan.plain_keys.is_empty() {
+            let keys = text::list(&plan.plain_keys);
+            say(format!(
+                "In plain text: {keys}. `protect --move-keys` moves keys into the keyring."
+            ));
+        }
+        if plan.files == 0 {
+            let whose = self.host.map_or("any host".to_owned(), |host| host.to_string());
+            say(format!("No config of {whose} was found. --file names one in another place."));
+        } else if plan.edits.is_empty() && plan.errors.is_empty() {
+            say(match action {
+                HostsAction::Protect => "There is nothing more to protect.",
+                HostsAction::Unprotect => "There is nothing to unprotect.",
+            });
+        }
+    }
+}
+
+fn show(edit: &HostEdit, action: HostsAction) {
+    say(format!("{}: {}", edit.host, edit.path.display()));
+    for hunk in &edit.hunks {
+        say(format!("@@ line {}", hunk.line));
+        for line in &hunk.lines {
+            let text = text::visible(&line.text);
+            output::raw(&match line.kind {
+                SpanKind::Same => format!(" {text}\n"),
+                SpanKind::Added => format!("{}\n", style(format!("+{text}")).green()),
+                SpanKind::Removed => format!("{}\n", style(format!("-{text}")).red()),
+            });
+        }
+    }
+    if !edit.keys.is_empty() {
+        let to =
+            if action == HostsAction::Protect { "Into the keyring" } else { "Back into the file" };
+        say(format!("{to}: {}.", text::list(&edit.keys)));
+    }
+    say("");
+}
+
+fn report(applied: &HostsApplied, action: HostsAction) {
+    let done = if action == HostsAction::Protect { "Protected" } else { "Unprotected" };
+    for file in &applied.written {
+        let servers = text::names(&file.servers, 20);
+        say(format!("{done} {servers} in {}. Backup: {}", file.host, file.backup.display()));
+    }
+    for host in applied.written.iter().map(|file| file.host).collect::<BTreeSet<_>>() {
+        say(format!("\n{}", host.restart()));
+        if action == HostsAction::Protect {
+            say(format!("So that nothing is asked twice: {}", host.own_prompts()));
+            host.out_of_reach().iter().for_each(say);
+        }
+    }
+}
+
+/// Anything but a yes, the end of the input included, is a no.
+fn agrees(question: &str) -> bool {
+    output::warn(format!("{question} [y/N]"));
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer).is_ok()
+        && ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())
+}

@@ -1,0 +1,142 @@
+//! What the control API says about hosts and their config files.
+
+use std::path::PathBuf;
+
+use askfirst_core::diff::Span;
+use askfirst_core::digest::Digest;
+use askfirst_core::names::{ProfileName, ServerName};
+pub use askfirst_hosts::Host;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::Origin;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct HostView {
+    pub host: Host,
+    /// "Claude Desktop".
+    pub name: String,
+    /// Whether it has left a config or its folder on this machine.
+    pub found: bool,
+    pub files: Vec<HostFile>,
+    /// How to make it read its config again.
+    pub restart: String,
+    /// How to turn off its own prompts for protected servers.
+    pub own_prompts: String,
+    /// Sentences on the tools that it reaches without Askfirst.
+    pub out_of_reach: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct HostFile {
+    pub path: PathBuf,
+    /// Why it cannot be read. It then lists no servers, though it may have some.
+    pub error: Option<String>,
+    pub warnings: Vec<String>,
+    pub servers: Vec<HostServer>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct HostServer {
+    /// The host's own name for it. Untrusted.
+    pub name: String,
+    pub project: Option<PathBuf>,
+    pub remote: bool,
+    pub protection: Protection,
+    /// The variables that hold a key in plain text.
+    pub plain_keys: Vec<String>,
+    /// Why it will not start, and the fix.
+    pub problem: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "state", rename_all = "snake_case")]
+pub enum Protection {
+    Protected {
+        profile: ProfileName,
+        /// Its name in Askfirst.
+        server: ServerName,
+        /// Whether a host has connected through Askfirst under that name.
+        connected: bool,
+    },
+    Unprotected,
+    Uncoverable {
+        /// A clause.
+        reason: String,
+    },
+}
+
+/// Which files to protect or unprotect. With neither `host` nor `file`, every one that is found.
+#[derive(Clone, Serialize, Deserialize, TS)]
+pub struct HostsWish {
+    pub action: HostsAction,
+    pub host: Option<Host>,
+    /// An absolute path.
+    pub file: Option<PathBuf>,
+    /// The profile that new entries use.
+    pub profile: ProfileName,
+    /// Also moves plain-text keys into the keyring.
+    pub move_keys: bool,
+    /// Files of [`HostsPlan::tracked`] to edit all the same.
+    pub confirmed: Vec<PathBuf>,
+    /// The command whose folder and variables say where to look. The window has none.
+    pub origin: Option<Origin>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum HostsAction {
+    Protect,
+    Unprotect,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct HostsPlan {
+    pub id: Digest,
+    /// How many files were looked at.
+    pub files: u32,
+    pub edits: Vec<HostEdit>,
+    /// Project files that are skipped because git shares them with teammates.
+    pub tracked: Vec<PathBuf>,
+    /// Keys that `move_keys` would move, each as "VARIABLE of server".
+    pub plain_keys: Vec<String>,
+    /// Sentences on what is out of reach, or odd about a file.
+    pub notes: Vec<String>,
+    /// Sentences on files and servers that should change and cannot.
+    pub errors: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct HostEdit {
+    pub host: Host,
+    pub path: PathBuf,
+    /// The host's names for the servers that change. Untrusted.
+    pub servers: Vec<String>,
+    /// Keys that move into the keyring, or back into the file, each as "VARIABLE of server".
+    pub keys: Vec<String>,
+    pub hunks: Vec<Hunk>,
+}
+
+/// Some changed lines among their neighbours, with secrets masked.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Hunk {
+    /// The number of the first line, in the file as it is now.
+    pub line: u32,
+    pub lines: Vec<Span>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct HostsApplied {
+    /// The files that changed. Their hosts need a restart.
+    pub written: Vec<WrittenFile>,
+    /// Sentences on the files that could not be changed.
+    pub errors: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct WrittenFile {
+    pub host: Host,
+    pub path: PathBuf,
+    pub servers: Vec<String>,
+    pub backup: PathBuf,
+}

@@ -1,0 +1,84 @@
+//! Checks a server's command against the `PATH` that its host gives it, which for an app started
+//! from the desktop is often shorter than a terminal's.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::PathBuf;
+
+use askfirst_core::digest::Digest;
+use askfirst_core::names::{ProfileName, ServerName};
+use askfirst_core::text;
+use askfirst_hosts::{Host, Server, State};
+use askfirst_upstream::{Program, locate};
+
+use crate::api::Origin;
+use crate::gate::Gate;
+use crate::protocol::Connect;
+
+const FORMAT: &str = "1\n";
+/// What Claude Desktop is taken to give until it has connected. Editors ask the login shell.
+const DESKTOP_PATH: &str = "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin:/usr/sbin:/sbin";
+
+impl Gate {
+    pub(super) fn search_path_file(&self, profile: &ProfileName, server: &ServerName) -> PathBuf {
+        let name = Digest::of_parts([profile.as_str(), server.as_str()]).short();
+        self.home.path().join("hosts").join("paths").join(name)
+    }
+
+    /// Only a diagnosis rests on the note, so a failure to write it stops nothing.
+    pub(crate) fn note_search_path(&self, Connect { profile, server, origin, .. }: &Connect) {
+        let file = self.search_path_file(profile, server);
+        let note = format!("{FORMAT}{}", origin.variable("PATH").unwrap_or_default());
+        if fs::read_to_string(&file).ok().as_ref() != Some(&note) {
+            let _ = file.parent().map(fs::create_dir_all);
+            let _ = fs::write(file, note);
+        }
+    }
+
+    /// Why the host will not find the server's command, and the fix.
+    pub(super) fn command_problem(
+        &self,
+        host: Host,
+        server: &Server,
+        caller: &Origin,
+    ) -> Option<String> {
+        let is_literal = |text: &&str| !text.contains(['$', '%', '~']);
+        let command = server.program.as_deref().filter(is_literal)?;
+        if command.contains(['/', '\\']) && PathBuf::from(command).is_relative() {
+            return None;
+        }
+        let find = |path: Option<&str>| {
+            let mut env = caller.env.clone();
+            if let Some(path) = path {
+                env.retain(|(name, _)| !name.eq_ignore_ascii_case("PATH"));
+                env.extend((!path.is_empty()).then(|| ("PATH".into(), OsString::from(path))));
+            }
+            let directory = caller.directory.clone();
+            locate(&Program { command: command.into(), args: Vec::new(), directory, env })
+        };
+        let error = find(self.path_given(host, server).as_deref()).err()?;
+        Some(match find(None) {
+            Ok(found) => format!(
+                "{} is not on the PATH that {host} gives it. In its entry, write {} instead.",
+                text::line(command, 128),
+                found.display()
+            ),
+            Err(_) => error.to_string(),
+        })
+    }
+
+    /// `None` for a host that gives what a terminal would.
+    fn path_given(&self, host: Host, server: &Server) -> Option<String> {
+        let own = server.env.iter().find(|(name, _)| name.eq_ignore_ascii_case("PATH"));
+        // VS Code adds an entry's PATH to its own.
+        let own = own.filter(|(_, path)| !path.contains(['$', '%']) && host != Host::Vscode);
+        let seen = || {
+            let State::Protected(route) = &server.state else { return None };
+            let note =
+                fs::read_to_string(self.search_path_file(&route.profile, &route.name)).ok()?;
+            note.strip_prefix(FORMAT).map(str::to_owned)
+        };
+        let usual = (cfg!(unix) && host == Host::ClaudeDesktop).then(|| DESKTOP_PATH.to_owned());
+        own.map(|(_, path)| path.clone()).or_else(seen).or(usual)
+    }
+}

@@ -1,0 +1,85 @@
+//! Lists the hosts on this machine, with the state of each of their servers.
+
+use askfirst_core::text;
+use askfirst_hosts::{Config, Host, Place, Route, Scope, Server, State};
+
+use super::{machine, shim};
+use crate::api::{HostFile, HostServer, HostView, Origin, Protection};
+use crate::gate::Gate;
+use crate::state::Key;
+
+impl Gate {
+    pub(crate) fn host_views(&self, origin: Option<Origin>) -> Result<Vec<HostView>, String> {
+        let machine = machine(origin.as_ref())?;
+        let places = self.editor(&machine).places().map_err(|error| error.to_string())?;
+        let caller = origin.unwrap_or_else(Origin::here);
+        let view = |host: Host| {
+            let own = places.iter().filter(|place| place.host == host);
+            let files: Vec<HostFile> = own.map(|place| self.host_file(place, &caller)).collect();
+            let mut out_of_reach: Vec<String> =
+                host.out_of_reach().iter().map(|&s| s.into()).collect();
+            let bundles = if host == Host::ClaudeDesktop { machine.bundles() } else { Vec::new() };
+            if !bundles.is_empty() {
+                let names = text::names(bundles, 10);
+                out_of_reach.push(format!("Installed and not protected: {names}."));
+            }
+            HostView {
+                host,
+                name: host.to_string(),
+                found: !files.is_empty() || machine.has(host),
+                files,
+                restart: host.restart(),
+                own_prompts: host.own_prompts().to_owned(),
+                out_of_reach,
+            }
+        };
+        Ok(Host::ALL.map(view).into())
+    }
+
+    fn host_file(&self, place: &Place, caller: &Origin) -> HostFile {
+        let config = Config::read(place);
+        let servers = config.as_ref().map(Config::servers).unwrap_or_default();
+        HostFile {
+            path: place.path.clone(),
+            warnings: config.as_ref().map(Config::warnings).unwrap_or_default(),
+            error: config.err().map(|error| error.to_string()),
+            servers: servers.into_iter().map(|s| self.host_server(place, s, caller)).collect(),
+        }
+    }
+
+    fn host_server(&self, place: &Place, server: Server, caller: &Origin) -> HostServer {
+        let mut problem = self.command_problem(place.host, &server, caller);
+        let protection = match &server.state {
+            State::Protected(route) => {
+                problem = self.route_problem(route).or(problem);
+                let key = Key { profile: route.profile.clone(), server: route.name.clone() };
+                let connected = shim::leads_to(route, &self.home) && self.has_connected(&key);
+                Protection::Protected { profile: key.profile, server: key.server, connected }
+            }
+            State::Unprotected if place.scope == Scope::Managed => {
+                Protection::Uncoverable { reason: "an administrator manages its file".to_owned() }
+            }
+            State::Unprotected => Protection::Unprotected,
+            State::Uncoverable(reason) => Protection::Uncoverable { reason: reason.clone() },
+        };
+        let plain_keys = server.plain_keys(self).map(|(variable, _)| variable.clone()).collect();
+        let Server { name, project, is_remote, .. } = server;
+        HostServer { name, project, remote: is_remote, protection, plain_keys, problem }
+    }
+
+    fn route_problem(&self, route: &Route) -> Option<String> {
+        if route.is_stranded() {
+            let path = text::line(&route.shim.to_string_lossy(), 400);
+            return Some(format!(
+                "Askfirst is no longer at {path}. Protect it again to mend that."
+            ));
+        }
+        shim::leads_to(route, &self.home)
+            .then(|| self.check_profile_exists(&route.profile).err())?
+    }
+
+    fn has_connected(&self, key: &Key) -> bool {
+        let is_live = self.state.lock().sessions_of(key).next().is_some();
+        is_live || self.search_path_file(&key.profile, &key.server).exists()
+    }
+}

@@ -1,0 +1,139 @@
+"""`protect` and `unprotect`, and the entries that they write."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from rig.configs import FILES, Config, stdio
+from rig.home import ASKFIRST
+
+KEY = "hunter2-0123456789"
+
+
+def holds_key(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return sorted(path.name for path in files if KEY.encode() in path.read_bytes())
+
+
+@pytest.mark.parametrize("host", FILES)
+def test_a_protected_entry_asks_before_a_tool_runs_and_unprotect_restores_the_file(
+    home, server, person, host
+):
+    config = Config(home, host, mail=stdio(server, env={"COLOUR": "blue"}))
+    home.run("protect", "--host", host, "--yes")
+    protected = config.text
+    assert "nothing more" in home.run("protect", "--yes").stdout
+    assert config.text == protected
+
+    assert person.is_asked(config.connect(), "create_draft")
+    assert (server.ran, server.run.env["COLOUR"]) == ([], "blue")
+    home.run("unprotect", "--yes")
+    assert config.text == config.original
+
+
+def test_nothing_is_written_without_a_yes(home, server):
+    config = Config(home, mail=stdio(server, env={"API_KEY": KEY}))
+    shown = home.run("protect", "--dry-run", "--yes").stdout
+    assert f'+      "command": "{ASKFIRST}"' in shown and "API_KEY of mail" in shown
+    home.run("protect", code=1)
+    home.run("protect", input="no\n", code=1)
+    assert config.text == config.original
+    home.run("protect", input="y\n")
+    assert config.entry()["command"] == str(ASKFIRST)
+
+
+def test_the_diff_shows_no_key(home):
+    Config(home, mail={"url": f"https://a.example/?key={KEY}", "headers": {"X-Token": KEY + "b"}})
+    assert KEY not in home.run("protect", "--yes").output + home.run("unprotect", "--yes").output
+
+
+def test_the_default_home_is_not_named(home, server):
+    del home.env["ASKFIRST_HOME"]
+    config = Config(home, mail=stdio(server))
+    home.run("protect", "--yes")
+    assert config.entry()["args"] == ["connect", "mail", "--", *server.command]
+
+
+def test_an_entry_names_the_link_that_an_upgrade_keeps(home, server):
+    link = home.root / "askfirst"
+    link.symlink_to(ASKFIRST)
+    config = Config(home, mail=stdio(server))
+    home.run("protect", "--yes", env={"PATH": str(home.root)})
+    assert config.entry()["command"] == str(link)
+
+
+def test_a_broken_file_fails_the_command_and_the_others_are_still_protected(home, server):
+    good, bad = (Config(home, host, mail=stdio(server)) for host in ("cursor", "claude-desktop"))
+    bad.path.write_text('{\n"mcpServers": {\n"a" {}}}')
+    assert "line 3" in home.run("protect", "--yes", code=1).stderr
+    assert bad.text == '{\n"mcpServers": {\n"a" {}}}' and good.text != good.original
+    assert "cannot be read" in home.run("protect", "--file", "missing.json", code=1).stderr
+    home.run("protect", "--host", "notepad", code=2)
+
+
+def test_a_file_that_git_tracks_is_skipped_unless_it_is_named(home, server):
+    config = Config(home, "claude-code", home.work / ".mcp.json", mail=stdio(server))
+    for words in (["init", "-q"], ["add", "."]):
+        subprocess.run(["git", *words], cwd=home.work, env=home.env, check=True)
+    assert "git tracks it" in home.run("protect", "--yes").stdout
+    assert config.text == config.original
+    home.run("protect", "--file", ".mcp.json", "--yes")
+    assert config.entry()["command"] == str(ASKFIRST)
+
+
+def test_two_servers_of_one_name_share_no_approval(gate, person):
+    one, two = (Config(gate, h, mail=stdio(gate.mock())) for h in ("claude-desktop", "cursor"))
+    gate.run("protect", "--yes")
+    assert person.decide(one.connect(), "create_draft", "tool", always=True).ok
+    assert person.is_asked(two.connect(), "create_draft")
+
+
+def test_unprotect_needs_nothing_but_the_entry(home, server):
+    config = Config(home, "codex", mail=stdio(server))
+    home.run("protect", "--yes")
+    shutil.rmtree(home.path)
+    home.run("unprotect", "--yes")
+    assert config.text == config.original
+
+
+def test_a_moved_key_reaches_the_server_is_in_no_file_and_returns(keyring, home, server):
+    config = Config(home, mail=stdio(server, env={"API_KEY": KEY}))
+    home.run("protect", "--yes")
+    assert KEY not in home.run("protect", "--move-keys", "--yes").output
+    assert holds_key(home.root) == []
+
+    config.connect()
+    assert server.run.env["API_KEY"] == KEY
+    assert KEY not in home.run("unprotect", "--yes").output
+    assert config.text == config.original
+    assert home.json("secret", "list") == []
+
+
+def test_a_key_typed_over_the_placeholder_is_the_one_that_is_used(home, server):
+    config = Config(home, mail=stdio(server, env={"API_KEY": KEY}))
+    home.run("protect", "--move-keys", "--yes")
+    config.write({"mail": config.entry() | {"env": {"API_KEY": "newer"}}})
+    config.connect()
+    assert server.run.env["API_KEY"] == "newer"
+
+
+def test_a_key_that_another_host_still_needs_stays_in_the_keyring(home, server):
+    entry = stdio(server, env={"API_KEY": KEY})
+    one, two = (Config(home, host, mail=entry) for host in ("cursor", "windsurf"))
+    home.run("protect", "--move-keys", "--yes")
+    home.run("unprotect", "--host", "cursor", "--yes")
+    assert one.text == one.original
+    two.connect()
+    assert server.run.env["API_KEY"] == KEY
+
+
+def test_a_command_cannot_take_a_key_out_where_the_person_rules(home, server):
+    config = Config(home, mail=stdio(server, env={"API_KEY": KEY}))
+    plain = Config(home, "zed", other=stdio(server))
+    home.run("protect", "--move-keys", "--yes")
+    (home.path / "state.json").write_text('{"version": 1, "tray_used": true}')
+    assert KEY not in home.run("unprotect", "--host", "cursor", "--yes", code=1).output
+    assert KEY not in config.text
+    home.run("unprotect", "--host", "zed", "--yes")
+    assert plain.text == plain.original
