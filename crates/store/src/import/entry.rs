@@ -81,6 +81,11 @@ impl Reader {
                 self.server.tools.exclude.extend(patterns(value)?);
             }
             "type" | "transport" | "transporttype" | "auth" | "description" => {}
+            "oauth" | "sslverify" | "sandbox" => {
+                self.notes.push(format!(
+                    "`{key}` is left out: see `askfirst profile schema` for its counterpart."
+                ));
+            }
             "autoapprove" | "alwaysallow" | "trust" => {
                 self.notes.push(format!("`{key}` is left out: approvals are given in Askfirst."));
             }
