@@ -10,6 +10,7 @@ Json = dict[str, Any]
 
 class Host:
     def __init__(self, command: list[str]) -> None:
+        self.command = command
         self.process = subprocess.Popen(
             command,
             bufsize=1 << 20,
@@ -57,6 +58,22 @@ class Host:
         if len(result["content"][0]["text"]) != characters:
             raise RuntimeError(f"{self.process.args!r} did not deliver {tool}'s result whole")
         return elapsed
+
+    def skip_line(self) -> int:
+        """Reads a reply without parsing it, and returns its length."""
+        return len(self._output.readline())
+
+    def flood(self, tool: str, calls: int) -> None:
+        """Makes this many calls, a hundred at a time."""
+        for _ in range(calls // 100):
+            for _ in range(100):
+                self.start_call(tool)
+            for _ in range(100):
+                if (
+                    b'"result":{"content"' not in (line := self._output.readline())
+                    or b"isError" in line
+                ):
+                    raise RuntimeError(f"{self.command!r} answered {line[:300]!r}")
 
     def close(self) -> None:
         self._input.close()

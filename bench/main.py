@@ -3,24 +3,28 @@
 import argparse
 import os
 import platform
-import statistics
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from measures import MEASURES, Bench, Row
-from routes import ASKFIRST, connected_hosts, running_gate
+import desktop
+import size
+import speed
+from table import Row
 
-
-def show(row: Row) -> None:
-    print(f"\n{row.title}\n  {'':10}{row.unit:>10}  × {row.reference} (lowest to highest round)")
-    for route, figures in row.figures.items():
-        ratios = row.ratios(route)
-        ratio = statistics.median(ratios)
-        line = f"  {route:10}{statistics.median(figures):10.0f}  {ratio:6.2f}"
-        if route != row.reference:
-            line += f" ({min(ratios):.2f} to {max(ratios):.2f})"
-        if route == ASKFIRST:
-            line += f"  target {row.target}: {'met' if ratio <= row.target else 'MISSED'}"
-        print(line, flush=True)
+MEASURES: dict[str, Callable[[Path, int], Iterator[Row]]] = {
+    "calls": speed.calls,
+    "tail": speed.beside_a_huge_result,
+    "launch": speed.launch,
+}
+if platform.system() == "Linux":
+    MEASURES |= {
+        "memory": size.memory,
+        "sessions": size.many_sessions,
+        "tools": size.many_tools,
+        "million": size.many_calls,
+        "notification": desktop.notification,
+        "idle": desktop.idle,
+    }
 
 
 def main() -> None:
@@ -34,9 +38,9 @@ def main() -> None:
 
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{options.program}\n{machine}, load {os.getloadavg()[0]:.1f}, {options.rounds} rounds")
-    with running_gate(options.program) as gate, connected_hosts(gate) as hosts:
-        for name in options.only or MEASURES:
-            show(MEASURES[name](Bench(gate, hosts, options.rounds)))
+    for name in options.only or MEASURES:
+        for row in MEASURES[name](options.program, options.rounds):
+            row.show()
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ from host import Host
 
 HERE = Path(__file__).resolve().parent
 SERVER = [sys.executable, str(HERE / "server.py")]
+PACKAGES = HERE.parent / "tests/node/node_modules/@modelcontextprotocol"
+FILESYSTEM = ["node", str(PACKAGES / "server-filesystem/dist/index.js"), str(HERE)]
 DIRECT, COPY, FASTMCP, ASKFIRST = "direct", "byte copy", "FastMCP", "Askfirst"
 
 T = TypeVar("T")
@@ -29,12 +31,13 @@ def until(check: Callable[[], T], what: str) -> T:
 
 
 class Gate:
-    """`askfirst serve` with its default settings, in a home that is thrown away."""
+    """`serve` or the tray app with its default settings, in a home that is thrown away."""
 
-    def __init__(self, program: Path, home: str) -> None:
+    def __init__(self, program: Path, home: str, tray: bool) -> None:
         self.command = [str(program), "--home", home]
+        app = [f"HOME={home}", f"{program}-tray", "--home", home, "--by-shim"]
         self.process = subprocess.Popen(
-            ["env", "ASKFIRST_STORE=file", *self.command, "serve"],
+            ["env", *(app if tray else ["ASKFIRST_STORE=file", *self.command, "serve"])],
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
@@ -53,9 +56,9 @@ class Gate:
 
 
 @contextlib.contextmanager
-def running_gate(program: Path) -> Iterator[Gate]:
+def running_gate(program: Path, tray: bool = False) -> Iterator[Gate]:
     with tempfile.TemporaryDirectory(prefix="askfirst-") as home:
-        gate = Gate(program, home)
+        gate = Gate(program, home, tray)
         try:
             until(lambda: gate.run("status").returncode == 0, "the gate to start")
             yield gate
@@ -64,21 +67,24 @@ def running_gate(program: Path) -> Iterator[Gate]:
             gate.process.wait()
 
 
-@contextlib.contextmanager
-def connected_hosts(gate: Gate) -> Iterator[dict[str, Host]]:
-    """One host on each route, ready to call."""
-    commands = {
-        DIRECT: SERVER,
-        COPY: ["sh", "-c", 'cat | "$@" | cat', "sh", *SERVER],
-        FASTMCP: [sys.executable, str(HERE / "fastmcp_proxy.py"), *SERVER],
-        ASKFIRST: gate.shim("bench", SERVER),
+def routes(gate: Gate, server: list[str] = SERVER) -> dict[str, list[str]]:
+    return {
+        DIRECT: server,
+        COPY: ["sh", "-c", 'cat | "$@" | cat', "sh", *server],
+        FASTMCP: [sys.executable, str(HERE / "fastmcp_proxy.py"), *server],
+        ASKFIRST: gate.shim("bench", server),
     }
-    with contextlib.ExitStack() as stack:
-        hosts = {
-            route: stack.enter_context(contextlib.closing(Host(command)))
-            for route, command in commands.items()
-        }
-        for host in hosts.values():
-            host.greet()
-        gate.grant_reading(hosts[ASKFIRST])
+
+
+@contextlib.contextmanager
+def connected(commands: dict[str, list[str]]) -> Iterator[dict[str, Host]]:
+    """One host for each command, after its handshake."""
+    hosts: dict[str, Host] = {}
+    try:
+        for name, command in commands.items():
+            hosts[name] = Host(command)
+            hosts[name].greet()
         yield hosts
+    finally:
+        for host in hosts.values():
+            host.close()

@@ -1,5 +1,6 @@
 """The server that every route leads to. It does as little as it can, so that the route shows."""
 
+import functools
 import json
 import sys
 
@@ -14,10 +15,18 @@ def text_of(size: int) -> str:
     return (LINE * (size // len(LINE) + 1))[:size]
 
 
-RESULTS = {"read_word": text_result("word"), "read_mebibyte": text_result(text_of(1 << 20))}
+@functools.cache
+def result(tool: str) -> bytes:
+    return text_result(text_of(SIZES[tool]))
+
+
+SIZES = {"read_word": 4, "read_mebibyte": 1 << 20, "read_huge": 20_000_000}
+# An argument gives the number of tools.
+MORE = [f"get_item_{number}" for number in range(len(SIZES), int([*sys.argv, "0"][1]))]
+SCHEMA = {"type": "object", "properties": {"path": {"type": "string", "description": LINE}}}
 TOOLS = [
-    {"name": name, "description": "Read a text.", "inputSchema": {"type": "object"}}
-    for name in RESULTS
+    {"name": name, "description": "Read a text. " + LINE * 3, "inputSchema": SCHEMA}
+    for name in [*SIZES, *MORE]
 ]
 
 
@@ -29,7 +38,7 @@ def main() -> None:
         key = b"result"
         match request["method"]:
             case "tools/call":
-                value = RESULTS[request["params"]["name"]]
+                value = result(request["params"]["name"])
             case "tools/list":
                 value = json.dumps({"tools": TOOLS}).encode()
             case "initialize":
