@@ -130,7 +130,7 @@ def test_after_the_issuer_revokes_only_a_deliberate_sign_in_recovers(gate, web, 
     assert host.call("read_message").ok
 
 
-def test_a_demand_for_more_scopes_asks_again_and_shows_the_difference(gate, web, browser):
+def test_a_demand_for_more_scopes_asks_again_and_shows_the_difference(gate, web, issuer, browser):
     web.scopes["create_draft"] = "mail:write"
     host = signed_in(gate, web, browser)
     call = host.start_call("create_draft")
@@ -138,6 +138,8 @@ def test_a_demand_for_more_scopes_asks_again_and_shows_the_difference(gate, web,
     assert browser.sign_in()["scope"] == "mail:read mail:write"
     assert call.reply().ok
     assert web.ran == ["create_draft"]
+    replaced = issuer.tokens[:2]
+    until(lambda: not any(issuer.inspect(it)["active"] for it in replaced), "the old tokens to end")
 
 
 def test_a_call_cancelled_during_a_sign_in_never_runs(gate, web, browser):
@@ -219,3 +221,31 @@ def test_login_says_when_there_is_nothing_to_sign_in_to(gate, serve_web, server)
     assert "--url" in gate.run("login", "unknown", code=1).stderr
     web = serve_web()
     assert "does not ask" in gate.run("login", "open", "--url", web.url, code=1).stderr
+
+
+def test_login_starts_a_gate_and_finds_a_wrapped_server_seen_before(gate, web, browser):
+    launch(gate, web.url).start_handshake()
+    browser.next_tab()
+    gate.quit()
+    command = login(gate, "mail")
+    command.stdin.close()
+    browser.sign_in()
+    assert command.wait(DEADLINE) == 0
+    gate.quit()
+    assert "Signed out" in gate.run("logout", "mail").stdout
+
+
+def test_removing_a_server_revokes_and_deletes_its_tokens(gate, web, issuer, browser):
+    signed_in(gate, web, browser).close()
+    assert issuer.tokens[0] in (gate.path / "vault.json").read_text()
+    gate.run("remove", "mail")
+    assert "account" not in (gate.path / "vault.json").read_text()
+    assert not any(issuer.inspect(token)["active"] for token in issuer.tokens)
+
+
+def test_a_token_that_the_server_echoes_is_masked(gate, web, issuer, browser):
+    host = signed_in(gate, web, browser)
+    token = issuer.tokens[0]
+    web.on_call["read_message"] = lambda run, call: run.fail(call, -32603, f"I dislike {token}")
+    assert "I dislike" in (text := host.call("read_message", {"id": token}).text)
+    assert token not in text + gate.run("audit", "--json").output

@@ -46,14 +46,14 @@ impl Login {
             origin: Some(Origin::here()),
         };
         if let Some(SignInView { id, summary, link, .. }) = gate.ask(request).await? {
-            say(summary);
             let link = link.ok_or_else(|| {
                 Stop::failure(
                     "You are not signed in yet. Go on in the Askfirst window, which has opened.",
                 )
             })?;
             say(format!("If no browser opens, open this address in one:\n\n{link}\n"));
-            say("If that browser is on another machine, paste here the address that it ends on.");
+            say(summary);
+            say("If your browser is on another machine, paste here the address that it ends on.");
             output::flush();
             tokio::select! {
                 biased;

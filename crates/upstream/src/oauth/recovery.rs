@@ -188,7 +188,7 @@ impl<'a> Recovery<'a> {
                 match stage {
                     Stage::Done(outcome) => return outcome,
                     Stage::Browser(proposal, address) => {
-                        (self.remark)(&format!("{} Sign in at {address}", proposal.sentence()));
+                        (self.remark)(&format!("sign in at {address} ({})", proposal.sentence()));
                     }
                     Stage::Preparing | Stage::Proposed(_) => {}
                 }

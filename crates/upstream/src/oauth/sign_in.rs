@@ -10,6 +10,8 @@ use tokio::sync::{mpsc, oneshot, watch};
 
 use super::account::Account;
 use super::grant::Grant;
+use super::issuer::Issuer;
+use super::record::Record;
 use super::recovery::Challenge;
 use super::redirect::Redirect;
 use crate::Site;
@@ -223,7 +225,8 @@ impl Account {
                 // Signing out cancels first, so it cannot be undone by a sign-in that was nearly done.
                 _ if sign_in.is_cancelled() => Err(CANCELLED.to_owned()),
                 Ok(Some(record)) => {
-                    held.record = record;
+                    let earlier = std::mem::replace(&mut held.record, record);
+                    retire(earlier, &held.record, &grant.site);
                     self.save(&mut held).await
                 }
                 Ok(None) => Ok(()),
@@ -244,5 +247,16 @@ impl Account {
             let _ = visitor.send(outcome.clone());
         }
         sign_in.enter(&self, Stage::Done(outcome));
+    }
+}
+
+/// Revokes the tokens that a sign-in has replaced, or signing out would leave them alive. Those of
+/// the same client are left, since revoking them may end the new grant too.
+fn retire(earlier: Record, now: &Record, site: &Site) {
+    if let Some((client, tokens)) = earlier.client.zip(earlier.tokens)
+        && now.client.as_ref().is_some_and(|new| new.id != client.id)
+    {
+        let issuer = Issuer(site.clone());
+        tokio::spawn(async move { issuer.revoke(&client, &tokens).await });
     }
 }

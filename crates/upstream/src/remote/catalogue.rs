@@ -1,9 +1,11 @@
 //! Remembers the tool definitions that the gate has seen. A call is approved against those, so
-//! after an outage it goes out only once the server is known to define its tool the same way.
+//! where a change could have been missed, it goes out only once the server is known to define its
+//! tool the same way.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use askfirst_core::text;
 use askfirst_wire::{Edits, Json, Numbers, mcp, with_member};
@@ -13,11 +15,13 @@ use super::link::Link;
 use super::mirror::{self, Mirrored};
 use super::opening::own_params;
 use super::request::{Request, json};
-use super::session::Session;
+use super::session::{Session, Transport};
 use crate::site::Failure;
 
 /// The limit on a server's tools, and so on its pages and on what is kept here.
 const MOST_TOOLS: usize = 10_000;
+/// How long a list is believed when the server has no stream on which to announce a change.
+const FRESH: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
 pub(super) struct Catalogue {
@@ -30,6 +34,7 @@ pub(super) struct Catalogue {
     pub mirrored: HashMap<String, Vec<Mirrored>>,
     /// The count of outages when `current` was last known to be whole.
     checked: u64,
+    listed: Option<Instant>,
 }
 
 /// A call's tool, as the gate knew it when it let the call through.
@@ -42,6 +47,10 @@ pub(super) struct Call {
 impl Catalogue {
     pub(super) fn call(&self, tool: &str) -> Call {
         Call { tool: tool.to_owned(), definition: self.told.get(tool).copied() }
+    }
+
+    fn is_in_doubt(&self, outages: u64, hears: bool, now: Instant) -> bool {
+        self.checked < outages || (!hears && self.listed.is_some_and(|then| now > then + FRESH))
     }
 }
 
@@ -63,6 +72,7 @@ impl Link {
         let tools = list.elements();
         let mut kept = Vec::with_capacity(tools.len());
         let catalogue = &mut self.state.lock().catalogue;
+        catalogue.listed = Some(Instant::now());
         for &tool in &tools {
             if let Some((name, definition)) = fingerprint(&catalogue.hasher, tool) {
                 let mirrored = if mirrors { mirror::parameters(tool) } else { Ok(Vec::new()) };
@@ -98,20 +108,34 @@ impl Link {
     ) -> Result<(), Failure> {
         let doubt = || {
             let state = self.state.lock();
-            (state.catalogue.checked < state.outages).then_some(state.outages)
+            let hears = match session.transport {
+                Transport::Stateless => state.listeners.values().any(|it| it.hears_of_tools()),
+                Transport::Streamable => state.stream_is_open,
+                Transport::OneStream => true,
+            };
+            state
+                .catalogue
+                .is_in_doubt(state.outages, hears, Instant::now())
+                .then_some(state.outages)
         };
+        let mut changed = false;
         if doubt().is_some() {
             let _checking = self.checking.lock().await;
             if let Some(outages) = doubt() {
                 let current = self.list_all(session, request).await?;
                 let catalogue = &mut self.state.lock().catalogue;
+                changed = catalogue.current != current;
                 (catalogue.current, catalogue.checked) = (current, outages);
+                catalogue.listed = Some(Instant::now());
             }
         }
-        if self.state.lock().catalogue.current.get(&call.tool) == call.definition.as_ref() {
+        let same = self.state.lock().catalogue.current.get(&call.tool) == call.definition.as_ref();
+        if changed || !same {
+            self.announce_tools().await;
+        }
+        if same {
             return Ok(());
         }
-        self.announce_tools().await;
         Err(Failure::unsent(format!(
             "the server has changed or removed the tool {} since this call was allowed",
             text::line(&call.tool, 64)
@@ -142,6 +166,21 @@ impl Link {
                 None => return Ok(tools),
             }
         }
-        Err(Failure::unsent(format!("{} did not list its tools after an outage", self.origin())))
+        Err(Failure::unsent(format!("{} did not list its tools again", self.origin())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_is_doubted_after_an_outage_or_when_it_is_old_and_no_change_could_be_heard() {
+        let then = Instant::now();
+        let catalogue = Catalogue { listed: Some(then), ..Catalogue::default() };
+        assert!(catalogue.is_in_doubt(1, true, then));
+        assert!(catalogue.is_in_doubt(0, false, then + FRESH * 2));
+        assert!(!catalogue.is_in_doubt(0, false, then + FRESH / 2));
+        assert!(!catalogue.is_in_doubt(0, true, then + FRESH * 2));
     }
 }

@@ -48,6 +48,7 @@ pub(super) struct State {
     pub listeners: HashMap<Id, Listener>,
     /// The task that keeps a stream open for what the server says unasked.
     pub keeper: Option<AbortHandle>,
+    pub stream_is_open: bool,
     /// Present while translating for a host that uses `initialize`.
     pub older_host: Option<OlderHost>,
     /// Present while translating for a host that does not.

@@ -30,6 +30,10 @@ pub(super) struct Listener {
 }
 
 impl Listener {
+    pub(super) fn hears_of_tools(&self) -> bool {
+        self.acknowledged && self.wants(mcp::TOOLS_CHANGED, None)
+    }
+
     fn wants(&self, method: &str, uri: Option<Json<'_>>) -> bool {
         let filter = json(self.filter.as_bytes());
         let key = match method {
@@ -92,6 +96,8 @@ impl Link {
             match opened {
                 Ok(mut events) => {
                     (*offered, worked) = (true, true);
+                    self.state.lock().stream_is_open = true;
+                    let _open = Finally(|| self.state.lock().stream_is_open = false);
                     self.note_contact().await;
                     let _ = self.read_all(&mut events).await;
                     position = events.position().clone();
