@@ -137,3 +137,30 @@ def test_a_command_cannot_take_a_key_out_where_the_person_rules(home, server):
     assert KEY not in config.text
     home.run("unprotect", "--host", "zed", "--yes")
     assert plain.text == plain.original
+
+
+@pytest.mark.parametrize("flags", [[], ["--move-keys"]])
+def test_a_remote_server_gets_its_headers_and_no_key_is_on_a_command_line(home, web, flags):
+    headers = {"Authorization": f"Bearer {KEY}", "X-Team": "a b"}
+    entry = {"type": "http", "url": f"{web.url}?token={KEY[::-1]}", "headers": headers}
+    config = Config(home, "claude-code", mail=entry)
+    home.run("protect", "--yes", *flags)
+    assert not any(key in " ".join(config.entry()["args"]) for key in (KEY, KEY[::-1]))
+    assert (KEY in config.text) == (not flags)
+
+    assert config.connect().listed
+    sent = web.exchanges.items[-1]
+    assert {name: sent.headers[name] for name in headers} == headers
+    assert sent.path == f"/mcp?token={KEY[::-1]}"
+    home.run("unprotect", "--yes")
+    assert config.text == config.original
+
+
+def test_the_variables_that_codex_forwards_become_headers(home, web):
+    names = {"bearer_token_env_var": "TOKEN", "env_http_headers": {"X-Team": "TEAM"}}
+    config = Config(home, "codex", mail={"url": web.url, **names})
+    home.run("protect", "--yes")
+    assert sorted(config.entry()["env_vars"]) == ["TEAM", "TOKEN"]
+    config.connect(env={"TOKEN": KEY, "TEAM": "a"})
+    sent = web.exchanges.items[-1].headers
+    assert (sent["Authorization"], sent["X-Team"]) == (f"Bearer {KEY}", "a")

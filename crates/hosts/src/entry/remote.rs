@@ -1,6 +1,8 @@
 //! Wraps and unwraps an entry that names an address. Header values move into `env`, where the
 //! host still expands its placeholders and no other program can see them.
 
+use std::net::Ipv4Addr;
+
 use askfirst_core::names::ServerName;
 use serde_json::{Map, Value};
 
@@ -41,6 +43,11 @@ pub(super) fn obstacle(entry: Entry<'_>) -> Option<String> {
     if entry.value["type"] == "ws" || ["ws", "wss", "unix", "pipe"].contains(&scheme.as_str()) {
         return Some("Askfirst reaches remote servers over HTTP only".into());
     }
+    if scheme == "http" && !may_be_local(entry.url()?.1) {
+        let reason = "its address is unencrypted; add the server with `askfirst add` and set \
+                      `allow_http` for it instead";
+        return Some(reason.into());
+    }
     if let Some(key) = HOSTS_OWN.into_iter().find(|key| !is_usual(&entry.value[key])) {
         return Some(format!(
             "its `{key}` setting cannot be carried over; add the server with `askfirst add` instead"
@@ -54,6 +61,17 @@ pub(super) fn obstacle(entry: Entry<'_>) -> Option<String> {
         !table.is_null() && !table.as_object().is_some_and(|table| table.iter().all(is_header))
     })?;
     Some(format!("its `{key}` are not names with text values"))
+}
+
+/// What a placeholder stands for cannot be known here.
+fn may_be_local(url: &str) -> bool {
+    let authority = url.split(['/', '?']).nth(2).unwrap_or_default().to_lowercase();
+    let host = authority.rsplit('@').next().unwrap_or_default();
+    let name = host.split(':').next().unwrap_or_default();
+    name == "localhost"
+        || name.parse::<Ipv4Addr>().is_ok_and(|address| address.is_loopback())
+        || host.starts_with("[::1]")
+        || name.contains('$')
 }
 
 fn is_sse(entry: Entry<'_>) -> bool {
