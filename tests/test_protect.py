@@ -63,6 +63,13 @@ def test_an_entry_names_the_link_that_an_upgrade_keeps(home, server):
     assert config.entry()["command"] == str(link)
 
 
+def test_a_command_under_the_users_folder_still_starts(home, server):
+    (home.root / "user/python").symlink_to(server.command[0])
+    config = Config(home, "hermes", mail=stdio(["~/python", *server.command[1:]]))
+    home.run("protect", "--yes")
+    assert config.connect().listed
+
+
 def test_a_broken_file_fails_the_command_and_the_others_are_still_protected(home, server):
     good, bad = (Config(home, host, mail=stdio(server)) for host in ("cursor", "claude-desktop"))
     bad.path.write_text('{\n"mcpServers": {\n"a" {}}}')

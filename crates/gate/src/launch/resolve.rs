@@ -1,7 +1,7 @@
 //! Works out what a shim's request would start, from its command line and the profile.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 
 use askfirst_core::launch::{Launch, Part};
 use askfirst_core::mask::{Mask, is_secret_name};
@@ -143,21 +143,14 @@ impl Builder<'_> {
         let (command, args) = words.split_first().ok_or("No command follows `--`.")?;
         self.parts.push(("command".to_owned(), word(command)));
         self.parts.extend(args.iter().map(|argument| ("argument".to_owned(), word(argument))));
-        Ok(self.program(command.clone(), args.to_vec(), self.origin.env.clone(), settings))
+        Ok(self.program(in_home(command), args.to_vec(), self.origin.env.clone(), settings))
     }
 
     fn defined(&mut self, settings: &Server) -> Program {
         let command = self.expand("command", settings.command.as_deref().unwrap_or_default());
-        let in_home =
-            command.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let args =
             settings.args.iter().map(|argument| self.expand("argument", argument).into()).collect();
-        self.program(
-            in_home.map_or(command.into(), Into::into),
-            args,
-            baseline_env(&self.origin.env),
-            settings,
-        )
+        self.program(in_home(command.as_ref()), args, baseline_env(&self.origin.env), settings)
     }
 
     fn program(
@@ -183,6 +176,12 @@ impl Builder<'_> {
         }
         Program { command, args, directory: self.origin.directory.clone(), env }
     }
+}
+
+/// Some hosts expand `~/` in a command, but not once it is an argument of the shim.
+fn in_home(command: &OsStr) -> OsString {
+    let rest = command.to_str().and_then(|command| command.strip_prefix("~/"));
+    rest.and_then(|rest| Some(std::env::home_dir()?.join(rest))).map_or(command.into(), Into::into)
 }
 
 /// An error names no value, which may be a secret.
