@@ -81,10 +81,15 @@ def test_a_last_reply_with_no_newline_is_delivered(gate, server):
     assert gate.trusted(server).call("search_messages").text == "bye"
 
 
-def test_a_host_that_never_says_initialized_can_still_call(gate, server, person):
+def test_a_call_ahead_of_initialized_waits_for_it(gate, server, person):
     host = gate.launch(server)
     host.start_handshake().reply()
-    assert person.decide(host, "search_messages", "once").ok
+    call = host.start_call("search_messages")
+    host.ask("ping")
+    assert [message.method for message in server.messages] == ["initialize", "ping"]
+    host.notify("notifications/initialized")
+    person.answer(person.question("search_messages"), "once")
+    assert call.reply().ok
 
 
 def test_empty_lines_from_a_host_are_passed_over(gate, server):
