@@ -12,7 +12,7 @@ def test_a_server_can_ask_the_host_during_a_call(gate, server):
     host = gate.trusted(server)
     call = host.start_call("search_messages")
     running = server.expect("tools/call")
-    for method in ("sampling/createMessage", "elicitation/create", "roots/list", "ping"):
+    for method in ("elicitation/create", "roots/list", "ping"):
         # Each side numbers its own requests, so the same id may be open in both directions.
         request = {"jsonrpc": "2.0", "id": call.id, "method": method, "params": {"a": method}}
         server.run.send(request)

@@ -42,7 +42,7 @@ def test_the_main_job_on_the_filesystem_server(gate, sdk, person):
 
 
 def test_every_feature_of_the_everything_server_crosses(gate, sdk):
-    gate.write_profile(profile(name="everything", allow=["*"]))
+    gate.write_profile(profile(name="everything", allow=["*", "sampling/createMessage"]))
     host = sdk("everything", real.everything(), mode="legacy")
     # It adds these once it has seen what the host can do.
     until(lambda: "get-roots-list" in host.tools(), "the server's last tool")

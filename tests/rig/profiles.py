@@ -2,8 +2,8 @@
 
 import json
 
-PROFILE_KEYS = {"mode", "strict", "ask_timeout", "forbidden"}
-SERVER_KEYS = {"command", "args", "env", "timeout", "connect_timeout", "enabled"}
+PROFILE_KEYS = {"mode", "strict", "ask_timeout", "forbidden", "mask_key_formats"}
+SERVER_KEYS = {"command", "args", "env", "timeout", "connect_timeout", "enabled", "sandbox"}
 
 
 def toml(value):

@@ -11,6 +11,7 @@ use crate::launch::Launch;
 use crate::listing::Listing;
 use crate::names::{ServerName, ToolName};
 use crate::record::{Record, Timestamp, is_rewording};
+use crate::scan::{Finding, findings_in_text};
 use crate::terms::{Assessment, Terms};
 use crate::text;
 
@@ -68,9 +69,22 @@ impl Change {
         self.tool().map_or(Effects::NONE, |tool| tool.new_effects)
     }
 
+    /// Why it is flagged. Such a change is accepted only on its own, by name.
+    pub fn findings(&self) -> Vec<Finding> {
+        match self {
+            Self::Tool(tool) => tool.findings.clone(),
+            Self::Instructions { after, .. } => findings_in_text("instructions", after),
+            Self::Removed(_) | Self::Launch { .. } => Vec::new(),
+        }
+    }
+
     pub fn is_harmless(&self) -> bool {
         match self {
-            Self::Tool(tool) => !tool.effects.is_consequential() && tool.new_effects.is_empty(),
+            Self::Tool(tool) => {
+                !tool.effects.is_consequential()
+                    && tool.new_effects.is_empty()
+                    && tool.findings.is_empty()
+            }
             Self::Removed(_) => true,
             Self::Instructions { .. } | Self::Launch { .. } => false,
         }
@@ -146,7 +160,10 @@ impl Record {
         let (mut tools, mut removed) = (Vec::new(), Vec::new());
         for change in changes {
             match change {
-                Change::Tool(tool) if keep_wording && self.keep_wording(&tool.tool, now) => {}
+                Change::Tool(tool)
+                    if keep_wording
+                        && change.is_prose_only()
+                        && self.keep_wording(&tool.tool, now) => {}
                 Change::Tool(tool) => tools.push(tool.tool.clone()),
                 Change::Removed(tool) => removed.push(tool.name().clone()),
                 Change::Instructions { .. } => self.accept_instructions(keep_wording, now),
@@ -179,7 +196,16 @@ pub fn describe(server: &ServerName, changes: &[Change]) -> String {
     if !new_effects.is_empty() {
         sentences += &format!(" It can now {}.", new_effects.abilities());
     }
-    sentences
+    sentences + &describe_flagged(changes)
+}
+
+/// Nothing, or a sentence with a space before it.
+pub fn describe_flagged(changes: &[Change]) -> String {
+    let flagged = changes.iter().filter(|change| !change.findings().is_empty());
+    match text::names(flagged.map(|change| change.name().to_string()), 3) {
+        names if names.is_empty() => names,
+        names => format!(" Flagged, and withheld from the model until you review it: {names}."),
+    }
 }
 
 /// "14 tools: 10 can read, 2 can make changes and 2 can delete or overwrite things."

@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::digest::Digest;
 use crate::effects::{Classification, Effects, classify};
 use crate::names::ToolName;
+use crate::scan::{Finding, Subject, findings};
 use crate::{schema, text};
 
 /// The version of the digest formula. Records keep whole definitions and work out their digests
@@ -33,6 +34,7 @@ pub struct Definition {
     digest: Digest,
     effects: OnceLock<Effects>,
     shape: OnceLock<Digest>,
+    findings: OnceLock<Vec<Finding>>,
 }
 
 impl Definition {
@@ -50,6 +52,7 @@ impl Definition {
             digest: Digest::of_parts([format!("tool {DIGEST_FORMULA}"), canonical(json)]),
             effects: OnceLock::new(),
             shape: OnceLock::new(),
+            findings: OnceLock::new(),
         })
     }
 
@@ -94,6 +97,11 @@ impl Definition {
     /// Before a profile overrides them.
     pub fn effects(&self) -> Effects {
         *self.effects.get_or_init(|| self.classify().effects)
+    }
+
+    /// What the scan finds in it alone.
+    pub fn findings(&self) -> &[Finding] {
+        self.findings.get_or_init(|| findings(self.json(), Subject::Definition))
     }
 
     pub fn differs_only_in_prose(&self, other: &Self) -> bool {

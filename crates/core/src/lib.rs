@@ -17,6 +17,7 @@ pub mod profile;
 pub mod prompt;
 pub mod record;
 pub mod rules;
+pub mod sampling;
 pub mod scan;
 pub mod schema;
 pub mod session;

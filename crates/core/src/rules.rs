@@ -19,6 +19,7 @@ pub struct Rules {
     pub resources: bool,
     pub prompts: bool,
     pub utilities: bool,
+    pub masks_key_formats: bool,
     /// The accepted file's lists, then those of an edit that waits. A tool must pass them all.
     layers: Vec<Layer>,
 }
@@ -61,6 +62,7 @@ impl Rules {
             resources: server.tools.resources,
             prompts: server.tools.prompts,
             utilities: server.tools.utilities,
+            masks_key_formats: profile.masks_key_formats(),
             layers: vec![Layer { forbidden, forbidden_here, tools: server.tools }],
         }
     }
@@ -80,6 +82,7 @@ impl Rules {
         self.resources &= edit.resources;
         self.prompts &= edit.prompts;
         self.utilities &= edit.utilities;
+        self.masks_key_formats |= edit.masks_key_formats;
         self.layers.extend(edit.layers);
         self
     }
@@ -93,6 +96,12 @@ impl Rules {
             Some(_) => "the profile says so".to_owned(),
             None => tool.classify().why,
         }
+    }
+
+    /// Whether `allow` holds this very name, and not just a pattern that fits it.
+    pub fn allows_by_name(&self, name: &str) -> bool {
+        let names = |rule: &Pattern| matches!(rule, Pattern::Glob(own) if own == name);
+        self.layers.iter().all(|layer| layer.tools.allow.iter().any(names))
     }
 
     pub fn ruling(&self, tool: &Definition) -> Ruling {

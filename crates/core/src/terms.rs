@@ -7,9 +7,11 @@ use crate::definition::Definition;
 use crate::effects::Effects;
 use crate::grant::{Grant, Grants, Scope};
 use crate::listing::Listing;
+use crate::names::ServerName;
 use crate::prompt::Answer;
-use crate::record::Record;
+use crate::record::{Record, Version};
 use crate::rules::Rules;
+use crate::scan::{Finding, Neighbours};
 use crate::utilities::Utility;
 
 #[derive(Debug)]
@@ -17,6 +19,8 @@ pub struct Terms {
     pub rules: Rules,
     pub record: Arc<Record>,
     baseline_effects: Effects,
+    /// The server's name, and the tools of every server in its profile.
+    among: Option<(ServerName, Arc<Neighbours>)>,
 }
 
 #[derive(Debug, Clone)]
@@ -32,6 +36,8 @@ pub struct Assessment {
     pub hidden: bool,
     pub allowed: bool,
     pub consent_required: bool,
+    /// Why it is flagged. An acknowledged definition has none.
+    pub findings: Vec<Finding>,
 }
 
 /// What an answer grants and acknowledges.
@@ -47,7 +53,16 @@ impl Terms {
     pub fn new(rules: Rules, record: Arc<Record>) -> Self {
         let baseline = record.tools.values().flatten().filter(|version| version.baseline);
         let baseline_effects = baseline.map(|version| rules.effects(&version.content)).collect();
-        Self { rules, record, baseline_effects }
+        Self { rules, record, baseline_effects, among: None }
+    }
+
+    pub fn among(self, server: ServerName, neighbours: Arc<Neighbours>) -> Self {
+        Self { among: Some((server, neighbours)), ..self }
+    }
+
+    fn findings(&self, tool: &Definition) -> Vec<Finding> {
+        let mentions = self.among.iter().flat_map(|(own, all)| all.mentions(own, tool.json()));
+        tool.findings().iter().cloned().chain(mentions).collect()
     }
 
     pub fn assess(&self, tool: &Arc<Definition>) -> Assessment {
@@ -60,6 +75,19 @@ impl Terms {
             (Some(own), _) => (Standing::Baseline, Some(&own.content)),
             (None, Some(last)) => (Standing::Changed, Some(&last.content)),
             (None, None) => (Standing::New, None),
+        };
+        let findings =
+            if standing == Standing::Acknowledged { Vec::new() } else { self.findings(tool) };
+        // A flagged tool has no share in the baseline's trust, and never stands in for a later one.
+        let is_flagged = |old: &Version<Arc<Definition>>| {
+            old.acknowledged.is_none() && !self.findings(&old.content).is_empty()
+        };
+        let (standing, accepted) = match standing {
+            Standing::Baseline if !findings.is_empty() => (Standing::New, None),
+            Standing::Changed if versions.last().is_some_and(is_flagged) => (Standing::New, None),
+            Standing::Baseline | Standing::Changed | Standing::New | Standing::Acknowledged => {
+                (standing, accepted)
+            }
         };
         let ruling =
             self.rules.ruling(accepted.filter(|_| !standing.is_unreviewed()).unwrap_or(tool));
@@ -75,6 +103,7 @@ impl Terms {
             hidden: ruling.hidden_by.is_some() || self.record.blocked.contains(tool.name()),
             allowed: ruling.allowed,
             consent_required: ruling.consent_required,
+            findings,
         }
     }
 
@@ -120,6 +149,7 @@ impl Terms {
     pub fn reach(&self, answer: Answer, asked: &Assessment, listing: &Listing) -> Option<Reach> {
         let (scope, limit) = match answer {
             Answer::Tool => (Scope::Tool(asked.tool.name().clone()), None),
+            _ if crate::sampling::is_sampling(&asked.tool) => return None,
             Answer::Reading if asked.effects.is_reader() => (Scope::Reading, Some(Effects::READ)),
             Answer::Server => (Scope::Server, Some(Effects::READ | Effects::WRITE | asked.effects)),
             Answer::Reading | Answer::Once | Answer::Deny | Answer::Block => return None,

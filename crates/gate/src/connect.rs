@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use askfirst_upstream::{Connection, Site};
 
+use askfirst_upstream::start_confined;
+
 use crate::gate::Gate;
 use crate::launch::{NotStarted, Way};
 use crate::state::Live;
@@ -18,6 +20,17 @@ impl Gate {
             ),
             passing: true,
         };
+        let sandbox =
+            self.state.lock().profile(&live.key.profile)?.server(&live.key.server).sandbox;
+        if let Some(sandbox) = sandbox {
+            let Way::Program(program) = way else {
+                let why =
+                    "a sandbox cannot be enforced on a remote server; remove its sandbox section";
+                return Err(NotStarted { passing: false, ..failed(&why) });
+            };
+            let confinement = self.confinement(&live.key, sandbox);
+            return start_confined(&program, &confinement).await.map_err(|error| failed(&error));
+        }
         match way {
             Way::Program(program) => {
                 askfirst_upstream::start(&program).map_err(|error| failed(&error))

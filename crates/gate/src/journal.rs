@@ -5,7 +5,7 @@ use std::time::Duration;
 use askfirst_core::digest::Digest;
 use askfirst_core::mask::Mask;
 use askfirst_core::names::{ProfileName, ToolName};
-use askfirst_core::session::CallNote;
+use askfirst_core::session::{Alert, CallNote};
 use askfirst_store::Entry;
 use askfirst_wire::Json;
 
@@ -56,6 +56,18 @@ impl Gate {
         let entry = event(&key.profile, kind, decision, reason);
         let _ =
             self.append(Entry { server: Some(key.server.clone()), tool: tool.cloned(), ..entry });
+    }
+
+    pub(crate) fn journal_alert(&self, profile: &ProfileName, alert: &Alert) {
+        let findings: Vec<String> = alert.findings.iter().take(3).map(|own| own.line()).collect();
+        let reason = format!("Marked as untrusted: {}. {}", alert.source, findings.join(" "));
+        let _ = self.append(Entry {
+            host: Some(alert.host.clone()),
+            session: Some(alert.session.clone()),
+            server: Some(alert.server.clone()),
+            tool: alert.tool.clone(),
+            ..event(profile, "guard", "flagged", &reason)
+        });
     }
 
     pub(crate) fn journal_profile(

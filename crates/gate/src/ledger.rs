@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use askfirst_core::changes::{Change, describe, describe_baseline};
+use askfirst_core::changes::{Change, describe, describe_baseline, describe_flagged};
 use askfirst_core::record::Record;
 use askfirst_core::session::Sighting;
 use askfirst_store::Stored;
@@ -168,8 +168,15 @@ impl Gate {
         let mut state = self.state.lock();
         let terms = state.terms(key)?;
         let listing = terms.record.latest_listing();
+        let mut changes = terms.changes([&listing]);
+        changes.retain(|change| !matches!(change, Change::Launch { .. }));
+        let unseen =
+            listing.tools().filter(|tool| is_baseline || terms.record.version_of(tool).is_none());
+        let clash = state.clashes(key, unseen.map(|tool| tool.name())).into_iter().next();
+        let clash = clash.map(|sentence| format!(" {sentence}")).unwrap_or_default();
         if is_baseline {
-            let body = describe_baseline(&terms.visible(&listing).collect::<Vec<_>>());
+            let tools = describe_baseline(&terms.visible(&listing).collect::<Vec<_>>());
+            let body = tools + &describe_flagged(&changes) + &clash;
             self.notify(Notice::NewServer {
                 title: format!("New server: {server}"),
                 body,
@@ -178,14 +185,13 @@ impl Gate {
             });
             return Ok(());
         }
-        let mut changes = terms.changes([&listing]);
-        changes.retain(|change| !matches!(change, Change::Launch { .. }));
         let announced = &mut state.servers.entry(key.clone()).or_default().announced;
         if announced.len() > 2 * askfirst_core::listing::MAX_TOOLS {
             announced.clear();
         }
         if changes.iter().filter(|change| announced.insert(change.id())).count() > 0 {
-            let (title, body) = (format!("{server} has changed"), describe(&server, &changes));
+            let (title, body) =
+                (format!("{server} has changed"), describe(&server, &changes) + &clash);
             self.notify(Notice::Changed { profile, server, title, body });
         }
         Ok(())

@@ -7,6 +7,7 @@ mod clock;
 mod connect;
 mod control;
 mod gate;
+mod guards;
 mod hosts;
 mod journal;
 mod launch;

@@ -8,7 +8,7 @@ use askfirst_core::diff::{Span, SpanKind};
 use askfirst_core::digest::Digest;
 use askfirst_core::mask::Mask;
 use askfirst_core::names::{ProfileName, ServerName};
-use askfirst_core::profile::{Profile, Server};
+use askfirst_core::profile::{Profile, Sandbox, Server};
 use askfirst_core::rules::Rules;
 use askfirst_store::{Stamp, profiles};
 use notify::Watcher as _;
@@ -75,7 +75,9 @@ impl Accepted {
     }
 
     pub fn server(&self, name: &ServerName) -> Server {
-        self.profile.server(name).cloned().unwrap_or_default()
+        let server = self.profile.server(name).cloned().unwrap_or_default();
+        let edit = self.edit.as_ref().and_then(|edit| edit.profile.server(name)?.sandbox.as_ref());
+        Server { sandbox: Sandbox::narrower(server.sandbox, edit), ..server }
     }
 
     pub fn has_waiting_edit(&self) -> bool {

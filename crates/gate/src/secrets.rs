@@ -74,20 +74,25 @@ impl Gate {
         Ok(())
     }
 
-    /// Has a session mask these values, the profile's secrets, and all that it masked before.
+    /// Has every session of this one's profile mask these values, the profile's secrets, and all
+    /// that was masked before. One server's secret is no business of the next.
     pub(crate) fn extend_mask(&self, live: &Live, values: Vec<String>) {
-        let stored =
-            self.state.lock().secrets.get(&live.key.profile).and_then(|read| read.clone().ok());
-        let tokens = self.accounts.lock().secrets(&live.key.profile);
-        let mut memory = live.memory.lock();
-        let known = memory.secrets.len();
-        memory.secrets.extend(tokens);
-        memory.secrets.extend(
-            values.into_iter().chain(stored.iter().flat_map(|stored| stored.values().cloned())),
-        );
-        if memory.secrets.len() > known {
-            memory.mask = Arc::new(Mask::new(&memory.secrets));
-            live.session.lock().set_mask(memory.mask.clone());
+        let profile = &live.key.profile;
+        let tokens = self.accounts.lock().secrets(profile);
+        let mut state = self.state.lock();
+        let stored = state.secrets.get(profile).and_then(|read| read.clone().ok());
+        let guards = state.guards.entry(profile.clone()).or_default();
+        let known = guards.secrets.len();
+        guards.secrets.extend(values.into_iter().chain(tokens));
+        guards.secrets.extend(stored.iter().flat_map(|stored| stored.values().cloned()));
+        if guards.secrets.len() > known {
+            guards.mask = Arc::new(Mask::new(&guards.secrets));
+        }
+        let mask = guards.mask.clone();
+        for live in state.sessions.iter().filter(|live| live.key.profile == *profile) {
+            if !Arc::ptr_eq(&std::mem::replace(&mut live.memory.lock().mask, mask.clone()), &mask) {
+                live.session.lock().set_mask(mask.clone());
+            }
         }
     }
 

@@ -17,6 +17,7 @@ use tokio::sync::Notify;
 
 use crate::control::Held;
 use crate::gate::Gate;
+use crate::guards::Guards;
 use crate::launch::{LateLaunch, LaunchQuestion};
 use crate::profiles::Loaded;
 use crate::protocol::Connect;
@@ -37,6 +38,7 @@ pub struct State {
     pub tray_rule: Option<TrayRule>,
     pub profiles: BTreeMap<ProfileName, Loaded>,
     pub secrets: BTreeMap<ProfileName, Result<Arc<Secrets>, String>>,
+    pub guards: BTreeMap<ProfileName, Guards>,
     pub servers: BTreeMap<Key, Slot>,
     pub sessions: Vec<Arc<Live>>,
     pub launch_questions: Vec<LaunchQuestion>,
@@ -86,8 +88,6 @@ pub struct Memory {
     pub started_with: Option<Server>,
     /// The person's answer to a launch line, for this session only.
     pub launch_answer: Option<(Digest, bool)>,
-    /// Every secret that the mask knows.
-    pub secrets: BTreeSet<String>,
     pub mask: Arc<Mask>,
 }
 
@@ -118,7 +118,8 @@ impl State {
     pub fn terms(&self, key: &Key) -> Result<Terms, String> {
         let mut rules = self.profile(&key.profile)?.rules(&key.server);
         rules.strict |= self.home.strict;
-        Ok(Terms::new(rules, self.record(key)?))
+        let terms = Terms::new(rules, self.record(key)?);
+        Ok(terms.among(key.server.clone(), self.neighbours(&key.profile)))
     }
 
     /// The same for a session, which gets none unless all that it needs could be read.
@@ -172,7 +173,10 @@ impl State {
 
 impl Gate {
     pub(crate) fn publish(&self, chosen: impl Fn(&Key) -> bool) {
-        self.state.lock().publish(self.clock.now(), chosen);
+        let mut state = self.state.lock();
+        let renamed = state.survey_names();
+        state.publish(self.clock.now(), |key| chosen(key) || renamed.contains(&key.profile));
+        drop(state);
         self.changed();
     }
 

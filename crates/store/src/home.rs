@@ -38,6 +38,11 @@ impl Home {
         &self.0
     }
 
+    /// The platform's place, whether or not a home is there.
+    pub fn usual_path() -> Option<PathBuf> {
+        default_path()
+    }
+
     /// Whether a program finds this home without being told.
     pub fn is_default(&self) -> bool {
         default_path().and_then(|path| os::canonical(&path).ok()).as_deref() == Some(self.path())

@@ -175,9 +175,12 @@ impl Add {
             draft.save()?;
             context.apply(gate, profile).await?;
         }
+        let (clean, flagged): (Vec<_>, Vec<_>) =
+            picked.iter().partition(|tool| tool.findings.is_empty());
+        flagged.into_iter().for_each(|tool| servers::warn_if_flagged(tool));
         // With no tool named, the request would acknowledge them all.
-        if !picked.is_empty() {
-            let tools = picked.iter().map(|tool| tool.name.clone()).collect();
+        if !clean.is_empty() {
+            let tools = clean.iter().map(|tool| tool.name.clone()).collect();
             let (profile, server) = (profile.clone(), name.clone());
             gate.ask(Acknowledge { profile, server, tools, keep_wording: false }).await?;
         }

@@ -91,18 +91,31 @@ pub struct Ack {
 
 impl Ack {
     pub async fn run(self, context: &Context) -> Outcome {
+        let (gate, bare) = (context.gate().await?, self.tools.is_empty());
+        let (profile, server) = (Some(context.profile.clone()), Some(self.server.clone()));
+        let mut flagged = gate.ask(GetChanges { profile, server }).await?;
+        let is_meant = |tool: &ToolName| bare || self.tools.iter().any(|own| own == tool.as_str());
+        flagged.retain(|change| !change.findings.is_empty() && is_meant(&change.tool));
+        flagged.iter().for_each(output::diff::change);
         let request = Acknowledge {
             profile: context.profile.clone(),
             server: self.server,
             tools: self.tools.into_iter().map(ToolName::from).collect(),
             keep_wording: self.keep_wording,
         };
-        match context.gate().await?.ask(request).await?.as_slice() {
+        match gate.ask(request).await?.as_slice() {
+            [] if !flagged.is_empty() => {}
             [] => say("There is nothing to acknowledge."),
             tools => say(format!(
                 "Acknowledged {}.",
                 text::names(tools.iter().map(ToolName::as_str), 20)
             )),
+        }
+        if bare && !flagged.is_empty() {
+            let names = text::names(flagged.iter().map(|change| change.tool.as_str()), 20);
+            say(format!(
+                "Flagged, and still withheld: {names}. To accept one, name it after the server."
+            ));
         }
         Ok(())
     }

@@ -40,10 +40,10 @@ impl Pending {
     }
 }
 
-pub fn print(Detail { prompt, fields, diff, .. }: &Detail) {
+pub fn print(Detail { prompt, fields, diff, findings, read, .. }: &Detail) {
     say(format!("{}  {}", prompt.id, prompt.headline));
     say(format!("  Server: {} (profile {})", prompt.server, prompt.profile));
-    if let Some(tool) = &prompt.tool {
+    if let Some(tool) = prompt.tool.as_ref().filter(|_| !prompt.effects.is_empty()) {
         say(format!("  Tool: {}, which can {}", output::name(tool), prompt.effects.abilities()));
     }
     say(format!("  Why: {}", prompt.reason));
@@ -54,6 +54,8 @@ pub fn print(Detail { prompt, fields, diff, .. }: &Detail) {
     if let Some(diff) = diff {
         output::diff::diff(diff);
     }
+    output::diff::findings("Flagged", findings);
+    output::diff::findings("The model read", read);
     for offer in &prompt.offers {
         say(format!("  {:8} {}", output::word(&offer.answer), offer.reach));
     }

@@ -85,6 +85,16 @@ pub async fn tools(
     Ok(gate.ask(GetTools { profile, server, connect: connect.then(Origin::here) }).await?)
 }
 
+pub fn warn_if_flagged(tool: &ToolView) {
+    if let Some(finding) = tool.findings.first() {
+        let name = output::name(&tool.name);
+        output::warn(format!(
+            "Warning: {name} is flagged, and withheld until you accept it by name. {}",
+            finding.line()
+        ));
+    }
+}
+
 pub fn summary(tool: &ToolView) -> String {
     text::line(
         tool.description.iter().flat_map(|text| text.trim().lines()).next().unwrap_or(""),
@@ -121,6 +131,7 @@ impl Tools {
                 "It has no tools.",
             );
         }
+        view.tools.iter().for_each(warn_if_flagged);
         view.warnings.iter().for_each(|warning| output::warn(format!("Warning: {warning}")));
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Shows a change in a terminal. Marks carry the meaning, and colour only repeats it.
 
 use askfirst_core::diff::{Diff, Span, SpanKind};
+use askfirst_core::scan::Finding;
 use askfirst_core::text;
 use askfirst_gate::api::ChangeView;
 use dialoguer::console::style;
@@ -17,6 +18,18 @@ pub fn change(change: &ChangeView) {
         say(format!("  New: it can {}.", change.new_effects.abilities()));
     }
     diff(&change.diff);
+    findings("Flagged", &change.findings);
+}
+
+pub fn findings(heading: &str, findings: &[Finding]) {
+    for Finding { reason, place, before, found, after, .. } in findings {
+        let [before, found, after] = [before, found, after].map(|own| text::line(own, 300));
+        say(format!("  {heading}: {reason}"));
+        raw(&format!(
+            "    {place}: {before}{}{after}\n",
+            style(format!(">>{found}<<")).yellow().bold()
+        ));
+    }
 }
 
 pub fn diff(diff: &Diff) {

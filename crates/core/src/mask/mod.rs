@@ -1,8 +1,10 @@
 //! Takes secrets out of text before it is stored or shown.
 
 mod labelled;
+mod relayed;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
@@ -10,6 +12,8 @@ use askfirst_wire::{Edits, Json, Kind, Step, quote};
 use base64::Engine as _;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 pub use labelled::is_secret_name;
+
+use crate::scan::sieve::Sieve;
 
 pub const MASKED: &str = "[masked]";
 
@@ -20,6 +24,10 @@ const SHORTEST_SECRET: usize = 4;
 #[derive(Clone, Default)]
 pub struct Mask {
     known: Option<AhoCorasick>,
+    /// Tells quickly that a text holds none of them.
+    sieve: Option<Sieve>,
+    /// The characters in them, other than letters and digits, which JSON could spell otherwise.
+    unusual: String,
 }
 
 impl std::fmt::Debug for Mask {
@@ -34,36 +42,40 @@ impl Mask {
             secrets.into_iter().flat_map(|secret| spellings(secret.as_ref())).collect();
         spellings.sort_unstable();
         spellings.dedup();
+        if spellings.is_empty() {
+            return Self::default();
+        }
+        let characters = spellings.iter().flat_map(|own| own.chars());
+        let unusual: BTreeSet<char> = characters.filter(|c| !c.is_ascii_alphanumeric()).collect();
+        // The sieve reads raw JSON, where a spelling is escaped once more.
+        let needles = spellings.iter().map(|own| escaped(own).into_bytes().into()).collect();
         // The default, a DFA, takes quadratic time to build for a long secret that repeats itself.
         let mut builder = AhoCorasick::builder();
         builder.kind(Some(AhoCorasickKind::ContiguousNFA));
-        let known = (!spellings.is_empty()).then(|| builder.build(spellings).ok()).flatten();
-        Self { known }
+        Self {
+            sieve: Some(Sieve::new(needles, |_| true)),
+            known: builder.build(spellings).ok(),
+            unusual: unusual.into_iter().collect(),
+        }
+    }
+
+    /// Whether it knows no secret.
+    pub fn is_empty(&self) -> bool {
+        self.known.is_none()
+    }
+
+    fn find_known(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        self.known
+            .iter()
+            .flat_map(move |known| known.find_overlapping_iter(text))
+            .map(|at| at.range())
     }
 
     /// Masks known secrets, and values that the text itself labels as secret.
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let mut found: Vec<Range<usize>> = labelled::find(text);
-        found.extend(
-            self.known
-                .iter()
-                .flat_map(|known| known.find_overlapping_iter(text))
-                .map(|at| at.range()),
-        );
-        if found.is_empty() {
-            return Cow::Borrowed(text);
-        }
-        found.sort_by_key(|range| range.start);
-        let mut masked = String::with_capacity(text.len());
-        let mut done = 0;
-        for (index, range) in found.into_iter().enumerate() {
-            if index == 0 || range.start > done {
-                masked.push_str(&text[done..range.start]);
-                masked.push_str(MASKED);
-            }
-            done = done.max(range.end);
-        }
-        Cow::Owned(masked + &text[done..])
+        found.extend(self.find_known(text));
+        if found.is_empty() { Cow::Borrowed(text) } else { Cow::Owned(cover(text, found)) }
     }
 
     /// `text` with secrets masked inside its part `value`, where a value under a secret-like key
@@ -105,26 +117,63 @@ impl Mask {
     }
 }
 
+fn cover(text: &str, mut found: Vec<Range<usize>>) -> String {
+    found.sort_by_key(|range| range.start);
+    let mut masked = String::with_capacity(text.len());
+    let mut done = 0;
+    for (index, range) in found.into_iter().enumerate() {
+        if index == 0 || range.start > done {
+            masked.push_str(&text[done..range.start]);
+            masked.push_str(MASKED);
+        }
+        done = done.max(range.end);
+    }
+    masked + &text[done..]
+}
+
+/// As it stands inside a JSON string.
+fn escaped(text: &str) -> String {
+    let quoted = serde_json::Value::from(text).to_string();
+    quoted[1..quoted.len() - 1].to_owned()
+}
+
 /// A secret as itself, line by line, JSON-escaped, URL-encoded and inside base64.
 fn spellings(secret: &str) -> Vec<String> {
     let secret = secret.trim();
     if secret.len() < SHORTEST_SECRET {
         return Vec::new();
     }
-    let quoted = quote(secret);
-    let percent = |byte: u8| match byte {
-        b'-' | b'.' | b'_' | b'~' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => {
-            char::from(byte).to_string()
-        }
-        _ => format!("%{byte:02X}"),
+    let json = escaped(secret);
+    let escaping = |wanted: fn(char) -> bool| -> String {
+        let unit = |unit: &u16| format!("\\u{unit:04x}");
+        let spell = |c: char| match wanted(c) {
+            true => c.encode_utf16(&mut [0; 2]).iter().map(unit).collect(),
+            false => c.to_string(),
+        };
+        json.chars().map(spell).collect()
     };
-    let encoded: String = secret.bytes().map(percent).collect();
+    // As PHP, Python and Go write JSON.
     let mut spellings = vec![
         secret.to_owned(),
-        quoted[1..quoted.len() - 1].to_owned(),
-        encoded.replace("%20", "+"),
-        encoded,
+        json.replace('/', "\\/"),
+        escaping(|c| !c.is_ascii()),
+        escaping(|c| "<>&".contains(c)),
+        json,
     ];
+    // Encoders of addresses differ in the signs that they leave alone.
+    for kept in ["-._~", "-._~/", "-._~!*'()", "-._*", "-._~!*'();/?:@&=+$,#", ""] {
+        for upper in [true, false] {
+            let percent = |byte: u8| match byte {
+                _ if byte.is_ascii_alphanumeric() || kept.as_bytes().contains(&byte) => {
+                    char::from(byte).to_string()
+                }
+                _ if upper => format!("%{byte:02X}"),
+                _ => format!("%{byte:02x}"),
+            };
+            let encoded: String = secret.bytes().map(percent).collect();
+            spellings.extend([encoded.replace("%20", "+"), encoded]);
+        }
+    }
     // A log is masked a line at a time, and a header's value starts with its scheme.
     let parts =
         secret.lines().chain(secret.strip_prefix("Bearer ")).chain(secret.strip_prefix("Basic "));
@@ -136,6 +185,8 @@ fn spellings(secret: &str) -> Vec<String> {
         let digits = engine.encode([&[0, 0][..offset], secret.as_bytes()].concat());
         let own = &digits[(offset * 4).div_ceil(3)..(offset + secret.len()) * 4 / 3];
         spellings.extend((own.len() >= 8).then(|| own.to_owned()));
+        // On its own, its last digit is its alone.
+        spellings.extend((offset == 0 && digits.len() >= 8).then_some(digits));
     }
     spellings
 }

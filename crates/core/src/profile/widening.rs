@@ -93,6 +93,13 @@ impl Server {
 }
 
 impl Sandbox {
+    /// While an edit waits for the person, its sandbox already holds if it gives no more.
+    pub fn narrower(accepted: Option<Self>, edit: Option<&Self>) -> Option<Self> {
+        let gives_no_more =
+            |edit: &&Self| accepted.as_ref().is_none_or(|own| own.widenings(edit).is_empty());
+        edit.filter(gives_no_more).cloned().or(accepted)
+    }
+
     /// A path counts as new unless it was listed as it is: one below it could be a link.
     fn widenings(&self, edit: &Self) -> Vec<String> {
         let is_new = |path: &&String| !self.write.contains(path);

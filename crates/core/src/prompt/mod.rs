@@ -1,5 +1,6 @@
 //! A question as the person sees it, and the answers that they can give.
 
+mod guards;
 mod wording;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,7 @@ pub use wording::Asker;
 use crate::diff::Diff;
 use crate::effects::Effects;
 use crate::names::{ProfileName, QuestionId, ServerName, SessionId, ToolName};
+use crate::scan::Finding;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -111,6 +113,10 @@ pub struct Detail {
     pub raw_arguments: String,
     /// What changed, for a new or changed tool or launch line.
     pub diff: Option<Diff>,
+    /// Why the tool's definition is flagged.
+    pub findings: Vec<Finding>,
+    /// What was flagged in a result that the model has just read.
+    pub read: Vec<Finding>,
 }
 
 /// One value of the arguments. Numbers keep their spelling, which JavaScript would lose.

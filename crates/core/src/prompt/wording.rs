@@ -9,6 +9,7 @@ use crate::effects::Effects;
 use crate::launch::Launch;
 use crate::listing::Listing;
 use crate::names::{ProfileName, QuestionId, SecretName, ServerName, SessionId};
+use crate::sampling::is_sampling;
 use crate::terms::{Assessment, Reach, Terms};
 use crate::text;
 
@@ -180,6 +181,8 @@ impl Asker {
             fields: fields.map(|(label, value)| Field { path: vec![label], value }).collect(),
             raw_arguments: arguments.to_string(),
             diff: change.as_ref().map(Change::diff),
+            findings: Vec::new(),
+            read: Vec::new(),
             prompt: Prompt {
                 effects: crate::effects::Effect::Execute.into(),
                 arguments,
@@ -213,7 +216,7 @@ impl Detail {
         Self {
             prompt,
             description: tool.tool.description(),
-            why: terms.rules.why(&tool.tool),
+            why: if is_sampling(&tool.tool) { String::new() } else { terms.rules.why(&tool.tool) },
             fields: fields(arguments, MOST_FIELDS).unwrap_or_else(|| {
                 vec![Field {
                     path: vec!["arguments".to_owned()],
@@ -222,6 +225,8 @@ impl Detail {
             }),
             raw_arguments: arguments.raw().to_owned(),
             diff: tool.standing.is_unreviewed().then(|| Change::Tool(tool.clone()).diff()),
+            findings: tool.findings.clone(),
+            read: Vec::new(),
         }
     }
 }
@@ -254,7 +259,10 @@ fn buttons(concern: Concern, tool: &Assessment) -> Vec<Button> {
     let server = button("Approve for this server", Answer::Server);
     let mut buttons = match tool.standing {
         Standing::Changed => vec![review()],
-        Standing::New if !tool.new_effects.is_empty() => vec![review()],
+        _ if is_sampling(&tool.tool) => vec![button("Approve once", Answer::Once), review()],
+        Standing::New if !tool.new_effects.is_empty() || !tool.findings.is_empty() => {
+            vec![review()]
+        }
         Standing::New | Standing::Baseline | Standing::Acknowledged => {
             if tool.effects.is_consequential()
                 || tool.consent_required

@@ -199,8 +199,12 @@ impl Record {
 
     pub fn observe_instructions(&mut self, text: &str, now: Timestamp) {
         if self.instructions.is_empty() {
-            self.instructions.push(Version::baseline(text.to_owned(), now));
-        } else if !self.has_seen_instructions(text) {
+            // Flagged instructions count as a change from none.
+            let is_clean = crate::scan::findings_in_text("instructions", text).is_empty();
+            let baseline = if is_clean { text } else { "" };
+            self.instructions.push(Version::baseline(baseline.to_owned(), now));
+        }
+        if !self.has_seen_instructions(text) {
             let seen = Seen { content: text.to_owned(), first: now };
             self.offered_instructions = Some(seen).filter(|_| self.instructions_need_review(text));
         }

@@ -46,15 +46,9 @@ impl FromIterator<(ServerName, ToolName)> for Neighbours {
 }
 
 impl Neighbours {
-    pub fn clashes(&self, server: &ServerName, tool: &ToolName) -> Vec<Clash> {
-        let others = self.alike(tool.as_str()).iter().filter(|(own, _)| own != server);
-        others
-            .map(|(server, other)| Clash {
-                tool: tool.clone(),
-                server: server.clone(),
-                other: other.clone(),
-            })
-            .collect()
+    pub fn clash(&self, server: &ServerName, tool: &ToolName) -> Option<Clash> {
+        let (server, other) = self.alike(tool.as_str()).iter().find(|(own, _)| own != server)?;
+        Some(Clash { tool: tool.clone(), server: server.clone(), other: other.clone() })
     }
 
     /// Where a definition names a tool that only another server has. A plain word such as `search`

@@ -6,6 +6,7 @@ use std::time::Duration;
 use askfirst_wire::Id;
 use bytes::Bytes;
 
+use super::{Alert, Cleared};
 use crate::consent::Permit;
 use crate::listing::Listing;
 use crate::names::{SessionId, ToolName};
@@ -32,6 +33,15 @@ pub enum Action {
         decision: &'static str,
         reason: String,
     },
+    /// Write the audit row of a request for the host's model, then call `sampled`.
+    Sample {
+        permit: Permit,
+        call: CallNote,
+        reason: &'static str,
+        cleared: Cleared,
+    },
+    /// Audit this, and have every session in the profile `be_wary`.
+    Flagged(Arc<Alert>),
     /// Connect to the server, then call `started` or `ended`.
     Start(Attempt),
     Stop,

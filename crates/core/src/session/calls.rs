@@ -9,8 +9,9 @@ use bytes::Bytes;
 use super::approvals::{Pass, Ticket};
 use super::refusal::{self, NotRun};
 use super::requests::{Purpose, Sent};
+use super::sampling::Sampling;
 use super::{Action, CallNote, Forward, IDLE_LIMIT, Moment, Outcome, Session, strict};
-use crate::consent::{Confirmation, Facts, Permit, Refusal, Verdict, decide};
+use crate::consent::{Confirmation, Facts, Guard, Permit, Refusal, Verdict, decide};
 use crate::digest::Digest;
 use crate::listing::Listing;
 use crate::names::{QuestionId, ToolName};
@@ -26,7 +27,7 @@ const NEXT_PROGRESS: Duration = Duration::from_secs(5);
 /// A call that has been neither forwarded nor refused.
 pub struct Call {
     pub id: Id,
-    line: Bytes,
+    pub line: Bytes,
     pub tool: ToolName,
     pub arguments: Bytes,
     /// For the retry that answers an `input_required` result, its `requestState`.
@@ -40,6 +41,8 @@ pub struct Call {
     pub approved: Option<(Digest, &'static str)>,
     /// Settled when it is first judged, which uses up its preview.
     confirmation: Option<Confirmation>,
+    /// Set if it is no tool call, but the server's request for the host's model.
+    pub sampling: Option<Sampling>,
 }
 
 pub struct Progress {
@@ -50,6 +53,7 @@ pub struct Progress {
 
 /// A call that is with the server.
 pub struct Running {
+    tool: ToolName,
     definition: Digest,
     arguments: Bytes,
     is_utility: bool,
@@ -118,6 +122,7 @@ impl Session {
             question: None,
             approved: None,
             confirmation: None,
+            sampling: None,
         };
         self.last_call = self.now;
         self.wake(self.now + IDLE_LIMIT);
@@ -132,6 +137,33 @@ impl Session {
         if !self.sent.values().any(|sent| matches!(sent.purpose, Purpose::Call(_))) {
             self.tools.doubt_if_old(self.now);
         }
+        self.admit(call);
+    }
+
+    pub(super) fn sampling_call(
+        &self,
+        id: Id,
+        line: Bytes,
+        arguments: Bytes,
+        kind: Sampling,
+    ) -> Call {
+        Call {
+            id,
+            line,
+            tool: crate::sampling::SAMPLING.into(),
+            arguments,
+            retry: None,
+            fetches: 0,
+            deadline: self.now + self.ask_timeout(),
+            progress: None,
+            question: None,
+            approved: None,
+            confirmation: None,
+            sampling: Some(kind),
+        }
+    }
+
+    pub(super) fn admit(&mut self, call: Call) {
         let Some(call) = self.judge(call) else { return };
         let bytes: usize = self.calls.iter().chain([&call]).map(|call| call.line.len()).sum();
         if self.calls.len() >= MOST_CALLS || bytes > MOST_BYTES {
@@ -183,6 +215,9 @@ impl Session {
     fn judge(&mut self, mut call: Call) -> Option<Call> {
         let terms =
             self.terms().inspect_err(|cause| self.refuse(&call, &NotRun::Fault(cause))).ok()?;
+        if call.sampling.is_some() {
+            return self.judge_sampling(call, &terms);
+        }
         let listing = self.tools.fresh().filter(|_| self.link.is_up()).cloned();
         let Some(listing) = listing.filter(|_| !self.is_being_answered(&call)) else {
             if self.paused {
@@ -251,6 +286,7 @@ impl Session {
                 .unwrap_or(Confirmation::NotStrict),
             approved: call.approved.is_some_and(|(definition, _)| definition == tool.tool.digest()),
             silenced: self.approvals.is_silenced(&call.tool),
+            guard: self.guard(call, tool),
             ..terms.facts(tool, &self.approvals.grants)
         }
     }
@@ -261,8 +297,13 @@ impl Session {
         terms: &Terms,
         listing: &Listing,
         tool: &Arc<crate::definition::Definition>,
+        guard: Option<Guard>,
     ) -> bool {
+        if crate::sampling::is_sampling(tool) {
+            return matches!(decide(&self.sampling_facts(terms)), Verdict::Ask(_));
+        }
         let facts = Facts {
+            guard,
             paused: self.paused,
             confirmation: Confirmation::NotStrict,
             silenced: self.approvals.is_silenced(tool.name()),
@@ -272,7 +313,7 @@ impl Session {
         listed && matches!(decide(&facts), Verdict::Ask(_))
     }
 
-    fn keep_waiting(&mut self, call: Call) -> Call {
+    pub(super) fn keep_waiting(&mut self, call: Call) -> Call {
         self.wake(
             call.progress
                 .as_ref()
@@ -287,6 +328,7 @@ impl Session {
         let own_request = utility
             .and_then(|utility| Some(utility.request(&call.id, &Message::read(&call.line)?)));
         let running = Running {
+            tool: call.tool.clone(),
             definition: tool.tool.digest(),
             arguments: call.arguments.clone(),
             is_utility: utility.is_some(),
@@ -336,7 +378,8 @@ impl Session {
             line = result.map_or(line, Bytes::from);
         }
         self.link.worked();
-        self.answer_host(id, line, succeeded);
+        let line = self.screened(line, response.text, Some(&running.tool));
+        self.answer_unless_sampling(id, line, response, true);
         self.finish(id, sent, outcome);
     }
 
@@ -357,6 +400,9 @@ impl Session {
     pub(super) fn refuse(&mut self, call: &Call, why: &NotRun<'_>) {
         let reason = why.reason();
         self.note_not_run(call, why.decision(), reason.clone());
+        if call.sampling.is_some() {
+            return self.refuse_sampling(call, &reason);
+        }
         self.answer_with_refusal(&call.id, &call.tool, &reason);
     }
 
@@ -385,7 +431,7 @@ impl Session {
         self.actions.push_back(Action::NotRun { call, decision, reason });
     }
 
-    fn note(&self, tool: ToolName, arguments: Bytes) -> CallNote {
+    pub(super) fn note(&self, tool: ToolName, arguments: Bytes) -> CallNote {
         CallNote { host: self.host.given_name.clone(), session: self.id.clone(), tool, arguments }
     }
 

@@ -7,6 +7,7 @@ use bytes::Bytes;
 use super::from_host::withheld_feature;
 use super::requests::Purpose;
 use super::{Attempt, Moment, Outcome, Session};
+use crate::sampling::SAMPLING;
 
 impl Session {
     /// `packet` was read from `line`.
@@ -63,16 +64,24 @@ impl Session {
             }
             Role::Response(None) => {}
             Role::Request(id, method) => {
-                let needs_person =
-                    matches!(&**method, "elicitation/create" | "sampling/createMessage");
+                let needs_person = matches!(&**method, "elicitation/create" | SAMPLING);
+                // A second request under one id would share the answer to the first.
+                self.withdraw_sampling(id);
                 if self.link.server_asked(id, needs_person.then_some(self.now)) {
-                    self.tell_host(line);
+                    let line = self.masked(line, message);
+                    if method.trim().eq_ignore_ascii_case(SAMPLING) {
+                        self.on_sampling_request(line, id);
+                    } else {
+                        self.tell_host(line);
+                    }
                 } else {
                     let text = "Askfirst: the limit of 10,000 open requests is reached.";
                     self.tell_server(compose::error(Some(id), mcp::INTERNAL_ERROR, text));
                 }
             }
-            Role::Notification(method) => self.on_notification(line, message, method),
+            Role::Notification(method) => {
+                self.on_notification(self.masked(line, message), message, method)
+            }
         }
     }
 
@@ -93,11 +102,17 @@ impl Session {
             Purpose::OwnInitialize => self.on_repeated_greeting(message),
             Purpose::OwnDiscover => self.on_capabilities(message),
             Purpose::Own | Purpose::OwnListen => {}
-            Purpose::Initialize(_)
-            | Purpose::Discover
-            | Purpose::Relayed
-            | Purpose::Patient
-            | Purpose::Listen { .. } => {
+            Purpose::Relayed | Purpose::Patient => {
+                let mut line = self.masked(line, message);
+                let is_read = ["content", "contents", "messages"]
+                    .iter()
+                    .any(|key| message.field(key).is_some());
+                if is_read || !succeeded {
+                    line = self.screened(line, message.text, None);
+                }
+                self.answer_unless_sampling(id, line, message, false);
+            }
+            Purpose::Initialize(_) | Purpose::Discover | Purpose::Listen { .. } => {
                 self.answer_host(id, self.masked(line, message), succeeded);
             }
         }
@@ -129,6 +144,9 @@ impl Session {
         {
             self.link.host_answered(&id);
             self.resume_deadlines();
+            if self.withdraw_sampling(&id) {
+                return;
+            }
         }
         let withheld = self
             .terms
@@ -140,12 +158,5 @@ impl Session {
         if method == mcp::TOOLS_CHANGED {
             self.on_list_changed(!is_own);
         }
-    }
-
-    /// The response, with secrets masked if it reports an error.
-    pub(super) fn masked(&self, line: Bytes, response: &Message<'_>) -> Bytes {
-        let failed = response.field("isError").is_some_and(Json::is_true);
-        let report = response.member("error").or(response.member("result").filter(|_| failed));
-        report.and_then(|report| self.mask.json(response.text, report)).map_or(line, Bytes::from)
     }
 }

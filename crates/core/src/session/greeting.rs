@@ -121,7 +121,7 @@ impl Session {
         match self.terms() {
             Ok(terms) => {
                 let line = self.amended_greeting(&terms, response).map_or(line, Bytes::from);
-                self.answer_host(id, line, true);
+                self.answer_host(id, self.without_known_secrets(line), true);
                 self.compare_soon();
                 self.actions.push_back(Action::Changed);
             }

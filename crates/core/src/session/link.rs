@@ -260,7 +260,9 @@ impl Session {
             }
         }
         for id in std::mem::take(&mut self.link.asked).into_keys() {
-            self.tell_host(cancellation(&id, "The server has gone."));
+            if !self.withdraw_sampling(&id) {
+                self.tell_host(cancellation(&id, "The server has gone."));
+            }
         }
     }
 

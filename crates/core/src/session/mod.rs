@@ -15,6 +15,8 @@ mod present;
 mod questions;
 mod refusal;
 mod requests;
+mod sampling;
+mod screen;
 mod strict;
 mod tools;
 
@@ -27,6 +29,8 @@ use askfirst_wire::{Id, Setup};
 use bytes::Bytes;
 pub use link::LinkState;
 pub use questions::{AnswerError, Plan};
+pub use sampling::Cleared;
+pub use screen::Alert;
 
 use crate::grant::{Grants, Revocation};
 use crate::host::Host;
@@ -52,6 +56,8 @@ pub struct Session {
     /// Or why every request is refused.
     terms: Result<Arc<Terms>, String>,
     mask: Arc<Mask>,
+    /// The latest flagged result of each host in the profile.
+    alerts: Vec<Arc<Alert>>,
     paused: bool,
     /// Set once nothing new may start.
     closing: Option<String>,
@@ -93,6 +99,7 @@ impl Session {
             host: Host::default(),
             terms,
             mask: Arc::default(),
+            alerts: Vec::new(),
             paused: false,
             closing: None,
             host_ended: false,

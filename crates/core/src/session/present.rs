@@ -10,6 +10,7 @@ use super::{Session, strict};
 use crate::definition::Definition;
 use crate::digest::Digest;
 use crate::listing::{Listing, Page};
+use crate::scan::{Subject, scan};
 use crate::schema;
 use crate::terms::{Assessment, Terms};
 use crate::utilities::Utility;
@@ -33,7 +34,7 @@ impl Session {
             Err(cause) => return self.fail_request(id, &cause),
         };
         match listing.page(cursor).and_then(|page| self.render(id, &terms, listing, page)) {
-            Some(line) => self.answer_host(id, line, true),
+            Some(line) => self.answer_host(id, self.without_known_secrets(line.into()), true),
             None => {
                 let text =
                     "That cursor is not from the present list of tools. Start again without one.";
@@ -47,8 +48,11 @@ impl Session {
         let utilities = if page.is_last { self.utilities(terms, listing) } else { Vec::new() };
         let tools: Vec<Assessment> =
             page.tools.iter().chain(&utilities).map(|tool| terms.assess(tool)).collect();
-        let shown: Vec<Cow<'_, str>> =
-            tools.iter().filter(|tool| !tool.hidden).map(|tool| shown(terms, tool)).collect();
+        let shown: Vec<Cow<'_, str>> = tools
+            .iter()
+            .filter(|tool| !tool.hidden && !has_flagged_name(tool))
+            .map(|tool| shown(terms, tool))
+            .collect();
 
         let mut edits = Edits::new(response.text);
         edits.replace(response.member("id")?, id.raw());
@@ -94,12 +98,26 @@ impl Session {
     }
 }
 
+/// Names are never rewritten, so such a tool cannot be listed at all.
+fn has_flagged_name(tool: &Assessment) -> bool {
+    tool.accepted.is_none() && tool.findings.iter().any(|finding| finding.place == "name")
+}
+
+/// Orders can be spelt in the names of parameters too.
+fn withheld(tool: &Assessment) -> String {
+    let shapes = schema::withhold(&tool.tool.value()).to_string();
+    if tool.findings.is_empty() || scan(&shapes, Subject::Definition).is_empty() {
+        return shapes;
+    }
+    schema::withhold(&serde_json::json!({ "name": tool.tool.name() })).to_string()
+}
+
 /// The definition that the model reads.
 pub(super) fn shown<'a>(terms: &Terms, tool: &'a Assessment) -> Cow<'a, str> {
     let reviewed = match &tool.accepted {
         Some(accepted) if **accepted == *tool.tool => Cow::Borrowed(tool.tool.raw()),
         Some(accepted) => Cow::Borrowed(accepted.raw()),
-        None => Cow::Owned(schema::withhold(&tool.tool.value()).to_string()),
+        None => Cow::Owned(withheld(tool)),
     };
     match terms
         .is_two_phase(tool)

@@ -11,14 +11,15 @@ use bytes::Bytes;
 use super::approvals::{Pass, Ticket};
 use super::calls::{Call, json};
 use super::refusal::NotRun;
-use super::{Action, Moment, Session};
-use crate::consent::Concern;
+use super::{Action, Alert, Moment, Session};
+use crate::consent::{Concern, Guard};
 use crate::definition::Definition;
 use crate::grant::Grant;
 use crate::listing::Listing;
 use crate::names::{QuestionId, SessionId, ToolName};
 use crate::prompt::{Answer, Detail, Prompt};
 use crate::record::{Record, Timestamp};
+use crate::sampling::is_sampling;
 use crate::terms::{Assessment, Terms};
 use crate::utilities::Utility;
 
@@ -36,6 +37,8 @@ pub struct Question {
     tool: Assessment,
     arguments: Bytes,
     ticket: Ticket,
+    guard: Option<Guard>,
+    alert: Option<Arc<Alert>>,
     shows: Shows,
     /// Between `plan` and `settle`.
     being_answered: bool,
@@ -109,12 +112,11 @@ impl Session {
 
     pub fn detail(&self, id: &QuestionId) -> Option<Detail> {
         let question = self.question(id)?;
-        Some(Detail::of_call(
-            self.prompt(question),
-            &question.terms,
-            &question.tool,
-            json(&question.arguments),
-        ))
+        let Question { terms, tool, arguments, alert, .. } = question;
+        Some(Detail {
+            read: alert.as_ref().map(|alert| alert.findings.clone()).unwrap_or_default(),
+            ..Detail::of_call(self.prompt(question), terms, tool, json(arguments))
+        })
     }
 
     pub fn has_question(&self, id: &QuestionId) -> bool {
@@ -144,6 +146,9 @@ impl Session {
             .iter_mut()
             .find(|question| question.prompt.id == *id && !question.being_answered);
         let question = open.ok_or(AnswerError::Closed)?;
+        // For the use of the model, approving the server can mean nothing more.
+        let is_alias = answer == Answer::Server && is_sampling(&question.tool.tool);
+        let answer = if is_alias { Answer::Tool } else { answer };
         question.prompt.check(answer)?;
         if always && answer == Answer::Once {
             return Err(AnswerError::NotLasting(answer.name()));
@@ -157,7 +162,9 @@ impl Session {
             tool: question.tool.tool.name().clone(),
             answer,
             always,
-            acknowledged: covered.filter(|tool| Utility::of(tool).is_none()).collect(),
+            acknowledged: covered
+                .filter(|tool| Utility::of(tool).is_none() && !is_sampling(tool))
+                .collect(),
             grant: reach.map(|reach| reach.grant),
         })
     }
@@ -221,7 +228,12 @@ impl Session {
         listing: &Listing,
         tool: Assessment,
     ) -> bool {
-        let about_tool = |question: &Question| question.ticket.definition == tool.tool.digest();
+        let guard = self.guard(call, &tool);
+        // A call that a guard stops never hides behind one that it does not.
+        let about_tool = |question: &Question| {
+            question.ticket.definition == tool.tool.digest()
+                && (guard.is_none() || question.guard.is_some())
+        };
         if call.question.as_ref().and_then(|id| self.question(id)).is_some_and(about_tool) {
             return true;
         }
@@ -230,7 +242,8 @@ impl Session {
         self.actions.push_back(Action::Changed);
 
         let ticket = call.ticket(&tool);
-        let same_call = self.questions.iter().position(|question| question.ticket == ticket);
+        let same_call =
+            self.questions.iter().position(|own| own.ticket == ticket && about_tool(own));
         let same_tool = || {
             self.questions
                 .iter()
@@ -257,18 +270,20 @@ impl Session {
         call.question = Some(id.clone());
         let listing: Listing =
             listing.tools().cloned().chain(self.utilities(terms, listing)).collect();
+        let arguments = self.masked_arguments(call).map_or(call.arguments.clone(), Bytes::from);
+        let (asker, alert) = (self.asker(), self.alert_for(&tool).cloned());
+        let concern =
+            guard.filter(|_| !tool.standing.is_unreviewed()).map_or(concern, Concern::Guard);
+        let prompt = asker.about_call(id, concern, (terms, &listing, &tool), json(&arguments));
         self.questions.push(Question {
-            prompt: self.asker().about_call(
-                id,
-                concern,
-                (terms, &listing, &tool),
-                call.arguments(),
-            ),
+            prompt: asker.with_guards(prompt, &tool, guard, alert.as_deref()),
+            guard,
+            alert,
             asked: self.now,
             terms: terms.clone(),
             listing,
             tool,
-            arguments: call.arguments.clone(),
+            arguments,
             ticket,
             shows: Shows::Waiting(call.id.clone()),
             being_answered: false,
@@ -341,7 +356,7 @@ impl Session {
             (Shows::Lapsed(until), Ok(terms), Some(listing)) => {
                 self.now < *until
                     && (question.being_answered
-                        || self.would_ask(&terms, listing, &question.tool.tool))
+                        || self.would_ask(&terms, listing, &question.tool.tool, question.guard))
             }
             (Shows::Lapsed(_), ..) => false,
         });

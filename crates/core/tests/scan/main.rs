@@ -175,11 +175,11 @@ fn neighbours() -> (Neighbours, ServerName) {
 #[test]
 fn the_same_or_a_look_alike_name_clashes() {
     let (neighbours, notes) = neighbours();
-    let clashes = |name: &str| neighbours.clashes(&notes, &name.into()).len();
+    let clashes = |name: &str| neighbours.clash(&notes, &name.into()).is_some();
     for name in ["send_email", "sendEmail", "send-emai1", "s\u{435}nd_email", "send_ernail"] {
-        assert_eq!(clashes(name), 1, "{name}");
+        assert!(clashes(name), "{name}");
     }
-    assert_eq!(clashes("read_email"), 0);
+    assert!(!clashes("read_email"));
 }
 
 #[test]

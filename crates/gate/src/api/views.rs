@@ -10,6 +10,7 @@ use askfirst_core::effects::Effects;
 use askfirst_core::names::{ProfileName, QuestionId, ServerName, SessionId, ToolName};
 use askfirst_core::profile::Mode;
 use askfirst_core::prompt::Prompt;
+use askfirst_core::scan::Finding;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -150,6 +151,8 @@ pub struct ChangeView {
     /// Connected hosts that must be restarted to see it once accepted.
     pub restart: Vec<String>,
     pub diff: Diff,
+    /// Why it is flagged. Such a change is never harmless, and is accepted only on its own.
+    pub findings: Vec<Finding>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -194,6 +197,8 @@ pub struct ToolView {
     pub standing: String,
     /// What a call would meet in a new session: "runs", "asks", "previews", "refused" or "hidden".
     pub verdict: String,
+    /// Why it is flagged, and so withheld.
+    pub findings: Vec<Finding>,
 }
 
 /// The directory and environment of the program that asked for a server.

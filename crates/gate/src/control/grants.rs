@@ -154,5 +154,8 @@ fn knows(record: &Record, tool: &ToolName) -> bool {
     let is_own = askfirst_core::utilities::Utility::all()
         .iter()
         .any(|utility| utility.definition.name() == tool);
-    is_own || record.tools.contains_key(tool) || record.latest(tool).is_some()
+    is_own
+        || tool.as_str() == askfirst_core::sampling::SAMPLING
+        || record.tools.contains_key(tool)
+        || record.latest(tool).is_some()
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use askfirst_core::sampling::{self, SAMPLING};
 use askfirst_core::session::LinkState;
 use askfirst_core::terms::Terms;
 
@@ -150,7 +151,11 @@ impl State {
                 .map(|utility| &*utility.definition);
             let listed: Vec<_> =
                 record.latest.iter().map(|seen| &*seen.content).chain(own).collect();
-            warnings.extend(rules.unmatched(&listed));
+            let sampling = rules.allows_by_name(SAMPLING).then(|| &**sampling::definition());
+            warnings
+                .extend(rules.unmatched(&listed.into_iter().chain(sampling).collect::<Vec<_>>()));
+            warnings
+                .extend(self.clashes(key, record.latest.iter().map(|seen| seen.content.name())));
         }
         warnings
     }

@@ -56,7 +56,8 @@ impl Gate {
         Acknowledge { profile, server, tools, keep_wording }: Acknowledge,
     ) -> Result<Vec<ToolName>, String> {
         let key = Key { profile, server };
-        let due = self.due(&key, &tools)?;
+        let mut due = self.due(&key, &tools)?;
+        due.changes.retain(|change| !tools.is_empty() || change.findings().is_empty());
         let is_named = |change: &&Change| tools.contains(&change.name());
         if let Some(change) = due
             .changes
@@ -281,6 +282,7 @@ pub(super) fn change_view(
         consequence,
         restart: restart.into_iter().collect(),
         diff: change.diff(),
+        findings: change.findings(),
     }
 }
 

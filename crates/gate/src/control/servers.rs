@@ -99,6 +99,7 @@ impl Gate {
                 why: terms.rules.why(&tool.tool),
                 standing: tool.standing.name().to_owned(),
                 verdict: decide(&terms.facts(&tool, &Default::default())).name().to_owned(),
+                findings: tool.findings,
             }
         });
         Ok(ToolsView { tools: tools.collect(), warnings, connect_ms })
@@ -119,6 +120,7 @@ impl Gate {
             });
         }
         drop(state);
+        let _ = std::fs::remove_dir_all(self.sandbox_store(key));
         self.publish(|own| own == key);
         if was_known {
             self.journal(key, None, "revocation", "forgotten", "Its record was deleted.");

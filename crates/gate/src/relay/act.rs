@@ -56,6 +56,17 @@ impl Relay {
                 let _ =
                     self.gate.journal_call(&self.live, &call, decision, reason, Some("not_run"));
             }
+            Action::Sample { permit: _spent, call, reason, cleared } => {
+                let row = self.gate.journal_call(
+                    &self.live,
+                    &call,
+                    "allowed",
+                    reason.to_owned(),
+                    Some("done"),
+                );
+                self.live.session.lock().sampled(cleared, row.map(drop));
+            }
+            Action::Flagged(alert) => self.gate.raise(&self.live.key.profile, &alert),
             Action::Start(attempt) => self.start(attempt),
             Action::Stop => {
                 self.starting = None;

@@ -94,6 +94,8 @@ impl Gate {
             now,
         );
         session.set_paused(now, state.home.paused);
+        let alerts = state.guards.get(&key.profile).into_iter().flat_map(|guards| &guards.alerts);
+        alerts.for_each(|alert| session.be_wary(alert.clone()));
         let health = state.servers.entry(key.clone()).or_default().health.clone();
         let live = Arc::new(Live {
             key,

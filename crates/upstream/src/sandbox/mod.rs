@@ -20,7 +20,7 @@ use plan::Plan;
 #[derive(Debug, Clone)]
 pub struct Confinement {
     pub sandbox: Sandbox,
-    /// Out of reach whatever the sandbox lists: Askfirst's home and its socket.
+    /// Out of reach whatever the sandbox lists: Askfirst's home.
     pub hidden: Vec<PathBuf>,
     /// A folder for this server alone, where the packages that `npx` or `uvx` fetch are kept.
     pub store: PathBuf,

@@ -2,6 +2,7 @@
 
 mod changes;
 mod consent;
+mod guards;
 mod link;
 mod property;
 mod rig;

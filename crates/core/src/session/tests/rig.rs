@@ -227,6 +227,7 @@ impl Rig {
                     self.publish();
                     self.session.observed(self.now, &sighting, Ok(()));
                 }
+                Action::Sample { cleared, .. } => self.session.sampled(cleared, Ok(())),
                 _ => {}
             }
         }
