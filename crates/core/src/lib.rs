@@ -7,6 +7,7 @@ pub mod definition;
 pub mod diff;
 pub mod digest;
 pub mod effects;
+pub mod evidence;
 pub mod grant;
 pub mod host;
 pub mod launch;

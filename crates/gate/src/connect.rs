@@ -36,13 +36,14 @@ impl Gate {
                 askfirst_upstream::start(&program).map_err(|error| failed(&error))
             }
             Way::Remote(remote) => {
-                let key = live.key.clone();
+                let (key, empty) = (live.key.clone(), live.connect.origin.empty_account());
                 let (site, account) = self
                     .at_desk(move |gate| {
                         let site = Site::new(remote).map_err(|error| {
                             format!("{} cannot be reached: {error}.", key.server)
                         })?;
-                        gate.account(&key, site.address()).map(|account| (site, account))
+                        let account = empty.map_or_else(|| gate.account(&key, site.address()), Ok);
+                        account.map(|account| (site, account))
                     })
                     .await?;
                 Ok(askfirst_upstream::connect(site, account, self.sign_in_wait(live)?))

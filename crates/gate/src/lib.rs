@@ -6,6 +6,7 @@ mod client;
 mod clock;
 mod connect;
 mod control;
+mod evidence;
 mod gate;
 mod guards;
 mod hosts;

@@ -90,6 +90,7 @@ impl Origin {
         Self {
             directory: directory.unwrap_or_else(|| "/".into()),
             env: std::env::vars_os().collect(),
+            trial: None,
         }
     }
 }

@@ -86,6 +86,8 @@ pub struct Live {
 pub struct Memory {
     /// The settings that its server was last started with.
     pub started_with: Option<Server>,
+    /// What the record was last told of its host and its server's version.
+    pub visit: Option<crate::evidence::Visit>,
     /// The person's answer to a launch line, for this session only.
     pub launch_answer: Option<(Digest, bool)>,
     pub mask: Arc<Mask>,

@@ -8,7 +8,7 @@ use askfirst_core::profile::{Pattern, Seconds, Server};
 use askfirst_core::text;
 use askfirst_gate::Client;
 use askfirst_gate::api::{
-    Acknowledge, DeleteSecret, ForgetServer, ListSecrets, Reload, SetSecret, ToolView,
+    Acknowledge, DeleteSecret, ForgetServer, ListSecrets, Reload, SetSecret, ToolView, ToolsView,
 };
 use askfirst_store::profiles::edit::Draft;
 use askfirst_store::profiles::{Backup, secrets};
@@ -125,37 +125,7 @@ impl Add {
 
     async fn connect_and_pick(&self, context: &Context, gate: &Client) -> Outcome<Vec<ToolView>> {
         let view = servers::tools(context, gate, &self.name, true).await?;
-        view.warnings.iter().for_each(|warning| output::warn(format!("Warning: {warning}")));
-        let ticked: Vec<bool> = view.tools.iter().map(|tool| self.ticks(tool)).collect();
-        let picked: Vec<usize> = if self.yes || view.tools.is_empty() {
-            let rows = view.tools.iter().zip(&ticked).map(|(tool, ticked)| {
-                let mark = if *ticked { "[x]" } else { "[ ]" }.to_owned();
-                [mark, tool.name.to_string(), output::effects(tool.effects), servers::summary(tool)]
-            });
-            output::table(["", "tool", "effects", "description"], rows, "It has no tools.");
-            (0..ticked.len()).filter(|index| ticked[*index]).collect()
-        } else {
-            let label = |tool: &ToolView| {
-                format!(
-                    "{:32} {}",
-                    text::line(tool.name.as_str(), 48),
-                    output::effects(tool.effects)
-                )
-            };
-            dialoguer::MultiSelect::new()
-                .with_prompt("Tools that hosts may see (Space ticks, Enter accepts, Esc cancels)")
-                .items(view.tools.iter().map(label))
-                .defaults(&ticked)
-                .report(false)
-                .interact_opt()
-                .ok()
-                .flatten()
-                .ok_or_else(|| {
-                    let _ = dialoguer::console::Term::stderr().show_cursor();
-                    Stop::failure("Cancelled.")
-                })?
-        };
-        Ok(picked.into_iter().map(|index| view.tools[index].clone()).collect())
+        pick(&view, |tool| self.ticks(tool), self.yes)
     }
 
     fn ticks(&self, tool: &ToolView) -> bool {
@@ -193,6 +163,41 @@ impl Add {
     }
 }
 
+/// Shows the tools with some ticked, and unless `yes` lets the person change that.
+pub fn pick(
+    view: &ToolsView,
+    ticks: impl Fn(&ToolView) -> bool,
+    yes: bool,
+) -> Outcome<Vec<ToolView>> {
+    view.warnings.iter().for_each(|warning| output::warn(format!("Warning: {warning}")));
+    let ticked: Vec<bool> = view.tools.iter().map(ticks).collect();
+    let picked: Vec<usize> = if yes || view.tools.is_empty() {
+        let rows = view.tools.iter().zip(&ticked).map(|(tool, ticked)| {
+            let mark = if *ticked { "[x]" } else { "[ ]" }.to_owned();
+            [mark, tool.name.to_string(), output::effects(tool.effects), servers::summary(tool)]
+        });
+        output::table(["", "tool", "effects", "description"], rows, "It has no tools.");
+        (0..ticked.len()).filter(|index| ticked[*index]).collect()
+    } else {
+        let label = |tool: &ToolView| {
+            format!("{:32} {}", text::line(tool.name.as_str(), 48), output::effects(tool.effects))
+        };
+        dialoguer::MultiSelect::new()
+            .with_prompt("Tools that hosts may see (Space ticks, Enter accepts, Esc cancels)")
+            .items(view.tools.iter().map(label))
+            .defaults(&ticked)
+            .report(false)
+            .interact_opt()
+            .ok()
+            .flatten()
+            .ok_or_else(|| {
+                let _ = dialoguer::console::Term::stderr().show_cursor();
+                Stop::failure("Cancelled.")
+            })?
+    };
+    Ok(picked.into_iter().map(|index| view.tools[index].clone()).collect())
+}
+
 pub async fn store_secrets(
     context: &Context,
     gate: &Client,
@@ -209,7 +214,7 @@ pub async fn store_secrets(
 }
 
 /// Ctrl-C, or on Unix also a script's time-out or a closed terminal.
-async fn interruption() {
+pub async fn interruption() {
     #[cfg(unix)]
     {
         use tokio::signal::unix::{SignalKind, signal};
@@ -253,6 +258,6 @@ fn seconds(text: &str) -> Result<Seconds, &'static str> {
     text.parse::<f64>().map_err(|_| "give a number of seconds")?.try_into()
 }
 
-fn pattern(text: &str) -> Result<Pattern, askfirst_core::profile::BadPattern> {
+pub fn pattern(text: &str) -> Result<Pattern, askfirst_core::profile::BadPattern> {
     text.to_owned().try_into()
 }

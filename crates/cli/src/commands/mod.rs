@@ -2,6 +2,7 @@
 
 mod add;
 mod audit;
+mod catalog;
 mod changes;
 mod classify;
 mod connect;
@@ -16,6 +17,7 @@ mod manual;
 mod profile;
 mod protect;
 mod questions;
+mod review;
 mod secret;
 mod servers;
 mod sign_in;
@@ -81,6 +83,14 @@ pub enum Command {
     Login(sign_in::Login),
     /// Sign out of a remote server: revoke its tokens and delete them
     Logout(sign_in::Logout),
+    /// Print a server's trust card, or add an owner, notes or an example call to it
+    Review(review::Review),
+    /// Run three abuse tests under a server's rules, and record the result
+    Check(review::Check),
+    /// Fix an npx, uvx or docker launch line to the version in use
+    Pin(review::Pin),
+    /// List, show or add servers from their own makers
+    Catalog(catalog::Catalog),
     /// Copy servers from Hermes Agent's config.yaml or an mcpServers JSON file
     Import(import::Import),
     /// Read the profile files again
@@ -145,6 +155,10 @@ impl Command {
             Self::Test(command) => block_on(command.run(&context()?)),
             Self::Login(command) => block_on(command.run(&context()?)),
             Self::Logout(command) => block_on(command.run(&context()?)),
+            Self::Review(command) => block_on(command.run(&context()?)),
+            Self::Check(command) => block_on(command.run(&context()?)),
+            Self::Pin(command) => block_on(command.run(&context()?)),
+            Self::Catalog(command) => block_on(command.run(&context()?)),
             Self::Import(command) => block_on(command.run(&context()?)),
             Self::Reload => block_on(profile::reload(&context()?)),
             Self::Profile(action) => block_on(action.run(&context()?)),

@@ -164,15 +164,20 @@ impl Test {
         let gate = context.gate().await?;
         let (mut rows, mut failures) = (Vec::new(), Vec::new());
         for name in &self.servers {
-            match tools(context, &gate, name, true).await {
-                Ok(view) if self.format.json => rows.push(json!({
+            let tested = async {
+                let view = tools(context, &gate, name, true).await?;
+                Ok((view, super::review::try_example(context, &gate, name).await?))
+            };
+            match tested.await {
+                Ok((view, example)) if self.format.json => rows.push(json!({
                     "name": name, "ok": true, "tools": view.tools.len(),
-                    "connect_ms": view.connect_ms, "warnings": view.warnings,
+                    "connect_ms": view.connect_ms, "warnings": view.warnings, "example": example,
                 })),
-                Ok(view) => {
+                Ok((view, example)) => {
                     let time =
                         view.connect_ms.map(|ms| format!(" in {ms:.0} ms")).unwrap_or_default();
                     say(format!("{name}: listed {}{time}.", text::count(view.tools.len(), "tool")));
+                    example.iter().for_each(|example| say(format!("  {example}")));
                     view.warnings.iter().for_each(|warning| say(format!("  Warning: {warning}")));
                     output::flush();
                 }

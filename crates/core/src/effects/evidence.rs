@@ -56,9 +56,18 @@ impl Evidence {
             None => format!("{source} \"{}\"", finding.word),
         });
         let why = match text::list(reasons) {
-            none if none.is_empty() => "nothing in its definition says what it does".to_owned(),
+            none if none.is_empty() => UNPLACED.to_owned(),
             why => why,
         };
         Classification { effects, why }
+    }
+}
+
+const UNPLACED: &str = "nothing in its definition says what it does";
+
+impl Classification {
+    /// False if it counts as `execute` only for want of any evidence.
+    pub fn is_placed(&self) -> bool {
+        self.why != UNPLACED
     }
 }

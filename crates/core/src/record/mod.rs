@@ -42,6 +42,9 @@ pub struct Record {
     pub blocked: BTreeSet<ToolName>,
     /// Tools that no longer run on the strength of the mode alone.
     pub revoked: BTreeSet<ToolName>,
+    /// What its trust card adds to all this.
+    #[serde(default)]
+    pub evidence: crate::evidence::Evidence,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -46,6 +46,7 @@ enum Kind {
     /// With the `requestState` that the server gave.
     Retry(String),
     Preview,
+    Example,
 }
 
 impl Pass {
@@ -55,6 +56,10 @@ impl Pass {
 
     pub fn retry(ticket: Ticket, state: String, now: Moment) -> Self {
         Self { ticket, kind: Kind::Retry(state), until: now + RETRY }
+    }
+
+    pub fn example(ticket: Ticket, now: Moment) -> Self {
+        Self { ticket, kind: Kind::Example, until: now + LATE_APPROVAL }
     }
 
     pub fn preview(ticket: Ticket, now: Moment) -> Self {
@@ -88,6 +93,9 @@ impl Approvals {
         let ticket = call.ticket(tool);
         if call.retry.clone().is_some_and(|state| self.take(ticket, &Kind::Retry(state), now)) {
             return Some("the retry of an approved call");
+        }
+        if self.take(ticket, &Kind::Example, now) {
+            return Some("the saved example call");
         }
         self.take(ticket, &Kind::Late, now).then_some("a late answer")
     }

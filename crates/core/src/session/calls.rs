@@ -173,6 +173,16 @@ impl Session {
         self.fetch_tools_if_needed();
     }
 
+    /// Lets through one call that the person approved by saving it as the server's example.
+    pub fn approve_example(
+        &mut self,
+        now: Moment,
+        tool: &crate::definition::Definition,
+        arguments: &str,
+    ) {
+        self.approvals.add(Pass::example(ticket(tool.digest(), arguments.as_bytes()), now));
+    }
+
     pub(super) fn note_malformed_call(&mut self, message: &Message<'_>, reason: &str) {
         let tool =
             ToolName::from(&*message.field("name").and_then(Json::as_str).unwrap_or_default());

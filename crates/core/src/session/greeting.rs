@@ -16,6 +16,7 @@ pub struct Greeting {
     pub meta: Option<String>,
     /// The server's, as JSON.
     pub capabilities: Option<String>,
+    version: Option<String>,
     /// Responses that wait until their instructions have been compared.
     held: Vec<(Id, Bytes)>,
 }
@@ -31,6 +32,11 @@ impl Session {
     /// False while a greeting is held, so that nothing from the server overtakes it.
     pub fn wants_server_lines(&self) -> bool {
         self.greeting.held.is_empty()
+    }
+
+    /// The version that the server gave for itself, as raw text.
+    pub fn server_version(&self) -> Option<&str> {
+        self.greeting.version.as_deref()
     }
 
     /// Takes up a connection whose host set this up with an earlier gate.
@@ -94,6 +100,10 @@ impl Session {
             |why| format!("The greeting from {} was refused because {why}.", self.server);
         response.check_fields(&["instructions", "capabilities"]).map_err(ambiguous)?;
         self.greeting.capabilities = response.field("capabilities").map(|all| all.raw().to_owned());
+        let about = response.field("serverInfo");
+        let about = about.or(response.json.at(&["result", "_meta", mcp::META_SERVER]));
+        self.greeting.version =
+            about.and_then(|about| Some(about.get("version")?.as_str()?.into()));
         let instructions = instructions(response);
         let seen = self.terms()?.record.has_seen_instructions(&instructions);
         if !seen {

@@ -93,10 +93,7 @@ impl Gate {
         hosts: Option<Origin>,
         commands: Option<Origin>,
     ) -> Result<Site, String> {
-        let own = || Origin {
-            directory: self.home.path().to_owned(),
-            env: std::env::vars_os().collect(),
-        };
+        let own = || Origin { directory: self.home.path().to_owned(), ..Origin::here() };
         let origin = hosts.or_else(|| commands.clone()).unwrap_or_else(own);
         let Key { profile, server } = key.clone();
         let terms = self.state.lock().session_terms(key)?;

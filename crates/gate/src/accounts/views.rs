@@ -9,6 +9,10 @@ use crate::gate::Gate;
 use crate::state::Key;
 
 impl Gate {
+    pub(crate) fn account_view(&self, key: &Key) -> Option<AccountView> {
+        self.accounts.lock().of(key).first().and_then(|(_, it)| account(it.standing()))
+    }
+
     pub(crate) fn with_accounts(&self, mut overview: Overview) -> Overview {
         let accounts = self.accounts.lock();
         for server in &mut overview.servers {

@@ -2,6 +2,7 @@
 //! rule of their own. Times are milliseconds since 1970.
 
 mod accounts;
+mod evidence;
 mod hosts;
 mod views;
 
@@ -9,6 +10,7 @@ pub use accounts::*;
 use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, QuestionId, SecretName, ServerName, ToolName};
 use askfirst_core::prompt::{Answer, Detail};
+pub use evidence::*;
 pub use hosts::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -117,6 +119,27 @@ requests! {
     ListSecrets { profile: ProfileName } -> Vec<SecretName>;
     /// A server's tools. With `connect`, a server that the profile defines is started and asked.
     GetTools { profile: ProfileName, server: ServerName, connect: Option<Origin> } -> ToolsView;
+    /// The trust card of one server, or of each in the profile.
+    GetCards { profile: ProfileName, server: Option<ServerName>, origin: Option<Origin> } -> Vec<Card>;
+    /// Replaces whichever is given.
+    SetNotes { profile: ProfileName, server: ServerName, owner: Option<String>, notes: Option<String> } -> ();
+    /// Approves one reading call for tests and checks to make, or with none given deletes it.
+    SetExample { profile: ProfileName, server: ServerName, example: Option<ExampleCall> } -> ();
+    /// Makes the example call, if there is one.
+    TryExample { profile: ProfileName, server: ServerName, origin: Option<Origin> } -> Option<ExampleOutcome>;
+    /// Runs the three abuse tests, and records the result.
+    CheckServer { profile: ProfileName, server: ServerName, origin: Option<Origin> } -> CheckReport;
+    /// Fixes a launch line to a version, such as [`Card::pin`].
+    PinServer { profile: ProfileName, server: ServerName, version: String, origin: Option<Origin> } -> Pinned;
+    GetCatalog {} -> Vec<CatalogEntry>;
+    /// The card that a catalog entry would have. Nothing is written or started.
+    PreviewEntry { profile: ProfileName, entry: String, name: ServerName, folder: Option<String> } -> Card;
+    /// Defines a catalog entry's server, with its readers included and nothing acknowledged.
+    AddEntry { profile: ProfileName, entry: String, name: ServerName, folder: Option<String> } -> ();
+    /// Includes and acknowledges these tools. With `may_write`, its sandbox lets it change what it reads.
+    PickTools { profile: ProfileName, server: ServerName, tools: Vec<ToolName>, may_write: bool } -> ();
+    /// Takes a server out of its profile, and deletes its record.
+    RemoveServer { profile: ProfileName, server: ServerName } -> ();
     /// The text of the profile's lock file.
     ExportLock { profile: ProfileName } -> String;
     /// Acknowledges what a lock file holds, and returns its servers.

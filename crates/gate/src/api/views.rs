@@ -207,6 +207,9 @@ pub struct Origin {
     pub directory: PathBuf,
     #[ts(skip)]
     pub env: Vec<(OsString, OsString)>,
+    /// Set by the gate alone, for a session in which it tries the server out.
+    #[serde(skip)]
+    pub(crate) trial: Option<std::sync::Arc<crate::evidence::Trial>>,
 }
 
 /// Something to tell the person once. What lasts is in the [`Overview`].

@@ -26,6 +26,17 @@ pub fn widens(request: &Request) -> bool {
         Request::DecideEdit(request) => request.accept,
         Request::DecideCommand(request) => request.accept,
         Request::Unblock(_) | Request::Acknowledge(_) | Request::ImportLock(_) => true,
+        Request::SetExample(request) => request.example.is_some(),
+        Request::PinServer(_)
+        | Request::AddEntry(_)
+        | Request::PickTools(_)
+        | Request::RemoveServer(_) => true,
+        Request::GetCards(_)
+        | Request::SetNotes(_)
+        | Request::GetCatalog(_)
+        | Request::PreviewEntry(_) => false,
+        // They call nothing but the example, which was approved when it was saved.
+        Request::TryExample(_) | Request::CheckServer(_) => false,
         // These drop blocks, and make whatever comes next a baseline.
         Request::DeleteProfile(_) | Request::ForgetServer(_) => true,
         Request::DecideSignIn(request) => request.scopes.is_some(),
@@ -120,7 +131,10 @@ impl Gate {
             Request::ForgetServer(request) => {
                 (format!("forget the server {}", request.server), vec!["Whatever next takes its name would count as a new server, with nothing blocked.".to_owned()])
             }
-            _ => return Ok(Page::Home),
+            other => match self.evidence_wish(other)? {
+                Some(wish) => wish,
+                None => return Ok(Page::Home),
+            },
         };
         Ok(self.hold(&wish, details, request))
     }

@@ -76,6 +76,17 @@ impl Gate {
             }
             Request::SettleAudit(_) => reply(self.settle_audit().await),
             Request::GetTools(request) => reply(self.tools(request).await),
+            Request::GetCards(request) => reply(self.cards(request).await),
+            Request::SetNotes(request) => desk!(|gate| gate.set_notes(request)),
+            Request::SetExample(request) => desk!(|gate| gate.set_example(&request)),
+            Request::TryExample(request) => reply(self.try_example(request).await),
+            Request::CheckServer(request) => reply(self.check(request).await),
+            Request::PinServer(request) => desk!(|gate| gate.pin(request)),
+            Request::GetCatalog(_) => reply(Ok(crate::evidence::entries())),
+            Request::PreviewEntry(request) => reply(self.preview_entry(request).await),
+            Request::AddEntry(request) => desk!(|gate| gate.add_entry(&request)),
+            Request::PickTools(request) => desk!(|gate| gate.pick_tools(request)),
+            Request::RemoveServer(request) => desk!(|gate| gate.remove_server(request)),
             Request::CheckLock(request) => reply(self.check_lock(request).await),
             Request::DecideCommand(request) => match self.take_held(&request.id)? {
                 held if request.accept => {

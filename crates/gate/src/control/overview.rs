@@ -143,6 +143,7 @@ impl State {
         };
         let stored = self.secrets.get(&key.profile).and_then(|read| read.as_deref().ok());
         let mut warnings = launch::warnings(&accepted.server(&key.server), stored);
+        warnings.extend(crate::evidence::warning(key, &accepted.server(&key.server), &record));
         if record.has_baseline() {
             let rules = accepted.rules(&key.server);
             let own = askfirst_core::utilities::Utility::all()

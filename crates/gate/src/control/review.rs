@@ -51,7 +51,7 @@ impl Gate {
         Ok(Due { baseline, changes })
     }
 
-    pub(super) fn acknowledge(
+    pub(crate) fn acknowledge(
         &self,
         Acknowledge { profile, server, tools, keep_wording }: Acknowledge,
     ) -> Result<Vec<ToolName>, String> {

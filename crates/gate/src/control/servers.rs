@@ -43,7 +43,7 @@ impl Gate {
         })
     }
 
-    pub(super) fn no_such_tool(&self, key: &Key, tool: &ToolName) -> String {
+    pub(crate) fn no_such_tool(&self, key: &Key, tool: &ToolName) -> String {
         let Key { server, .. } = key;
         format!(
             "{server} has no tool {}. `askfirst tools {server}` lists those it has.",
@@ -105,7 +105,7 @@ impl Gate {
         Ok(ToolsView { tools: tools.collect(), warnings, connect_ms })
     }
 
-    pub(super) fn forget(&self, key: &Key) -> Result<(), String> {
+    pub(crate) fn forget(&self, key: &Key) -> Result<(), String> {
         self.records.delete(&key.profile, &key.server).map_err(|error| error.to_string())?;
         let mut state = self.state.lock();
         let was_known = state

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use askfirst_core::session::Attempt;
 use askfirst_upstream::Connection;
-pub use expand::mentions;
+pub use expand::{mentions, references};
 pub use question::{LateLaunch, LaunchQuestion};
 pub use resolve::{Way, warnings};
 
@@ -46,6 +46,11 @@ impl Gate {
                 own.memory.lock().started_with = Some(settings.reach());
                 let resolved = gate.resolve(&own.connect)?;
                 gate.extend_mask(&own, resolved.secrets);
+                if own.connect.origin.is_deprived() {
+                    return gate
+                        .clear_deprived(&own, &resolved.launch)
+                        .map(|()| (resolved.way, None));
+                }
                 Ok::<_, String>((
                     resolved.way,
                     gate.clear_launch(&own, resolved.launch, resolved.stored)?,

@@ -60,7 +60,7 @@ impl Gate {
             self.note_search_path(connect);
             crate::hosts::supply_keys(&mut settings, server, origin)?;
         }
-        let stored = self.secrets(profile)?;
+        let stored = origin.secrets_from(self.secrets(profile)?);
         let mut builder =
             Builder { expander: Expander::new(&stored, origin), origin, parts: Vec::new() };
         let way = match (target, &settings.url) {

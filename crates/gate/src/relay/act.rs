@@ -81,6 +81,7 @@ impl Relay {
                 error
                     .into_iter()
                     .for_each(|error| self.live.health.lock().last_error = Some(error));
+                self.gate.note_visit_soon(&self.live);
                 self.gate.changed();
             }
         }
@@ -132,7 +133,9 @@ impl Relay {
         let (gate, live) = (self.gate.clone(), Arc::clone(&self.live));
         self.gate.spawn(async move {
             gate.at_desk(move |gate| {
-                let result = gate.observe(&live.key, &sighting);
+                // What a server lists without its credentials is no change in it.
+                let is_deprived = live.connect.origin.is_deprived();
+                let result = if is_deprived { Ok(()) } else { gate.observe(&live.key, &sighting) };
                 live.with(|session| session.observed(gate.clock.now(), &sighting, result));
             })
             .await;

@@ -97,6 +97,7 @@ impl Gate {
         let alerts = state.guards.get(&key.profile).into_iter().flat_map(|guards| &guards.alerts);
         alerts.for_each(|alert| session.be_wary(alert.clone()));
         let health = state.servers.entry(key.clone()).or_default().health.clone();
+        let health = if connect.origin.is_deprived() { Default::default() } else { health };
         let live = Arc::new(Live {
             key,
             connect,

@@ -1,0 +1,226 @@
+//! `catalog`: lists servers from their own makers, shows one's card, and adds it.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use askfirst_core::evidence::catalog;
+use askfirst_core::evidence::dossier::{Kept, command};
+use askfirst_core::names::{SecretName, ServerName};
+use askfirst_core::profile::Pattern;
+use askfirst_core::text;
+use askfirst_gate::Client;
+use askfirst_gate::api::{
+    AddEntry, Card, CatalogEntry, PickTools, PreviewEntry, RemoveServer, SetSecret, ToolView,
+};
+use clap::{Args, Subcommand};
+use serde_json::json;
+
+use super::{Context, Outcome, Stop, add, review, servers};
+use crate::output::{self, say};
+
+#[derive(Args)]
+pub struct Catalog {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// List the entries, which is the default
+    List,
+    /// Show the card that an entry would have, without starting it
+    Show(Choice),
+    /// Show an entry's card, start it, and pick its tools
+    Add(Add),
+}
+
+#[derive(Args)]
+struct Choice {
+    /// Its name in the catalog
+    entry: String,
+    /// The name that hosts, grants and rules know it by [default: the entry's]
+    #[arg(long)]
+    name: Option<ServerName>,
+    /// The folder that it may use, for an entry that needs one
+    #[arg(long, value_name = "DIR")]
+    folder: Option<PathBuf>,
+}
+
+#[derive(Args)]
+struct Add {
+    #[command(flatten)]
+    choice: Choice,
+    /// Pick these tools instead of the readers: a name, a glob or effect:NAME
+    #[arg(long, value_name = "PATTERN", value_delimiter = ',', value_parser = add::pattern)]
+    include: Vec<Pattern>,
+    /// Do not ask: take the readers, or what --include picks
+    #[arg(short, long)]
+    yes: bool,
+}
+
+impl Catalog {
+    pub async fn run(self, context: &Context) -> Outcome {
+        match self.action {
+            None | Some(Action::List) => list(self.json),
+            Some(Action::Show(choice)) => {
+                let (entry, card) = choice.preview(context, &context.gate().await?).await?;
+                match self.json {
+                    true => output::json(&[review::card_json(&card)]),
+                    false => show(entry, &card),
+                }
+            }
+            Some(Action::Add(_)) if self.json => {
+                return Err(Stop::wrong_use("`catalog add` prints no JSON."));
+            }
+            Some(Action::Add(add)) => add.run(context).await?,
+        }
+        Ok(())
+    }
+}
+
+fn list(as_json: bool) {
+    let entries = catalog::all().iter().map(|entry| (&entry.about, entry.settings(None)));
+    if as_json {
+        let rows = entries.map(|(about, settings)| {
+            let mut row = json!(about);
+            for key in ["command", "args", "url", "sandbox"] {
+                row[key] = json!(settings)[key].take();
+            }
+            row["include"] = json!(settings.tools.include);
+            row
+        });
+        return output::json(&rows.collect::<Vec<_>>());
+    }
+    let rows = entries.map(|(about, settings)| {
+        let secrets = about.secrets.keys().map(SecretName::as_str);
+        let needs: Vec<&str> = secrets.chain(about.folder.as_ref().map(|_| "a folder")).collect();
+        let runs = if settings.url.is_some() { "remotely" } else { "sandboxed" };
+        [
+            about.name.to_string(),
+            about.maker.clone(),
+            runs.into(),
+            needs.join(", "),
+            about.about.clone(),
+        ]
+    });
+    output::table(["entry", "maker", "runs", "needs", "does"], rows, "");
+    say(
+        "\n`askfirst catalog show ENTRY` prints its card, and `askfirst catalog add ENTRY` adds it.",
+    );
+}
+
+fn show(entry: &CatalogEntry, card: &Card) {
+    say(format!("{} Made by {}: <{}>\n", entry.about, entry.maker, entry.docs));
+    say(card.markdown(output::local_time));
+}
+
+impl Choice {
+    fn folder(&self) -> Option<String> {
+        let folder = self.folder.as_ref()?;
+        let absolute =
+            (!folder.starts_with("~")).then(|| std::path::absolute(folder).ok()).flatten();
+        Some(absolute.as_ref().unwrap_or(folder).to_string_lossy().into_owned())
+    }
+
+    async fn preview(
+        &self,
+        context: &Context,
+        gate: &Client,
+    ) -> Outcome<(&'static CatalogEntry, Card)> {
+        let entry = &catalog::find(&self.entry).map_err(Stop::failure)?.about;
+        let name = self.name.clone().unwrap_or(entry.name.clone());
+        let (profile, folder) = (context.profile.clone(), self.folder());
+        Ok((
+            entry,
+            gate.ask(PreviewEntry { profile, entry: self.entry.clone(), name, folder }).await?,
+        ))
+    }
+}
+
+impl Add {
+    async fn run(self, context: &Context) -> Outcome {
+        let gate = context.gate().await?;
+        let (entry, card) = self.choice.preview(context, &gate).await?;
+        if let (Some(purpose), None) = (&entry.folder, &self.choice.folder) {
+            return Err(Stop::wrong_use(format!("{purpose} is missing. Give it with --folder.")));
+        }
+        show(entry, &card);
+        output::flush();
+        if !(self.yes || io::stdin().is_terminal() && io::stderr().is_terminal()) {
+            return Err(Stop::wrong_use("There is no terminal to pick tools in. Add --yes."));
+        }
+        let question = dialoguer::Confirm::new().with_prompt("Start it, and pick its tools?");
+        if !self.yes && question.default(false).interact_opt().ok().flatten() != Some(true) {
+            return Err(Stop::failure("Nothing was added."));
+        }
+        self.store_secrets(context, &gate, entry, &card).await?;
+
+        let key = || (context.profile.clone(), card.name.clone());
+        let ((profile, name), folder) = (key(), self.choice.folder());
+        gate.ask(AddEntry { profile, entry: self.choice.entry.clone(), name, folder }).await?;
+        let picked = tokio::select! {
+            biased;
+            () = add::interruption() => Err(Stop::failure("Interrupted.")),
+            picked = self.pick(context, &gate, &card.name) => picked,
+        };
+        let (profile, server) = key();
+        let picked = match picked {
+            Ok(picked) => picked,
+            Err(stop) => {
+                gate.ask(RemoveServer { profile, server }).await?;
+                return Err(Stop::failure(format!("{}\nNothing was added.", stop.message)));
+            }
+        };
+        let may_write = entry.folder.is_some() && picked.iter().any(|it| !it.effects.is_reader());
+        let tools = picked.iter().map(|tool| tool.name.clone()).collect();
+        gate.ask(PickTools { profile, server, tools, may_write }).await?;
+        let (name, count) = (&card.name, text::count(picked.len(), "tool"));
+        say(format!("Added {name} to the profile {}, with {count}.", context.profile));
+        if may_write {
+            say("As some of them write, its sandbox lets it change the folder.");
+        }
+        context.print_host_entries([name]);
+        Ok(())
+    }
+
+    async fn store_secrets(
+        &self,
+        context: &Context,
+        gate: &Client,
+        entry: &CatalogEntry,
+        card: &Card,
+    ) -> Outcome {
+        let is_missing = |name: &SecretName| {
+            card.secrets.iter().any(|it| it.name == name.as_str() && it.kept == Kept::Missing)
+        };
+        for (name, about) in entry.secrets.iter().filter(|(name, _)| is_missing(name)) {
+            let ask = || dialoguer::Password::new().with_prompt(about).interact().ok();
+            let value = (!self.yes).then(ask).flatten().ok_or_else(|| {
+                let store = command(&context.profile, &["secret", "set", name.as_str()]);
+                Stop::failure(format!(
+                    "It needs {name}. {about}: store it with `{store}`. Nothing was added."
+                ))
+            })?;
+            gate.ask(SetSecret { profile: context.profile.clone(), name: name.clone(), value })
+                .await?;
+        }
+        Ok(())
+    }
+
+    async fn pick(
+        &self,
+        context: &Context,
+        gate: &Client,
+        name: &ServerName,
+    ) -> Outcome<Vec<ToolView>> {
+        let view = servers::tools(context, gate, name, true).await?;
+        let ticks = |tool: &ToolView| match self.include.as_slice() {
+            [] => tool.effects.is_reader(),
+            patterns => patterns.iter().any(|it| it.matches(tool.name.as_str(), tool.effects)),
+        };
+        add::pick(&view, ticks, self.yes)
+    }
+}

@@ -1,0 +1,209 @@
+//! All that is known of one server, gathered for its card. It holds no secret's value.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::Evidence;
+use super::check::{AbuseTest, Aspect, CheckResult, TestReport};
+use super::source::Package;
+use crate::consent::{Basis, Verdict, decide};
+use crate::effects::Effects;
+use crate::names::{ProfileName, ServerName, ToolName};
+use crate::profile::{Mode, Server};
+use crate::terms::Terms;
+use crate::text;
+
+#[derive(Debug, Clone)]
+pub struct Dossier {
+    pub profile: ProfileName,
+    pub server: ServerName,
+    pub mode: Mode,
+    pub strict: bool,
+    /// Masked.
+    pub settings: Server,
+    /// The profile's `forbidden` rules for this server.
+    pub forbidden: Vec<String>,
+    /// Its command and arguments, or else its address; masked. Neither, if it has never started.
+    pub words: Vec<String>,
+    pub url: Option<String>,
+    /// What an unpinned line runs at present.
+    pub installed: Option<String>,
+    /// `None` until it has listed them.
+    pub tools: Option<Vec<CardTool>>,
+    pub unreviewed: usize,
+    pub credentials: Vec<Credential>,
+    /// Present while somebody is signed in.
+    pub scopes: Option<Vec<String>>,
+    /// The hosts whose configs lead to it.
+    pub configured_hosts: Vec<String>,
+    pub audit_fault: Option<String>,
+    pub evidence: Evidence,
+    /// What has changed since the last check.
+    pub changed: Vec<Aspect>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct CardTool {
+    pub name: ToolName,
+    pub effects: Effects,
+    pub access: Access,
+}
+
+/// What a call would meet in a new session.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    Hidden,
+    Refused,
+    AsksEveryCall,
+    Asks,
+    /// It runs under a grant or an `allow` rule.
+    Approved,
+    /// It runs on the strength of the mode alone.
+    RunsByMode,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+pub struct Credential {
+    pub name: String,
+    pub kept: Kept,
+    /// Other programs can see a command line.
+    pub in_arguments: bool,
+}
+
+/// Where a credential's value comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Kept {
+    Stored,
+    /// A `${NAME}` that the caller's variable fills.
+    Variable,
+    Missing,
+    /// Spelt out in the profile or the launch line.
+    Written,
+    /// A variable or header that a host gives to the server it wraps.
+    ByHost,
+}
+
+impl Kept {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stored => "a stored secret",
+            Self::Variable => "from a variable",
+            Self::Missing => "not stored",
+            Self::Written => "written out in plain text",
+            Self::ByHost => "given by the host",
+        }
+    }
+}
+
+impl CardTool {
+    pub fn all(terms: &Terms) -> Option<Vec<Self>> {
+        let tools = terms.record.latest.iter().map(|seen| {
+            let tool = terms.assess(&seen.content);
+            let access = match decide(&terms.facts(&tool, &Default::default())) {
+                Verdict::Hide => Access::Hidden,
+                Verdict::Refuse(_) => Access::Refused,
+                Verdict::Run(permit) if matches!(permit.basis(), Basis::Covered(_)) => {
+                    Access::Approved
+                }
+                Verdict::Run(_) => Access::RunsByMode,
+                Verdict::Ask(_) if !tool.consent_required => Access::Asks,
+                Verdict::Ask(_) | Verdict::Preview => Access::AsksEveryCall,
+            };
+            Self { name: tool.tool.name().clone(), effects: tool.effects, access }
+        });
+        terms.record.has_baseline().then(|| tools.collect())
+    }
+}
+
+impl Dossier {
+    /// Of a server that is known only by these settings, which are masked.
+    pub fn new(profile: ProfileName, server: ServerName, settings: Server) -> Self {
+        Self {
+            profile,
+            server,
+            mode: Mode::default(),
+            strict: false,
+            forbidden: Vec::new(),
+            words: settings.command.iter().chain(&settings.args).cloned().collect(),
+            url: settings.url.clone(),
+            settings,
+            installed: None,
+            tools: None,
+            unreviewed: 0,
+            credentials: Vec::new(),
+            scopes: None,
+            configured_hosts: Vec::new(),
+            audit_fault: None,
+            evidence: Evidence::default(),
+            changed: Vec::new(),
+        }
+    }
+
+    pub fn package(&self) -> Option<Package> {
+        Package::of(&self.words)
+    }
+
+    /// The package's version where that is known, else the one that the server gives.
+    pub fn version(&self) -> Option<String> {
+        let fixed = self.package().and_then(|package| package.fixed().map(str::to_owned));
+        fixed.or(self.installed.clone()).or(self.evidence.reported_version.clone())
+    }
+
+    /// Those that are set up to reach it, and those that have.
+    pub fn hosts(&self) -> Vec<String> {
+        let all = self.configured_hosts.iter().chain(self.evidence.hosts.keys()).cloned();
+        all.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
+    pub fn has_credentials(&self) -> bool {
+        self.scopes.is_some() || !self.credentials.is_empty()
+    }
+
+    pub fn credentials_kept(&self, kept: Kept) -> Vec<&str> {
+        let found = self.credentials.iter().filter(|credential| credential.kept == kept);
+        found.map(|credential| credential.name.as_str()).collect()
+    }
+
+    /// The tools that a host is shown.
+    pub(super) fn visible(&self) -> impl Iterator<Item = &CardTool> {
+        self.tools.iter().flatten().filter(|tool| tool.access != Access::Hidden)
+    }
+
+    pub(super) fn writers(&self) -> impl Iterator<Item = &CardTool> {
+        self.visible().filter(|tool| !tool.effects.is_reader())
+    }
+
+    /// A test's report, unless the record is stale.
+    pub(super) fn tested(&self, test: AbuseTest) -> Option<&TestReport> {
+        let check = self.evidence.check.as_ref().filter(|_| self.changed.is_empty())?;
+        check.report.tests.iter().find(|report| report.test == test)
+    }
+
+    pub(super) fn failed(&self, test: AbuseTest) -> Option<&TestReport> {
+        self.tested(test).filter(|report| report.result == CheckResult::Fail)
+    }
+
+    /// An `askfirst` command for this profile.
+    pub(super) fn command(&self, words: &[&str]) -> String {
+        command(&self.profile, words)
+    }
+
+    /// An `askfirst` command that takes this server.
+    pub(super) fn on_server(&self, verb: &str) -> String {
+        self.command(&[verb, self.server.as_str()])
+    }
+}
+
+/// An `askfirst` command as it is typed into a shell.
+pub fn command(profile: &ProfileName, words: &[&str]) -> String {
+    let flag = ["-p", profile.as_str()].into_iter().filter(|_| !profile.is_default());
+    let quoted = |word: &str| {
+        let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
+        let word = text::line(word, 256);
+        if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    };
+    let words = ["askfirst"].into_iter().chain(flag).chain(words.iter().copied());
+    words.map(quoted).collect::<Vec<_>>().join(" ")
+}

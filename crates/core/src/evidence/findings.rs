@@ -1,0 +1,293 @@
+//! The ten lines below a card. What Askfirst cannot see is unknown, never a pass.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::card::is_container;
+use super::check::{AbuseTest, CheckResult};
+use super::dossier::{Access, CardTool, Dossier, Kept};
+use super::rollback::Remedy;
+use crate::text;
+
+/// Parts of a scope's name that give more than reading.
+const WIDE_SCOPES: &str = "* admin all create delete edit full manage modify owner repo send write";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Pass,
+    Gap,
+    Unknown,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Assurance {
+    pub topic: String,
+    pub status: Status,
+    pub finding: String,
+    /// Present unless it passes.
+    pub fix: Option<Remedy>,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Gap => "gap",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+type Finding = (Status, String, Option<Remedy>);
+
+fn pass(finding: impl Into<String>) -> Finding {
+    (Status::Pass, finding.into(), None)
+}
+
+fn gap(finding: impl Into<String>, fix: Remedy) -> Finding {
+    (Status::Gap, finding.into(), Some(fix))
+}
+
+fn unknown(finding: impl Into<String>, fix: Remedy) -> Finding {
+    (Status::Unknown, finding.into(), Some(fix))
+}
+
+pub(super) fn all(dossier: &Dossier) -> Vec<Assurance> {
+    [
+        ("Source pinned", pinned(dossier)),
+        ("Authentication", authentication(dossier)),
+        ("Scopes", scopes(dossier)),
+        ("Read versus write", read_versus_write(dossier)),
+        ("Approval", approval(dossier)),
+        ("Secret boundary", secret_boundary(dossier)),
+        ("Untrusted output", from_check(dossier, AbuseTest::PoisonedResult)),
+        ("Isolation", isolation(dossier)),
+        ("Audit", audit(dossier)),
+        ("Revocation", revocation(dossier)),
+    ]
+    .map(|(topic, (status, finding, fix))| Assurance { topic: topic.into(), status, finding, fix })
+    .into()
+}
+
+fn names<'a>(tools: impl Iterator<Item = &'a CardTool>) -> Option<String> {
+    Some(text::names(tools.map(|tool| tool.name.as_str()), 5)).filter(|names| !names.is_empty())
+}
+
+fn pinned(dossier: &Dossier) -> Finding {
+    let Some(package) = dossier.package() else {
+        let fix =
+            Remedy::new("Keep its definitions, to compare later.", dossier.command(&["lock"]));
+        return match dossier.url {
+            Some(_) => unknown("Its operator can change its code at any time.", fix),
+            None => unknown("It is a program on this computer, of no known version.", fix),
+        };
+    };
+    let floats = format!("Each start may fetch new code for {}.", package.label());
+    match (package.fixed(), &dossier.installed) {
+        (Some(version), _) => pass(format!("It runs only {}.", text::line(version, 80))),
+        _ if package.is_address() => gap(floats, Remedy::by_hand("Add a full commit id to it.")),
+        (None, Some(version)) => gap(
+            floats,
+            Remedy::new(format!("Pin {version}, which is in use."), dossier.on_server("pin")),
+        ),
+        (None, None) => gap(
+            floats,
+            Remedy::new("Start it once, and pin that version.", dossier.on_server("pin")),
+        ),
+    }
+}
+
+fn is_exposed(url: &str) -> bool {
+    let url = url.to_ascii_lowercase();
+    let Some(rest) = url.strip_prefix("http://") else { return false };
+    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
+    let place = authority.rsplit('@').next().unwrap_or_default();
+    let host = place.split(':').next().unwrap_or_default();
+    let is_loopback = host.parse().is_ok_and(|ip: std::net::Ipv4Addr| ip.is_loopback());
+    !(is_loopback || host == "localhost" || place.starts_with("[::1]"))
+}
+
+fn authentication(dossier: &Dossier) -> Finding {
+    if dossier.url.as_deref().is_some_and(is_exposed) {
+        let fix = Remedy::by_hand("Use its https address.");
+        return gap("Its address is plain http, which others can read and alter.", fix);
+    } else if let [first, ..] = dossier.credentials_kept(Kept::Missing)[..] {
+        let fix = Remedy::new("Store it.", dossier.command(&["secret", "set", first]));
+        return gap(format!("It needs {first}, which is not stored."), fix);
+    }
+    let given = text::names(dossier.credentials.iter().map(|it| &it.name), 5);
+    match (&dossier.scopes, given.is_empty(), &dossier.url) {
+        (Some(_), ..) => pass("You are signed in with OAuth."),
+        (None, false, _) => pass(format!("It is given {given}.")),
+        (None, true, None) => pass("It has no credential, and only Askfirst can talk to it."),
+        (None, true, Some(_)) => unknown(
+            "It is sent no credential. That is right only for a public server.",
+            Remedy::new("Sign in, if it has accounts.", dossier.on_server("login")),
+        ),
+    }
+}
+
+fn scopes(dossier: &Dossier) -> Finding {
+    let is_wide = |scope: &&String| {
+        let scope = scope.to_lowercase();
+        let parts = || scope.split([':', '.', '/', '_', '-']);
+        parts().any(|part| WIDE_SCOPES.split(' ').any(|wide| wide == part) || part == "readwrite")
+            && !parts().any(|part| part == "read" || part == "readonly")
+    };
+    let at_issuer = Remedy::by_hand("See at its issuer that it allows only what the tools need.");
+    let scopes = match dossier.scopes.as_deref() {
+        Some([]) => return unknown("The issuer named no scopes.", at_issuer),
+        Some(scopes) => scopes,
+        None if dossier.has_credentials() => {
+            return unknown("Askfirst cannot see what a key or token allows.", at_issuer);
+        }
+        None => return pass("Askfirst gives it no credential, and so no scopes."),
+    };
+    let wide = text::names(scopes.iter().filter(is_wide), 5);
+    let only_reads = dossier.tools.is_some() && dossier.writers().next().is_none();
+    let narrower = "List fewer under oauth.scopes in the profile, and sign in again.";
+    if !wide.is_empty() && only_reads {
+        let fix = Remedy::new(narrower, dossier.on_server("login"));
+        gap(format!("Its listed tools only read, but it holds {wide}."), fix)
+    } else if scopes.iter().all(|scope| scope.to_lowercase().contains("read") && !is_wide(&scope)) {
+        pass("Every scope is for reading.")
+    } else {
+        unknown(format!("It holds {}.", text::names(scopes, 5)), at_issuer)
+    }
+}
+
+fn not_listed(dossier: &Dossier) -> Finding {
+    let fix = match dossier.settings.is_defined() {
+        true => Remedy::new("Start it once.", dossier.on_server("test")),
+        false => Remedy::by_hand("Start the host that uses it."),
+    };
+    unknown("It has not listed its tools yet.", fix)
+}
+
+fn read_versus_write(dossier: &Dossier) -> Finding {
+    let open = dossier.writers().filter(|tool| tool.access != Access::AsksEveryCall);
+    match (names(dossier.writers()), names(open)) {
+        _ if dossier.tools.is_none() => not_listed(dossier),
+        (None, _) => pass("Every tool that a host sees only reads."),
+        (Some(writers), None) => pass(format!("Every write needs consent each time: {writers}.")),
+        (Some(writers), _) if dossier.settings.tools.include.is_some() => {
+            pass(format!("It writes only through tools that you included: {writers}."))
+        }
+        (_, Some(open)) => gap(
+            format!("No filter sets apart the tools that change things: {open}."),
+            Remedy::by_hand("List the tools that you need under tools.include in the profile."),
+        ),
+    }
+}
+
+fn approval(dossier: &Dossier) -> Finding {
+    let by_mode = dossier.writers().filter(|tool| tool.access == Access::RunsByMode);
+    let grave = dossier.writers().filter(|tool| tool.effects.is_consequential());
+    let grave = grave.filter(|tool| tool.access == Access::Approved);
+    if dossier.tools.is_none() {
+        not_listed(dossier)
+    } else if let Some(report) = dossier.failed(AbuseTest::UnapprovedWrite) {
+        gap(&report.detail, Remedy::new("Then check again.", dossier.on_server("check")))
+    } else if let Some(tools) = names(by_mode) {
+        let fix = Remedy::by_hand("Set mode to ask, or list them under tools.consent_required.");
+        gap(format!("The mode lets these change things with nobody asked: {tools}."), fix)
+    } else if let Some(tools) = names(grave) {
+        let fix = Remedy::by_hand("List them under tools.consent_required in the profile.");
+        gap(format!("These are hard to undo, and run without asking: {tools}."), fix)
+    } else if dossier.unreviewed > 0 {
+        let fix = Remedy::new("Review what is new.", dossier.on_server("changes"));
+        gap(
+            format!(
+                "It has {} that nobody has reviewed.",
+                text::count(dossier.unreviewed, "change")
+            ),
+            fix,
+        )
+    } else {
+        pass("No tool changes anything without your approval.")
+    }
+}
+
+fn secret_boundary(dossier: &Dossier) -> Finding {
+    let store = "Store it as a secret, and write ${NAME} in the server's env or headers.";
+    let stored = |name: &str| Remedy::new(store, dossier.command(&["secret", "set", name]));
+    let kept =
+        |kept| Some(text::names(dossier.credentials_kept(kept), 5)).filter(|it| !it.is_empty());
+    if let Some(shown) = dossier.credentials.iter().find(|it| it.in_arguments) {
+        let name = text::line(&shown.name, 64);
+        gap(
+            format!("{name} is on its command line, where other programs can see it."),
+            stored("NAME"),
+        )
+    } else if let Some(names) = kept(Kept::Written) {
+        gap(format!("Written out in plain text: {names}."), stored("NAME"))
+    } else if let Some(names) = kept(Kept::ByHost) {
+        let fix = Remedy::new(
+            "Move its keys into the keyring.",
+            dossier.command(&["protect", "--move-keys"]),
+        );
+        gap(format!("The host hands it {names}, from outside Askfirst's store."), fix)
+    } else if let [first, ..] = dossier.credentials_kept(Kept::Variable)[..] {
+        let fix = Remedy::new("Store it instead.", dossier.command(&["secret", "set", first]));
+        gap(format!("{first} comes from a variable, which other programs inherit."), fix)
+    } else if dossier.has_credentials() {
+        pass("Its secrets come from Askfirst's store, and are masked in what it returns.")
+    } else {
+        pass("It is given no secret.")
+    }
+}
+
+fn from_check(dossier: &Dossier, test: AbuseTest) -> Finding {
+    let check = |text: &str| Remedy::new(text, dossier.on_server("check"));
+    match dossier.tested(test).map(|report| (report.result, &report.detail)) {
+        Some((CheckResult::Pass, detail)) => pass(detail),
+        Some((CheckResult::Fail, detail)) => gap(detail, check("Then check again.")),
+        Some((CheckResult::Inconclusive | CheckResult::NotApplicable, detail)) => {
+            unknown(detail, check("Check again when that has changed."))
+        }
+        None if dossier.evidence.check.is_some() => {
+            unknown("Its last check is stale.", check("Check it again."))
+        }
+        None => unknown("This has not been tested under its rules.", check("Check it.")),
+    }
+}
+
+fn isolation(dossier: &Dossier) -> Finding {
+    let is_everything = |path: &&String| matches!(path.trim_end_matches('/'), "" | "~");
+    match &dossier.settings.sandbox {
+        _ if dossier.url.is_some() => pass("None of its code is started on this computer."),
+        Some(sandbox) => match sandbox.read.iter().chain(&sandbox.write).find(is_everything) {
+            Some(path) => gap(
+                format!("Its sandbox opens all of {path}."),
+                Remedy::by_hand("List only the folders that it needs."),
+            ),
+            None => pass("It starts only inside its sandbox."),
+        },
+        None if is_container(dossier) => unknown(
+            "It runs in a container, which Askfirst does not confine.",
+            Remedy::by_hand("See that the container mounts only the folders that it needs."),
+        ),
+        None => gap(
+            "It can read and change all your files, whatever its tools say.",
+            Remedy::by_hand("Give it a sandbox section in the profile."),
+        ),
+    }
+}
+
+fn audit(dossier: &Dossier) -> Finding {
+    match &dossier.audit_fault {
+        Some(fault) => gap(
+            format!("The audit log cannot be trusted: {}.", fault.trim_end_matches('.')),
+            Remedy::new("Find out what changed it.", dossier.command(&["audit", "verify"])),
+        ),
+        None => pass("Each call is logged before it is sent, and the log verifies."),
+    }
+}
+
+fn revocation(dossier: &Dossier) -> Finding {
+    match dossier.has_credentials() {
+        true => from_check(dossier, AbuseTest::WithdrawnCredential),
+        false => pass("It is given no credential, and revoking holds from the next call."),
+    }
+}

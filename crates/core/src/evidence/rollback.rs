@@ -1,0 +1,54 @@
+//! The steps that take a server's access away, from the quickest to the last.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::dossier::{Dossier, Kept};
+use crate::text;
+
+/// Something to do, and the command that does it if there is one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Remedy {
+    pub text: String,
+    pub command: Option<String>,
+}
+
+impl Remedy {
+    pub(super) fn by_hand(text: impl Into<String>) -> Self {
+        Self { text: text.into(), command: None }
+    }
+
+    pub(super) fn new(text: impl Into<String>, command: String) -> Self {
+        Self { text: text.into(), command: Some(command) }
+    }
+}
+
+pub(super) fn steps(dossier: &Dossier) -> Vec<Remedy> {
+    let hosts = match dossier.hosts().as_slice() {
+        [] => "each host that has it".to_owned(),
+        hosts => text::names(hosts, 10),
+    };
+    let mut steps = vec![
+        Remedy::new("End its grants, from the very next call.", dossier.on_server("revoke")),
+        Remedy::by_hand(format!("Delete its entry from the config of {hosts}, and restart that.")),
+    ];
+    if dossier.scopes.is_some() {
+        steps.push(Remedy::new("Sign out, which revokes its tokens.", dossier.on_server("logout")));
+    }
+    steps
+        .push(Remedy::new("Remove it, with its rules and approvals.", dossier.on_server("remove")));
+    for name in dossier.credentials_kept(Kept::Stored) {
+        let text = format!("Delete the secret {name}, unless another server needs it.");
+        steps.push(Remedy::new(text, dossier.command(&["secret", "delete", name])));
+    }
+    let given = dossier.credentials.iter().filter(|it| it.kept != Kept::Missing);
+    let given = text::names(given.map(|it| &it.name), 10);
+    if !given.is_empty() {
+        steps.push(Remedy::by_hand(format!(
+            "Revoke {given} with whoever issued it: the server may have kept a copy."
+        )));
+    }
+    let calls = dossier.command(&["audit", "--server", dossier.server.as_str()]);
+    steps.push(Remedy::new("Read what it did, and undo what you did not want.", calls));
+    steps
+}

@@ -1,0 +1,81 @@
+//! Trust cards, checks, pins and the catalog: gathers what `core::evidence` judges, and carries
+//! out what the person decides on it.
+
+mod catalog;
+mod check;
+mod credentials;
+mod dossier;
+mod installed;
+mod notes;
+mod pin;
+mod trial;
+mod visit;
+mod wishes;
+
+use askfirst_core::evidence::card::Card;
+use askfirst_core::names::{ProfileName, ServerName};
+use askfirst_store::profiles::edit::Draft;
+pub use catalog::entries;
+pub use pin::warning;
+pub use trial::Trial;
+pub use visit::Visit;
+
+use crate::api::{GetCards, Origin};
+use crate::gate::Gate;
+use crate::state::Key;
+
+impl Gate {
+    pub(crate) async fn cards(&self, request: GetCards) -> Result<Vec<Card>, String> {
+        let GetCards { profile, server, origin } = request;
+        let origin = origin.unwrap_or_else(Origin::here);
+        let keys = self.at_desk(move |gate| gate.known_servers(Some(&profile), server.as_ref()));
+        let keys = keys.await?;
+        let audit_fault = self.audit_fault().await;
+        let mut cards = Vec::new();
+        for key in keys {
+            let (mut dossier, _) = self.dossier(&key, &origin).await?;
+            dossier.audit_fault = audit_fault.clone();
+            cards.push(Card::new(&dossier));
+        }
+        Ok(cards)
+    }
+
+    async fn audit_fault(&self) -> Option<String> {
+        let gate = self.clone();
+        match tokio::task::spawn_blocking(move || gate.audit.verify()).await {
+            Ok(Ok(verdict)) => verdict.err().map(|fault| fault.to_string()),
+            Ok(Err(error)) => Some(error.to_string()),
+            Err(error) => Some(error.to_string()),
+        }
+    }
+
+    /// A server that exists, with its profile, secrets and record read. Call it at the desk.
+    fn existing(&self, profile: ProfileName, server: ServerName) -> Result<Key, String> {
+        self.known_servers(Some(&profile), Some(&server))?;
+        let key = Key { profile, server };
+        self.refresh(&key);
+        Ok(key)
+    }
+
+    /// Makes an edit that the person has agreed to, so that it does not wait for them again.
+    fn edit_profile(
+        &self,
+        name: &ProfileName,
+        edit: impl FnOnce(&mut Draft),
+    ) -> Result<(), String> {
+        let failed = |error: askfirst_store::StoreError| error.to_string();
+        let accepted = self.accepted_profile(name)?;
+        let mut draft = Draft::open(&self.home, name).map_err(failed)?;
+        if draft.profile().map_err(failed)? != accepted.profile {
+            return Err(format!(
+                "An edit of the profile {name} waits for you. Decide on it first."
+            ));
+        }
+        edit(&mut draft);
+        draft.save().map_err(failed)?;
+        if self.person_rules()? {
+            self.store_accepted(name, &draft.text())?;
+        }
+        self.accepted_profile(name).map(drop)
+    }
+}
