@@ -1,0 +1,23 @@
+// All that a page can ask of the app. Which page may ask what is decided on the Rust side.
+
+import { invoke } from "@tauri-apps/api/core";
+
+import type { Page, Requests, Scene } from "./generated";
+
+export function ask<Name extends keyof Requests>(
+  name: Name,
+  request: Requests[Name]["request"],
+): Promise<Requests[Name]["reply"]> {
+  return invoke("ask", { request: { [name]: request } });
+}
+
+export const nextScene = (seen: number | null): Promise<Scene> => invoke("next_scene", { seen });
+export const shown = (ids: string[]): Promise<unknown> => invoke("shown", { ids });
+export const open = (page: Page): Promise<unknown> => invoke("open", { page });
+export const tour = (): Promise<unknown> => invoke("tour");
+export const close = (): Promise<unknown> => invoke("close");
+
+/** The words of a `Failure`, or of anything else that a call throws. */
+export function messageOf(error: unknown): string {
+  return String(error instanceof Object && "message" in error ? error.message : error);
+}

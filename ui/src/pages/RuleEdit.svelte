@@ -1,0 +1,86 @@
+<!-- An outside edit of a profile's file that widens access. -->
+<script lang="ts">
+  import { ask, close } from "../api/calls";
+  import { Loaded, Task } from "../api/state.svelte";
+  import Button from "../parts/Button.svelte";
+  import Note from "../parts/Note.svelte";
+  import Raw from "../parts/Raw.svelte";
+  import Sheet from "../parts/Sheet.svelte";
+  import Unavailable from "../parts/Unavailable.svelte";
+  import { guardShowing } from "../window/guard.svelte";
+
+  const { profile, changes }: { profile: string; changes: number } = $props();
+
+  const overview = new Loaded(() => (void changes, ask("get_overview", {})));
+  const edit = $derived(overview.value?.profiles.find((view) => view.name === profile)?.edit);
+  const task = new Task();
+  guardShowing(() => (edit ? [edit.id] : overview.error ? [] : undefined));
+
+  const SIGNS = { same: "", added: "+", removed: "−" };
+  const TONES = { same: undefined, added: "good", removed: "bad" };
+
+  function decide(id: string, accept: boolean): Promise<void> {
+    return task.run(() => ask("decide_edit", { profile, id, accept }));
+  }
+</script>
+
+{#if edit}
+  <Sheet
+    icon="file"
+    tone="warn"
+    title="The profile {profile} was edited to allow more"
+    subtitle="Accept this only if you made the edit, or asked for it."
+    error={task.error}
+    onescape={close}
+  >
+    <Note tone="warn">
+      <ul>
+        {#each edit.widens as sentence, index (index)}<li>{sentence}</li>{/each}
+      </ul>
+    </Note>
+    <section class="card">
+      <h2 class="mono">{profile}.toml</h2>
+      <div class="lines mono">
+        {#each edit.lines as { kind, text }, index (index)}
+          <div class="line" data-tone={TONES[kind]}>
+            <span>{SIGNS[kind]}</span>
+            <Raw text={text.replace(/\r?\n$/, "")} />
+          </div>
+        {/each}
+      </div>
+    </section>
+
+    {#snippet actions()}
+      <div class="row">
+        <Button approves busy={task.busy} onclick={() => decide(edit.id, true)}>
+          Accept the edit
+        </Button>
+        <span class="grow"></span>
+        <Button look="danger" busy={task.busy} onclick={() => decide(edit.id, false)}>
+          Undo the edit
+        </Button>
+        <Button onclick={close}>Later</Button>
+      </div>
+    {/snippet}
+  </Sheet>
+{:else if overview.error}
+  <Unavailable cause={overview.error} />
+{/if}
+
+<style>
+  .lines {
+    padding-inline: 0;
+  }
+
+  .line {
+    display: grid;
+    grid-template-columns: 16px minmax(0, 1fr);
+    min-height: 1.45em;
+    padding: 0 14px;
+  }
+
+  .line[data-tone] {
+    background: var(--tone-soft);
+    color: var(--tone);
+  }
+</style>

@@ -1,0 +1,45 @@
+// All that waits for the person, each with the page that settles it.
+
+import type { Overview, Page } from "../api/generated";
+import type { IconName } from "../parts/icons";
+import { count } from "../window/text";
+
+export interface Waiting {
+  icon: IconName;
+  title: string;
+  detail: string;
+  page: Page;
+}
+
+export function waiting({ questions, servers, profiles, commands }: Overview): Waiting[] {
+  return [
+    ...questions.map(({ id, headline, summary }): Waiting => ({
+      icon: "question",
+      title: headline,
+      detail: summary,
+      page: { page: "question", id },
+    })),
+    ...servers
+      .filter((server) => server.unreviewed > 0)
+      .map(({ profile, name, unreviewed }): Waiting => ({
+        icon: "changes",
+        title: `${name} has changed`,
+        detail: `${count(unreviewed, "change")} in the profile ${profile}`,
+        page: { page: "changes", profile, server: name },
+      })),
+    ...profiles
+      .filter((profile) => profile.edit)
+      .map(({ name, edit }): Waiting => ({
+        icon: "file",
+        title: `The profile ${name} was edited to allow more`,
+        detail: edit?.widens.join(" ") ?? "",
+        page: { page: "rule_edit", profile: name },
+      })),
+    ...commands.map(({ id, title, details }): Waiting => ({
+      icon: "execute",
+      title,
+      detail: details.join(" "),
+      page: { page: "command", id },
+    })),
+  ];
+}

@@ -1,0 +1,36 @@
+// Splits raw text so that its hidden characters can be shown.
+
+import { HIDDEN_CHARACTERS } from "../api/generated";
+
+export interface Piece {
+  text: string;
+  hidden: boolean;
+}
+
+const HIDDEN_RUN = new RegExp(`(${HIDDEN_CHARACTERS}+)`, "u");
+
+function spell(character: string): string {
+  const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
+  return `<U+${code.padStart(4, "0")}>`;
+}
+
+export function pieces(text: string): Piece[] {
+  return text
+    .split(HIDDEN_RUN)
+    .map((run, index) =>
+      index % 2
+        ? { text: Array.from(run, spell).join(""), hidden: true }
+        : { text: run, hidden: false },
+    )
+    .filter((piece) => piece.text !== "");
+}
+
+/** "1 tool", "2 tools". */
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** "a", "a and b", "a, b and c". */
+export function list(items: string[]): string {
+  return new Intl.ListFormat("en-GB").format(items);
+}
