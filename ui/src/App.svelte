@@ -9,6 +9,7 @@
   import Home from "./pages/Home.svelte";
   import Review from "./pages/Review.svelte";
   import RuleEdit from "./pages/RuleEdit.svelte";
+  import Tour from "./pages/Tour.svelte";
   import { guard } from "./window/guard.svelte";
 
   let scene = $state.raw<Scene>();
@@ -45,6 +46,8 @@
       <RuleEdit profile={page.profile} {changes} />
     {:else if page.page === "command"}
       <Command id={page.id} />
+    {:else if page.page === "tour"}
+      <Tour step={scene.step} queue={scene.queue} />
     {:else}
       <Home {changes} />
     {/if}

@@ -15,6 +15,7 @@ export const nextScene = (seen: number | null): Promise<Scene> => invoke("next_s
 export const shown = (ids: string[]): Promise<unknown> => invoke("shown", { ids });
 export const open = (page: Page): Promise<unknown> => invoke("open", { page });
 export const tour = (): Promise<unknown> => invoke("tour");
+export const goOn = (): Promise<unknown> => invoke("go_on");
 export const close = (): Promise<unknown> => invoke("close");
 
 /** The words of a `Failure`, or of anything else that a call throws. */

@@ -89,11 +89,11 @@ other: Array<ValueDiff>, };
 
 export type Digest = string;
 
+export type Effect = "read" | "write" | "destroy" | "send" | "execute" | "spend";
+
 /**
  * A tool's effects hold `read` alone or not at all. A grant's or a server's may hold any.
  */
-export type Effect = "read" | "write" | "destroy" | "send" | "execute" | "spend";
-
 export type Effects = Array<"read" | "write" | "destroy" | "send" | "execute" | "spend">;
 
 /**
@@ -186,7 +186,7 @@ troubles: Array<string>,
  */
 questions: Array<Prompt>, servers: Array<ServerView>, grants: Array<GrantView>, profiles: Array<ProfileView>, commands: Array<HeldCommand>, };
 
-export type Page = { "page": "question", id: QuestionId, } | { "page": "changes", profile: ProfileName, server: ServerName, } | { "page": "rule_edit", profile: ProfileName, } | { "page": "command", id: string, } | { "page": "home" };
+export type Page = { "page": "question", id: QuestionId, } | { "page": "changes", profile: ProfileName, server: ServerName, } | { "page": "rule_edit", profile: ProfileName, } | { "page": "command", id: string, } | { "page": "tour" } | { "page": "home" };
 
 /**
  * A parameter's shape in words ("string, required"), absent where it does not exist.
@@ -221,7 +221,7 @@ arguments: unknown,
  */
 waiting: number,
 /**
- * "Claude Desktop wants to make changes with files". Hidden characters are spelt out.
+ * "Claude Desktop wants to use files to make changes". Hidden characters are spelt out.
  */
 headline: string,
 /**
@@ -296,7 +296,11 @@ disturbances: number,
 /**
  * Every open question, oldest first.
  */
-queue: Array<Queued>, };
+queue: Array<Queued>,
+/**
+ * For the tour's page, once the tour has begun.
+ */
+step: Step | null, };
 
 /**
  * The name of a server. Hosts allow spaces and `@scope/name`; it is never used as a path.
@@ -342,6 +346,14 @@ export type SetTerminalApproval = { allowed: boolean, };
 export type Span = { kind: SpanKind, text: string, };
 
 export type SpanKind = "same" | "added" | "removed";
+
+export type Step = { title: string, text: string, kind: StepKind,
+/**
+ * For a question: the answer that carries the story on, and whether it is to be remembered.
+ */
+suggestion: [Answer, boolean] | null, };
+
+export type StepKind = "tell" | "ask" | "end";
 
 /**
  * A tool's name exactly as its server lists it. Show it through [`crate::text`].

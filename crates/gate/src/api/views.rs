@@ -264,5 +264,6 @@ pub enum Page {
     SignIn {
         id: String,
     },
+    Tour,
     Home,
 }

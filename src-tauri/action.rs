@@ -1,0 +1,49 @@
+//! What a click on a menu item or a notification does, as plain data.
+
+use askfirst_core::names::{ProfileName, QuestionId, ServerName, ToolName};
+use askfirst_core::prompt::Answer;
+use askfirst_gate::api::Page;
+use serde::{Deserialize, Serialize};
+use tokio::sync::mpsc;
+
+/// An action names its object in full, so a click on something stale cannot reach anything else.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    Open(Page),
+    /// Opens a page that nobody clicked for, unless its window is already in use.
+    Offer(Page),
+    Answer {
+        id: QuestionId,
+        answer: Answer,
+        always: bool,
+    },
+    RevokeGrant {
+        id: String,
+    },
+    RevokeAll,
+    Unblock {
+        profile: ProfileName,
+        server: ServerName,
+        tool: ToolName,
+    },
+    NewSession,
+    SetPaused(bool),
+    Tour,
+    Quit,
+}
+
+/// Carries actions to the controller.
+#[derive(Clone)]
+pub struct Actions(mpsc::UnboundedSender<Action>);
+
+impl Actions {
+    pub fn channel() -> (Self, mpsc::UnboundedReceiver<Action>) {
+        let (sender, receiver) = mpsc::unbounded_channel();
+        (Self(sender), receiver)
+    }
+
+    pub fn send(&self, action: Action) {
+        // The controller is gone only while the app exits.
+        let _ = self.0.send(action);
+    }
+}

@@ -1,0 +1,137 @@
+//! The tray app: the gate, with a tray menu, notifications and windows as its face.
+
+#![forbid(unsafe_code)]
+#![windows_subsystem = "windows"]
+
+mod action;
+mod controller;
+#[cfg(test)]
+mod fixtures;
+mod notifications;
+#[cfg_attr(target_os = "linux", path = "platform/linux.rs")]
+#[cfg_attr(target_os = "macos", path = "platform/macos.rs")]
+#[cfg_attr(windows, path = "platform/windows.rs")]
+mod platform;
+mod tour;
+mod tray;
+mod windows;
+
+use std::error::Error;
+use std::fmt::Display;
+use std::io::Write as _;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use askfirst_gate::api::{Page, ShowWindow};
+use askfirst_gate::{Client, Face, Gate, OpenError};
+use askfirst_store::Home;
+use clap::Parser;
+use tauri::{Manager as _, RunEvent};
+use tokio::runtime::Runtime;
+
+use crate::action::{Action, Actions};
+use crate::controller::Controller;
+use crate::notifications::{Notifier, Toast};
+use crate::tray::Tray;
+use crate::windows::Windows;
+
+/// Asks before an MCP tool runs. Starting it a second time opens its window.
+#[derive(Parser)]
+#[command(name = "askfirst-tray", version)]
+struct Flags {
+    /// Keep profiles, approvals and the socket in this directory [env: ASKFIRST_HOME]
+    #[arg(long, value_name = "DIR")]
+    home: Option<PathBuf>,
+    /// Started by `askfirst connect`: say nothing if a gate already runs
+    #[arg(long)]
+    by_shim: bool,
+    /// Offer the tour in a notification
+    #[arg(long)]
+    offer_tour: bool,
+}
+
+fn main() -> ExitCode {
+    match start(Flags::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            report(error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Writes to standard error, which may be a pipe that a shim has long closed.
+fn report(problem: impl Display) {
+    let _ = writeln!(std::io::stderr(), "askfirst-tray: {problem}");
+}
+
+fn start(flags: Flags) -> Result<(), Box<dyn Error>> {
+    // Before the gate opens: from then on the home counts as one that the tray app has used.
+    platform::reach_desktop()?;
+    let home = Home::locate(flags.home)?;
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+    tauri::async_runtime::set(runtime.handle().clone());
+
+    match runtime.block_on(Gate::open(home.clone(), Face::Tray { by_shim: flags.by_shim })) {
+        Ok(gate) => run(&runtime, gate, flags.offer_tour),
+        Err(OpenError::AlreadyRunning) if flags.by_shim => Ok(()),
+        Err(OpenError::AlreadyRunning) => runtime.block_on(show_running_app(&home)),
+        Err(OpenError::Failed(failure)) => {
+            // Started from a launcher, the app has no terminal to say this in.
+            let toast = Toast::news("Askfirst cannot start", &failure.message);
+            runtime.block_on(notifications::last_words(&toast));
+            Err(failure.into())
+        }
+    }
+}
+
+async fn show_running_app(home: &Home) -> Result<(), Box<dyn Error>> {
+    let client = Client::running(home).await?.ok_or("the gate is stopping: try again")?;
+    Ok(client.ask(ShowWindow {}).await?)
+}
+
+fn run(runtime: &Runtime, gate: Gate, offer_tour: bool) -> Result<(), Box<dyn Error>> {
+    let (actions, inbox) = Actions::channel();
+    let mut app = windows::commands(tauri::Builder::default()).build(tauri::generate_context!())?;
+    platform::keep_out_of_dock(&mut app);
+
+    let windows = Windows::new(app.handle().clone());
+    app.manage(windows.clone());
+    app.manage(gate.clone());
+    app.manage(actions.clone());
+
+    let notifier = Notifier::start(runtime.handle(), actions.clone());
+    if offer_tour {
+        notifier.tell(tour::offer());
+    }
+    let tray = Tray::new(app.handle(), actions.clone())?;
+    let controller = Controller::new(gate.clone(), tray, notifier.clone(), windows, inbox);
+    // On a thread of its own, as it waits on the desktop, which must never delay a call.
+    let handle = runtime.handle().clone();
+    let (stop, stopping) = tokio::sync::mpsc::channel(1);
+    std::thread::Builder::new()
+        .name("controller".to_owned())
+        .spawn(move || handle.block_on(controller.run(stopping)))?;
+
+    let handle = app.handle().clone();
+    runtime.spawn(async move {
+        let served = tokio::spawn(async move { gate.run().await }).await;
+        let _ = stop.send(()).await;
+        notifier.withdraw_all().await;
+        let _ = tokio::time::timeout(Duration::from_secs(1), stop.closed()).await;
+        handle.exit(i32::from(served.is_err()));
+    });
+
+    app.run(move |_, event| {
+        if platform::is_second_start(&event) {
+            actions.send(Action::Open(Page::Home));
+        }
+        // No code means that the last window has closed.
+        if let RunEvent::ExitRequested { code: None, api, .. } = event {
+            api.prevent_exit();
+        }
+    });
+    Ok(())
+}

@@ -1,0 +1,107 @@
+//! One notification as plain data, and its form for notify-rust.
+
+use askfirst_core::names::ProfileName;
+use askfirst_core::prompt::{Button, Prompt};
+use askfirst_core::text;
+use askfirst_gate::api::{Page, RuleEdit};
+use notify_rust::{Notification, Timeout};
+
+use crate::action::Action;
+
+/// The key that every platform's file reports for a click on the body.
+pub const BODY: &str = "default";
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Toast {
+    pub title: String,
+    pub body: String,
+    pub buttons: Vec<(String, Action)>,
+    /// What a click on the body opens.
+    pub page: Page,
+    /// Whether it waits for an answer. It then stays up, and its page opens if it has no buttons.
+    pub asks: bool,
+}
+
+impl Toast {
+    pub fn news(title: &str, body: &str) -> Self {
+        let (title, body) = (title.to_owned(), body.to_owned());
+        Self { title, body, buttons: Vec::new(), page: Page::Home, asks: false }
+    }
+
+    pub fn with_review(self, page: Page) -> Self {
+        Self { buttons: vec![("Review".to_owned(), Action::Open(page.clone()))], page, ..self }
+    }
+
+    pub fn question(prompt: &Prompt) -> Self {
+        let page = Page::Question { id: prompt.id.clone() };
+        let button = |button: &Button| {
+            let action = button.answer.map_or(Action::Open(page.clone()), |answer| {
+                Action::Answer { id: prompt.id.clone(), answer, always: button.always }
+            });
+            (button.label.clone(), action)
+        };
+        let lines = [&prompt.summary, &prompt.reason, &prompt.reach].map(String::as_str);
+        let lines: Vec<&str> = lines.into_iter().filter(|line| !line.is_empty()).collect();
+        Self {
+            title: prompt.headline.clone(),
+            body: lines.join("\n"),
+            buttons: prompt.buttons.iter().map(button).collect(),
+            page,
+            asks: true,
+        }
+    }
+
+    /// Stands for several questions, and so can answer none.
+    pub fn questions(first: &Prompt, all: &[&Prompt]) -> Self {
+        let mut servers: Vec<&str> = all.iter().map(|prompt| prompt.server.as_str()).collect();
+        servers.sort_unstable();
+        servers.dedup();
+        let title = format!("{} waiting for you", text::count(all.len(), "question"));
+        let body = format!("About {}. Nothing runs until you answer.", text::names(servers, 3));
+        let page = Page::Question { id: first.id.clone() };
+        Self { asks: true, ..Self::news(&title, &body).with_review(page) }
+    }
+
+    pub fn edit(profile: &ProfileName, edit: &RuleEdit) -> Self {
+        let title = format!("An edit of the profile {profile} waits for you");
+        let page = Page::RuleEdit { profile: profile.clone() };
+        let body = first_lines(edit.widens.iter().map(String::as_str));
+        Self { asks: true, ..Self::news(&title, &body).with_review(page) }
+    }
+
+    /// Stands for several pieces of news.
+    pub fn digest(titles: &[&str]) -> Self {
+        let title = format!("{} from Askfirst", text::count(titles.len(), "update"));
+        Self::news(&title, &first_lines(titles.iter().copied()))
+    }
+
+    /// What the button with this key, or the body, does.
+    pub fn action(&self, key: &str) -> Option<Action> {
+        if key == BODY {
+            return Some(Action::Open(self.page.clone()));
+        }
+        Some(self.buttons.get(key.parse::<usize>().ok()?)?.1.clone())
+    }
+
+    /// Each button's key is its position.
+    pub fn notification(&self) -> Notification {
+        let mut notification = Notification::new();
+        notification.appname("Askfirst").summary(&self.title).body(&self.body);
+        if self.asks {
+            notification.timeout(Timeout::Never);
+        }
+        for (position, (label, _)) in self.buttons.iter().enumerate() {
+            notification.action(&position.to_string(), label);
+        }
+        notification
+    }
+}
+
+fn first_lines<'a>(mut lines: impl Iterator<Item = &'a str>) -> String {
+    let mut shown: Vec<String> = lines.by_ref().take(4).map(str::to_owned).collect();
+    match lines.count() {
+        0 => {}
+        more => shown.push(format!("and {more} more")),
+    }
+    shown.join("\n")
+}

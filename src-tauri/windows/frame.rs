@@ -1,0 +1,53 @@
+//! The native window around a page.
+
+use askfirst_gate::api::Page;
+use tauri::{AppHandle, Url, WebviewUrl, WebviewWindowBuilder, Wry};
+
+/// Builds it hidden: it appears once its page has loaded, and so never as a blank.
+pub fn builder<'a>(
+    app: &'a AppHandle,
+    label: &str,
+    page: &Page,
+) -> WebviewWindowBuilder<'a, Wry, AppHandle> {
+    let (title, width, height) = match page {
+        Page::Question { .. } => ("Askfirst: approval", 580.0, 680.0),
+        Page::Changes { .. } => ("Askfirst: review changes", 720.0, 700.0),
+        Page::RuleEdit { .. } => ("Askfirst: profile edit", 620.0, 580.0),
+        Page::Command { .. } => ("Askfirst: command", 580.0, 360.0),
+        Page::Tour => ("Askfirst: tour", 330.0, 330.0),
+        Page::Home => ("Askfirst", 620.0, 620.0),
+    };
+    // While a call waits, nothing may cover the question or lay other text over its buttons.
+    let is_question = matches!(page, Page::Question { .. });
+    let builder = WebviewWindowBuilder::new(app, label, WebviewUrl::default())
+        .title(title)
+        .inner_size(width, height)
+        .min_inner_size(f64::min(width, 440.0), f64::min(height, 360.0))
+        .prevent_overflow()
+        .visible(false)
+        .always_on_top(is_question)
+        .minimizable(!is_question)
+        .disable_drag_drop_handler()
+        .on_navigation(is_embedded);
+    // The tour stands aside, so that the question that it speaks of does not cover it.
+    if *page == Page::Tour { builder.position(12.0, 160.0) } else { builder.center() }
+}
+
+fn is_embedded(url: &Url) -> bool {
+    matches!(
+        (url.scheme(), url.host_str(), url.port()),
+        ("tauri", Some("localhost"), None) | ("http", Some("tauri.localhost"), None)
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_window_never_leaves_the_embedded_pages() {
+        let allowed = |url: &str| super::is_embedded(&url.parse().unwrap());
+        assert!(allowed("tauri://localhost/") && allowed("http://tauri.localhost/"));
+        for url in ["https://example.com/", "file:///tmp/a", "http://tauri.localhost:8080/"] {
+            assert!(!allowed(url), "{url}");
+        }
+    }
+}

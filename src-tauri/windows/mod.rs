@@ -1,0 +1,168 @@
+//! The open windows, at most one for each kind of page. A closed window is destroyed, with its
+//! webview.
+
+mod commands;
+mod frame;
+mod guard;
+mod permit;
+mod scene;
+mod stage;
+#[cfg(test)]
+mod typescript;
+
+use std::collections::HashMap;
+use std::mem::discriminant;
+use std::sync::Arc;
+
+use askfirst_gate::api::{Overview, Page};
+use askfirst_gate::tour::Step;
+use parking_lot::Mutex;
+use tauri::webview::PageLoadEvent;
+use tauri::{AppHandle, Manager as _, WindowEvent};
+use tokio::sync::oneshot;
+
+pub use self::commands::commands;
+use self::scene::Scene;
+use self::stage::Stage;
+
+#[derive(Default)]
+struct State {
+    /// By label. A label is never used twice, as a window takes a moment to go.
+    stages: HashMap<String, Stage>,
+    opened: u64,
+    overview: Arc<Overview>,
+}
+
+impl State {
+    fn label_for(&self, page: &Page) -> Option<String> {
+        let mut stages = self.stages.iter();
+        let found = stages.find(|(_, stage)| discriminant(&stage.page()) == discriminant(page));
+        found.map(|(label, _)| label.clone())
+    }
+}
+
+/// The lock is never held across a call into Tauri, whose main thread takes it too.
+#[derive(Clone)]
+pub struct Windows {
+    app: AppHandle,
+    state: Arc<Mutex<State>>,
+}
+
+impl Windows {
+    pub fn new(app: AppHandle) -> Self {
+        Self { app, state: Arc::default() }
+    }
+
+    /// Whether the window for this kind of page is open.
+    pub fn is_open(&self, page: &Page) -> bool {
+        self.label_for(page).is_some()
+    }
+
+    /// Brings a page to the front. One that has nothing left to show is not opened.
+    pub fn open(&self, page: Page) -> tauri::Result<()> {
+        let mut state = self.state.lock();
+        let Some(page) = scene::current(&page, &state.overview) else { return Ok(()) };
+        if let Some(label) = state.label_for(&page) {
+            drop(state);
+            self.with(&label, |stage| stage.turn_to(page));
+            return self.raise(&label);
+        }
+        state.opened += 1;
+        let label = format!("window-{}", state.opened);
+        let stage = Stage::new(Scene::new(page.clone(), &state.overview));
+        state.stages.insert(label.clone(), stage);
+        drop(state);
+        self.build(&label, &page).inspect_err(|_| self.close(&label))
+    }
+
+    /// Tells each window of a change, and closes those that have nothing left to show.
+    pub fn follow(&self, overview: &Arc<Overview>) {
+        let mut finished = Vec::new();
+        let mut state = self.state.lock();
+        state.overview = overview.clone();
+        for (label, stage) in &mut state.stages {
+            let Some(page) = scene::current(&stage.page(), overview) else {
+                finished.push(label.clone());
+                continue;
+            };
+            stage.turn_to(page);
+            stage.revise(|scene| {
+                scene.changes = scene.changes.wrapping_add(1);
+                scene.queue = scene::queue(overview);
+            });
+        }
+        drop(state);
+        finished.iter().for_each(|label| self.close(label));
+    }
+
+    /// Shows a step in the tour's window, if that is open. The reply comes when the person goes on.
+    pub fn narrate(&self, step: Step) -> Option<oneshot::Receiver<()>> {
+        let (go_on, gone_on) = oneshot::channel();
+        self.with(&self.label_for(&Page::Tour)?, |stage| {
+            stage.go_on = Some(go_on);
+            stage.revise(|scene| scene.step = Some(step));
+            gone_on
+        })
+    }
+
+    /// Waits until the window for this kind of page has closed.
+    pub async fn closed(&self, page: &Page) {
+        let watch = |label: String| self.with(&label, |stage| stage.scene.subscribe());
+        if let Some(mut scenes) = self.label_for(page).and_then(watch) {
+            while scenes.changed().await.is_ok() {}
+        }
+    }
+
+    pub fn close_page(&self, page: &Page) {
+        if let Some(label) = self.label_for(page) {
+            self.close(&label);
+        }
+    }
+
+    fn label_for(&self, page: &Page) -> Option<String> {
+        self.state.lock().label_for(page)
+    }
+
+    fn build(&self, label: &str, page: &Page) -> tauri::Result<()> {
+        let windows = self.clone();
+        let window = frame::builder(&self.app, label, page)
+            .on_page_load(move |window, load| {
+                if load.event() == PageLoadEvent::Finished
+                    && let Err(error) = windows.raise(window.label())
+                {
+                    crate::report(format_args!("cannot show a window: {error}"));
+                }
+            })
+            .build()?;
+        let (windows, label) = (self.clone(), label.to_owned());
+        window.on_window_event(move |event| windows.observe(&label, event));
+        Ok(())
+    }
+
+    fn raise(&self, label: &str) -> tauri::Result<()> {
+        let Some(window) = self.app.get_webview_window(label) else { return Ok(()) };
+        self.with(label, Stage::disturb);
+        window.show()?;
+        window.unminimize()?;
+        window.set_focus()
+    }
+
+    fn observe(&self, label: &str, event: &WindowEvent) {
+        if matches!(event, WindowEvent::CloseRequested { .. } | WindowEvent::Destroyed) {
+            self.state.lock().stages.remove(label);
+        }
+        self.with(label, |stage| stage.observe(event));
+    }
+
+    fn close(&self, label: &str) {
+        self.state.lock().stages.remove(label);
+        if let Some(Err(error)) = self.app.get_webview_window(label).map(|window| window.destroy())
+        {
+            crate::report(format_args!("cannot close a window: {error}"));
+        }
+    }
+
+    fn with<T>(&self, label: &str, work: impl FnOnce(&mut Stage) -> T) -> Option<T> {
+        self.state.lock().stages.get_mut(label).map(work)
+    }
+}
