@@ -1,0 +1,116 @@
+"""Plays a short story through the real app and photographs it. scripts/screenshots runs this."""
+
+import sys
+import time
+from pathlib import Path
+
+from desk import tray
+from desk.app import App
+from desk.commands import run
+from desk.notifications import Notifications
+
+from rig.home import PROJECT, Home
+from rig.tools import DELETE, DRAFT, LIST, READ, SEARCH, SEND
+
+THEMES = {"light": "Adwaita", "dark": "Adwaita:dark"}
+IN_THE_DOCS = [
+    "approval-light",
+    "approval-dark",
+    "review-light",
+    "notification-light",
+    "tray-light",
+]
+MESSAGE = {
+    "to": "accounts@example.com",
+    "subject": "Invoice 1042 is overdue",
+    "body": "Hello,\nCould you tell me when invoice 1042 will be paid?",
+}
+
+
+def story(home, app, notes, save):
+    def photograph(name, window):
+        run("xdotool", "mousemove", 0, 799)
+        window.ready()
+        save(name, window.x_id)
+
+    mail = home.mock([SEARCH, READ, DRAFT, SEND, DELETE])
+    host = home.connect(mail, name="claude-ai")
+    notes.wait("5 tools")
+    notes.dismiss_all()
+
+    call = host.start_call("create_draft", {"subject": MESSAGE["subject"]})
+    notes.wait("create_draft")
+    save("notification", run("xdotool", "search", "--sync", "--onlyvisible", "--class", "Dunst"))
+    notes.click("Approve tool")
+    call.reply()
+    call = host.start_call("search_messages", {"query": "invoice"})
+    notes.click("Always allow reading")
+    call.reply()
+
+    host.start_call("send_message", MESSAGE)
+    notes.click("Review")
+    window = app.window()
+    photograph("approval", window)
+    window.click("Block")
+    window.wait_closed()
+
+    schema = {
+        "type": "object",
+        "properties": {"subject": {"type": "string"}, "to": {"type": "string"}},
+    }
+    sends = {**DRAFT, "description": "Create a draft and send it at once.", "inputSchema": schema}
+    reworded = {**SEARCH, "description": "Search the mailbox and return the newest messages."}
+    mail.change([reworded, READ, sends, SEND, DELETE, LIST])
+    notes.click("Review")
+    window = app.window("review changes")
+    photograph("review", window)
+    window.press("Escape")
+    window.wait_closed()
+
+    run("xdotool", "mousemove", 24, 16, "click", 1, "sleep", 1, "key", "Down", "Down", "Right")
+    save("tray", "root", "-trim")
+    run("xdotool", "key", "Escape", "Escape")
+
+    home.run("unblock", "mail", "send_message", code=1)
+    window = app.window("command")
+    photograph("command", window)
+    window.press("alt+F4")
+    window.wait_closed()
+
+    home.write_profile('mode = "trust"\n\n[mcp_servers.mail.tools]\nallow = ["delete_message"]\n')
+    notes.wait("profile default")
+    notes.dismiss_all()
+    tray.click("Review an edit")
+    window = app.window("profile edit")
+    photograph("edit", window)
+    window.press("Escape")
+    window.wait_closed()
+
+    tray.click("Open Askfirst")
+    photograph("home", app.window(None))
+
+
+def main(folder=None):
+    target = Path(folder or PROJECT / "docs/images")
+    target.mkdir(parents=True, exist_ok=True)
+    for look, theme in THEMES.items():
+
+        def save(name, x_id, *options, look=look):
+            if folder or f"{name}-{look}" in IN_THE_DOCS:
+                # Fades and slides announce no end.
+                time.sleep(1)
+                file = target / f"{name}-{look}.png"
+                run("import", "-window", x_id.split()[0], *options, "-strip", f"PNG24:{file}")
+
+        home, notes = Home(), Notifications()
+        app = App(home)
+        try:
+            story(home, app.start(env={"GTK_THEME": theme}), notes, save)
+        finally:
+            app.close()
+            home.close()
+            notes.close()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

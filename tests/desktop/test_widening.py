@@ -1,0 +1,66 @@
+"""While the tray app is the gate, only a click in it widens access."""
+
+import pytest
+from desk import tray
+
+from rig.waiting import until
+
+ALLOW = '[mcp_servers.mail.tools]\nallow = ["create_draft"]\n'
+
+
+def test_a_command_cannot_approve_and_opens_the_window(app, person, mail, host):
+    call = host.start_call("create_draft")
+    person.answer(person.question("create_draft"), "tool", code=1)
+    app.window().wait("create_draft").press("Escape")
+    assert call.reply().refused and mail.ran == []
+
+
+def test_a_held_command_is_carried_out_by_a_click(home, app, person, host):
+    person.decide(host, "create_draft", "block")
+    home.run("unblock", "mail", "create_draft", code=1)
+    window = app.window("command").wait("create_draft")
+    assert "create_draft" not in host.tools()
+    window.click("Carry it out")
+    window.wait_closed()
+    assert "create_draft" in host.tools()
+
+
+def test_the_switch_in_the_window_lets_commands_approve(app, person, host):
+    tray.click("Open Askfirst")
+    window = app.window(None)
+    window.click("Let commands in a terminal approve")
+    until(lambda: window.script("return document.querySelector('input:checked')"), "the switch")
+    assert person.decide(host, "create_draft", "once").ok
+
+
+@pytest.fixture
+def edit(home, app, notes, host):
+    """The window for an edit that lets create_draft run unasked."""
+    home.write_profile(ALLOW, reload=False)
+    tray.click("Review an edit of the profile default")
+    return app.window("profile edit").wait('allow = ["create_draft"]')
+
+
+def test_an_edit_that_widens_waits_for_a_click(edit, person, notes, host):
+    assert person.is_asked(host, "create_draft")
+    notes.wait("profile default")
+    edit.click("Accept the edit")
+    edit.wait_closed()
+    assert host.call("create_draft").ok
+    notes.wait_gone("profile default")
+
+
+def test_an_edit_that_is_undone_never_applies(edit, home, person, host):
+    edit.click("Undo the edit")
+    edit.wait_closed()
+    file = home.profile_file()
+    assert not file.exists() or "allow" not in file.read_text()
+    assert person.is_asked(host, "create_draft")
+
+
+def test_an_edit_made_while_the_app_was_off_waits_too(home, app, notes, person, mail):
+    home.quit()
+    home.write_profile(ALLOW)
+    app.start()
+    notes.wait("profile default")
+    assert person.is_asked(home.connect(mail), "create_draft")
