@@ -76,7 +76,9 @@ impl Controller {
         // A notice may overtake the change that it speaks of.
         self.refresh().await;
         match notice {
-            Notice::NewServer { title, body, .. } | Notice::Trouble { title, body } => {
+            Notice::NewServer { title, body, .. }
+            | Notice::Unprotected { title, body, .. }
+            | Notice::Trouble { title, body } => {
                 self.notifier.tell(Toast::news(&title, &body));
             }
             Notice::Changed { profile, server, title, body } => {

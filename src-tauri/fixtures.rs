@@ -48,6 +48,7 @@ pub fn server(profile: &str, name: &str, state: ServerState) -> ServerView {
         calls: 0,
         refusals: 0,
         latency_ms: None,
+        sign_in: None,
     }
 }
 

@@ -21,6 +21,7 @@ const FETCH: Duration = Duration::from_millis(400);
 
 pub struct Tray {
     icon: TrayIcon,
+    menu: Menu<Wry>,
     mood: Mood,
     items: Vec<Item>,
     drawn: Instant,
@@ -29,18 +30,19 @@ pub struct Tray {
 impl Tray {
     pub fn new(app: &AppHandle, actions: Actions) -> tauri::Result<Self> {
         let items = menu::items(&Overview::default());
+        let menu = native_menu(app, &items)?;
         // On Linux the id names the icon's file, which the apps of two homes must not share.
         let icon = TrayIconBuilder::with_id(format!("askfirst-{}", std::process::id()))
             .icon_templated(image(Mood::Idle))
             .tooltip("Askfirst")
-            .menu(&native_menu(app, &items)?)
+            .menu(&menu)
             .on_menu_event(move |_, event| {
                 if let Ok(action) = serde_json::from_str(event.id().as_ref()) {
                     actions.send(action);
                 }
             })
             .build(app)?;
-        Ok(Self { icon, mood: Mood::Idle, items, drawn: Instant::now() })
+        Ok(Self { icon, menu, mood: Mood::Idle, items, drawn: Instant::now() })
     }
 
     /// To be awaited before the app exits: Xfce's tray crashes if an icon goes while it is
@@ -55,18 +57,36 @@ impl Tray {
         }
     }
 
-    /// Changes only what differs, as replacing a menu closes it under the person's pointer.
+    /// Edits the one menu in place. Setting another would close it under the person's pointer, and
+    /// on Linux register the icon again, which can crash Xfce's tray.
     fn draw(&mut self, overview: &Overview) -> tauri::Result<()> {
         let items = menu::items(overview);
         if items != self.items {
-            self.icon.set_menu(Some(native_menu(self.icon.app_handle(), &items)?))?;
+            self.edit(&items)?;
             self.icon.set_tooltip(Some(menu::status(overview)))?;
-            (self.items, self.drawn) = (items, Instant::now());
+            self.drawn = Instant::now();
         }
         let mood = Mood::of(overview);
         if mood != self.mood {
             self.icon.set_icon_templated(Some(image(mood)))?;
             self.mood = mood;
+        }
+        Ok(())
+    }
+
+    /// Replaces what lies between the items that stay at the top and at the bottom.
+    fn edit(&mut self, items: &[Item]) -> tauri::Result<()> {
+        let same = |(old, new): &(&Item, &Item)| old == new;
+        let top = self.items.iter().zip(items).take_while(same).count();
+        let upwards = self.items[top..].iter().rev().zip(items[top..].iter().rev());
+        let bottom = upwards.take_while(same).count();
+        while self.items.len() > top + bottom {
+            self.menu.remove_at(top)?;
+            self.items.remove(top);
+        }
+        for (position, item) in items[..items.len() - bottom].iter().enumerate().skip(top) {
+            self.menu.insert(&*native_item(self.icon.app_handle(), item)?, position)?;
+            self.items.insert(position, item.clone());
         }
         Ok(())
     }

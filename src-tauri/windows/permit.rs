@@ -33,9 +33,10 @@ pub fn request(page: &Page, request: &Request) -> Permit {
         (Page::Command { id }, Request::DecideCommand(asked)) if asked.id == *id => {
             Permit::Decide(vec![id.clone()])
         }
-        (Page::RuleEdit { .. } | Page::Command { .. } | Page::Home, Request::GetOverview(_)) => {
-            Permit::Look
-        }
+        (
+            Page::RuleEdit { .. } | Page::Command { .. } | Page::SignIn { .. } | Page::Home,
+            Request::GetOverview(_),
+        ) => Permit::Look,
         (Page::Home, Request::SetTerminalApproval(_) | Request::SetPaused(_)) => {
             Permit::Decide(Vec::new())
         }

@@ -61,7 +61,7 @@ pub fn current(page: &Page, overview: &Overview) -> Option<Page> {
             Some(Page::RuleEdit { profile: view.name.clone() })
         }
         // A finished review stays, to say which hosts need a restart.
-        Page::Changes { .. } | Page::Tour | Page::Home => Some(page.clone()),
+        Page::Changes { .. } | Page::SignIn { .. } | Page::Tour | Page::Home => Some(page.clone()),
     }
 }
 
