@@ -1,5 +1,24 @@
 // Generated from the Rust API by `npm run types`. Do not edit.
 
+export type AccountState = "signed_in" | "signed_out" | "revoked";
+
+/**
+ * A remote server's account, once somebody has signed in to it.
+ */
+export type AccountView = { state: AccountState, person: string | null, issuer: string | null, scopes: Array<string>,
+/**
+ * When the access token expires.
+ */
+expires: number | null,
+/**
+ * Whether it is then renewed with nobody asked.
+ */
+renews: boolean,
+/**
+ * "Until 2026-03-01 14:05, then renewed", in local time.
+ */
+until: string | null, };
+
 export type Answer = "once" | "tool" | "reading" | "server" | "deny" | "block";
 
 /**
@@ -184,9 +203,13 @@ troubles: Array<string>,
 /**
  * Oldest first.
  */
-questions: Array<Prompt>, servers: Array<ServerView>, grants: Array<GrantView>, profiles: Array<ProfileView>, commands: Array<HeldCommand>, };
+questions: Array<Prompt>, servers: Array<ServerView>, grants: Array<GrantView>, profiles: Array<ProfileView>, commands: Array<HeldCommand>,
+/**
+ * The sign-ins that wait for the person.
+ */
+sign_ins: Array<SignInView>, };
 
-export type Page = { "page": "question", id: QuestionId, } | { "page": "changes", profile: ProfileName, server: ServerName, } | { "page": "rule_edit", profile: ProfileName, } | { "page": "command", id: string, } | { "page": "tour" } | { "page": "home" };
+export type Page = { "page": "question", id: QuestionId, } | { "page": "changes", profile: ProfileName, server: ServerName, } | { "page": "rule_edit", profile: ProfileName, } | { "page": "command", id: string, } | { "page": "sign_in", id: string, } | { "page": "tour" } | { "page": "home" };
 
 /**
  * A parameter's shape in words ("string, required"), absent where it does not exist.
@@ -329,7 +352,7 @@ warnings: Array<string>,
 /**
  * Calls forwarded and refused since the gate started, and their mean time in the server.
  */
-calls: number, refusals: number, latency_ms: number | null, };
+calls: number, refusals: number, latency_ms: number | null, sign_in: AccountView | null, };
 
 /**
  * Names one session.
@@ -342,6 +365,33 @@ export type SetPaused = { paused: boolean, };
  * Whether commands may widen access in a home that the tray app has used.
  */
 export type SetTerminalApproval = { allowed: boolean, };
+
+export type SignInStage = "proposed" | "browser";
+
+/**
+ * One sign-in, from its start to its end.
+ */
+export type SignInView = { id: string, profile: ProfileName, server: ServerName, stage: SignInStage,
+/**
+ * The origin of the server.
+ */
+address: string, issuer: string,
+/**
+ * The origin of the page that opens.
+ */
+page: string, scopes: Array<string>,
+/**
+ * The scopes that the account has now.
+ */
+held: Array<string>,
+/**
+ * The same as one sentence.
+ */
+summary: string,
+/**
+ * The address to open, once it has been accepted.
+ */
+link: string | null, };
 
 export type Span = { kind: SpanKind, text: string, };
 
