@@ -134,8 +134,8 @@ def test_a_demand_for_more_scopes_asks_again_and_shows_the_difference(gate, web,
     web.scopes["create_draft"] = "mail:write"
     host = signed_in(gate, web, browser)
     call = host.start_call("create_draft")
-    host.await_stderr("more scopes: mail:write (it has mail:read)")
-    assert browser.sign_in()["scope"] == "mail:read mail:write"
+    host.await_stderr("more scopes: mail:write (it has mail:read and offline_access)")
+    assert browser.sign_in()["scope"] == "mail:read offline_access mail:write"
     assert call.reply().ok
     assert web.ran == ["create_draft"]
     replaced = issuer.tokens[:2]

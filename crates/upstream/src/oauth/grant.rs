@@ -56,7 +56,7 @@ impl Grant {
         }
 
         let known = earlier.client.filter(|client| client.issuer == found.issuer);
-        let held = known.as_ref().and(earlier.tokens).map(|it| it.scopes).unwrap_or_default();
+        let held = known.as_ref().zip(earlier.tokens).map(held_scopes).unwrap_or_default();
         let mut proposal = Proposal {
             server,
             issuer: found.issuer.clone(),
@@ -234,4 +234,15 @@ impl Grant {
         Tokens::read(&answer, &client.asked, sent)
             .ok_or_else(|| "the issuer sent no token".to_owned())
     }
+}
+
+/// Issuers often leave `offline_access` out of a token's scopes. A sign-in that then left it out
+/// too would get no refresh token.
+fn held_scopes((client, tokens): (&Client, Tokens)) -> Vec<String> {
+    let mut held = tokens.scopes;
+    let offline = "offline_access".to_owned();
+    if client.asked.contains(&offline) && !held.contains(&offline) {
+        held.push(offline);
+    }
+    held
 }
