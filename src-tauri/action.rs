@@ -26,6 +26,14 @@ pub enum Action {
         server: ServerName,
         tool: ToolName,
     },
+    SignIn {
+        profile: ProfileName,
+        server: ServerName,
+    },
+    SignOut {
+        profile: ProfileName,
+        server: ServerName,
+    },
     NewSession,
     SetPaused(bool),
     Tour,

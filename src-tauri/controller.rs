@@ -6,7 +6,7 @@ use askfirst_core::text;
 use askfirst_gate::Gate;
 use askfirst_gate::api::{
     AnswerQuestion, Caller, Failure, GetOverview, NewSession, Notice, Page, Quit, Revoke,
-    RevokeGrant, SetPaused, Unblock,
+    RevokeGrant, SetPaused, SignOut, StartSignIn, Unblock,
 };
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::{broadcast, mpsc, watch};
@@ -138,6 +138,17 @@ async fn request(gate: &Gate, notifier: &Notifier, action: Action) -> Result<(),
         }
         Action::Unblock { profile, server, tool } => {
             gate.ask(person, Unblock { profile, server, tool }).await
+        }
+        Action::SignIn { profile, server } => {
+            let (url, scopes, origin) = (None, None, None);
+            let request = StartSignIn { profile, server, url, scopes, open_browser: true, origin };
+            gate.ask(person, request).await.map(drop)
+        }
+        Action::SignOut { profile, server } => {
+            for warning in gate.ask(person, SignOut { profile, server }).await?.warnings {
+                notifier.tell(Toast::news("You are signed out here", &warning));
+            }
+            Ok(())
         }
         Action::NewSession => gate.ask(person, NewSession {}).await,
         Action::SetPaused(paused) => gate.ask(person, SetPaused { paused }).await,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use askfirst_core::names::{ProfileName, ServerName};
 use askfirst_core::text;
-use askfirst_gate::api::{GrantView, Overview, Page, ServerState, ServerView};
+use askfirst_gate::api::{AccountState, GrantView, Overview, Page, ServerState, ServerView};
 
 use crate::action::Action;
 
@@ -117,7 +117,13 @@ fn waiting(overview: &Overview) -> Vec<Item> {
         .commands
         .iter()
         .map(|command| (command.title.clone(), Page::Command { id: command.id.clone() }));
-    let pages = questions.chain(changes).chain(edits).chain(commands);
+    let sign_ins = overview.sign_ins.iter().map(|sign_in| {
+        (
+            format!("Finish signing in to {}", sign_in.server),
+            Page::SignIn { id: sign_in.id.clone() },
+        )
+    });
+    let pages = questions.chain(changes).chain(edits).chain(commands).chain(sign_ins);
     pages.map(|(label, page)| Item::Click(label, Action::Open(page))).collect()
 }
 
@@ -158,6 +164,7 @@ fn server(name: &ServerName, entry: &Entry) -> Item {
         }));
         let problems = view.last_error.iter().chain(&view.warnings);
         items.extend(problems.map(|problem| Item::Text(format!("⚠ {problem}"))));
+        items.extend(account(view));
         items.push(Item::Separator);
     }
     items.extend(entry.grants.iter().map(|grant| {
@@ -180,6 +187,19 @@ fn server(name: &ServerName, entry: &Entry) -> Item {
         format!("{name}: {state}")
     };
     Item::Submenu(label, items)
+}
+
+/// Who is signed in to a remote server, and the way in or out.
+fn account(view: &ServerView) -> Vec<Item> {
+    let (profile, server) = (view.profile.clone(), view.name.clone());
+    let mut items: Vec<Item> =
+        view.sign_in.iter().flat_map(|it| it.lines()).map(Item::Text).collect();
+    if view.sign_in.as_ref().is_some_and(|account| account.state == AccountState::SignedIn) {
+        items.push(Item::Click("Sign out".to_owned(), Action::SignOut { profile, server }));
+    } else if view.transport == "http" {
+        items.push(Item::Click("Sign in…".to_owned(), Action::SignIn { profile, server }));
+    }
+    items
 }
 
 fn state_words(state: ServerState) -> &'static str {

@@ -13,9 +13,10 @@ pub fn builder<'a>(
         Page::Question { .. } => ("Askfirst: approval", 580.0, 680.0),
         Page::Changes { .. } => ("Askfirst: review changes", 720.0, 700.0),
         Page::RuleEdit { .. } => ("Askfirst: profile edit", 620.0, 580.0),
+        Page::SignIn { .. } => ("Askfirst: sign in", 560.0, 520.0),
         Page::Command { .. } => ("Askfirst: command", 580.0, 360.0),
         Page::Tour => ("Askfirst: tour", 330.0, 330.0),
-        Page::SignIn { .. } | Page::Home => ("Askfirst", 620.0, 620.0),
+        Page::Home => ("Askfirst", 620.0, 620.0),
     };
     // While a call waits, nothing may cover the question or lay other text over its buttons.
     let is_question = matches!(page, Page::Question { .. });

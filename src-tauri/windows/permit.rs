@@ -30,6 +30,9 @@ pub fn request(page: &Page, request: &Request) -> Permit {
         (Page::RuleEdit { profile }, Request::DecideEdit(asked)) if asked.profile == *profile => {
             Permit::Decide(vec![asked.id.to_string()])
         }
+        (Page::SignIn { id }, Request::DecideSignIn(asked)) if asked.id == *id => {
+            Permit::Decide(vec![id.clone()])
+        }
         (Page::Command { id }, Request::DecideCommand(asked)) if asked.id == *id => {
             Permit::Decide(vec![id.clone()])
         }

@@ -55,13 +55,18 @@ pub fn current(page: &Page, overview: &Overview) -> Option<Page> {
             let command = commands.iter().find(|held| held.id == *id).or(commands.first())?;
             Some(Page::Command { id: command.id.clone() })
         }
+        Page::SignIn { id } => {
+            let open = &overview.sign_ins;
+            let sign_in = open.iter().find(|sign_in| sign_in.id == *id).or(open.first())?;
+            Some(Page::SignIn { id: sign_in.id.clone() })
+        }
         Page::RuleEdit { profile } => {
             let edited = || overview.profiles.iter().filter(|view| view.edit.is_some());
             let view = edited().find(|view| view.name == *profile).or_else(|| edited().next())?;
             Some(Page::RuleEdit { profile: view.name.clone() })
         }
         // A finished review stays, to say which hosts need a restart.
-        Page::Changes { .. } | Page::SignIn { .. } | Page::Tour | Page::Home => Some(page.clone()),
+        Page::Changes { .. } | Page::Tour | Page::Home => Some(page.clone()),
     }
 }
 

@@ -63,6 +63,7 @@ fn typescript() -> String {
     types.request::<api::Review>();
     types.request::<api::DecideEdit>();
     types.request::<api::DecideCommand>();
+    types.request::<api::DecideSignIn>();
     types.request::<api::SetPaused>();
     types.request::<api::SetTerminalApproval>();
 

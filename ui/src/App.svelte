@@ -9,6 +9,7 @@
   import Home from "./pages/Home.svelte";
   import Review from "./pages/Review.svelte";
   import RuleEdit from "./pages/RuleEdit.svelte";
+  import SignIn from "./pages/SignIn.svelte";
   import Tour from "./pages/Tour.svelte";
   import { guard } from "./window/guard.svelte";
 
@@ -44,6 +45,8 @@
       <Review profile={page.profile} server={page.server} {changes} />
     {:else if page.page === "rule_edit"}
       <RuleEdit profile={page.profile} {changes} />
+    {:else if page.page === "sign_in"}
+      <SignIn id={page.id} {changes} />
     {:else if page.page === "command"}
       <Command id={page.id} />
     {:else if page.page === "tour"}

@@ -73,6 +73,11 @@ export type DecideCommand = { id: string, accept: boolean, };
 export type DecideEdit = { profile: ProfileName, id: Digest, accept: boolean, };
 
 /**
+ * Lets a proposed sign-in go on with these of its scopes, or with none given cancels it.
+ */
+export type DecideSignIn = { id: string, scopes: Array<string> | null, };
+
+/**
  * All that the approval window shows. Beyond `prompt`, its text is raw: a view makes it visible.
  */
 export type Detail = { prompt: Prompt,
@@ -423,6 +428,7 @@ export type Requests = {
   review: { request: Review; reply: null };
   decide_edit: { request: DecideEdit; reply: null };
   decide_command: { request: DecideCommand; reply: null };
+  decide_sign_in: { request: DecideSignIn; reply: null };
   set_paused: { request: SetPaused; reply: null };
   set_terminal_approval: { request: SetTerminalApproval; reply: null };
 };

@@ -11,7 +11,7 @@ export interface Waiting {
   page: Page;
 }
 
-export function waiting({ questions, servers, profiles, commands }: Overview): Waiting[] {
+export function waiting({ questions, servers, profiles, commands, sign_ins }: Overview): Waiting[] {
   return [
     ...questions.map(({ id, headline, summary }): Waiting => ({
       icon: "question",
@@ -35,6 +35,12 @@ export function waiting({ questions, servers, profiles, commands }: Overview): W
         detail: edit?.widens.join(" ") ?? "",
         page: { page: "rule_edit", profile: name },
       })),
+    ...sign_ins.map(({ id, server, summary }): Waiting => ({
+      icon: "key",
+      title: `Sign in to ${server}`,
+      detail: summary,
+      page: { page: "sign_in", id },
+    })),
     ...commands.map(({ id, title, details }): Waiting => ({
       icon: "execute",
       title,

@@ -1,0 +1,55 @@
+"""The window that comes before the browser, and signing out in the tray."""
+
+import pytest
+from desk import tray
+
+from rig.remote import launch
+
+
+@pytest.fixture
+def web(serve_web, issuer):
+    return serve_web(issuer=issuer)
+
+
+def test_scopes_are_narrowed_then_demanded_then_signed_out(browser, home, app, web, issuer):
+    web.scopes = {"*": "mail:read mail:write", "create_draft": "mail:write"}
+    host = launch(home, web.url)
+    greeting = host.start_handshake()
+    window = app.window("sign in").wait(issuer.url)
+    assert web.origin in window.text
+    window.focus("Continue in the browser")
+    window.press("Return")
+    window.click("mail:write")
+    assert browser.tabs == [] and issuer.events == []
+    window.click("Continue in the browser")
+    assert browser.sign_in()["scope"] == "mail:read offline_access"
+    window.wait_closed()
+    host.handshake(greeting).tools()
+    tray.wait("Scopes: mail:read")
+
+    call = host.start_call("create_draft")
+    home.person.answer(home.person.question("create_draft"), "once", code=1)
+    window = app.window()
+    window.click("Approve once")
+    window.wait_closed()
+    window = app.window("sign in").wait("wants more access")
+    rows = window.script("return [...document.querySelectorAll('li')].map(row => row.innerText)")
+    assert [row.split()[0] for row in rows if "New" in row] == ["mail:write"]
+    window.click("Continue in the browser")
+    assert {"mail:read", "mail:write"} <= set(browser.sign_in()["scope"].split())
+    assert call.reply().ok
+
+    tray.click("Sign out")
+    tray.wait("Signed out")
+    assert "signed out" in host.ask("ping").text
+    tray.click("Sign in")
+    app.window("sign in")
+
+
+def test_a_command_only_opens_the_window_and_escape_cancels(browser, home, app, web):
+    assert "window" in home.run("login", "mail", "--url", web.url, code=1).stderr
+    window = app.window("sign in")
+    window.press("Escape")
+    window.wait_closed()
+    assert "cancelled" in launch(home, web.url).start_handshake().reply().text
+    assert browser.tabs == []
