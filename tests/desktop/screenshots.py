@@ -87,7 +87,13 @@ def story(home, app, notes, save):
     window.wait_closed()
 
     tray.click("Open Askfirst")
-    photograph("home", app.window(None))
+    window = app.window(None)
+    photograph("home", window)
+    window.press("Escape")
+    window.wait_closed()
+
+    tray.click("Try it")
+    photograph("tour", app.window("tour").wait("A new server"))
 
 
 def main(folder=None):

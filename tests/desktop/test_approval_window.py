@@ -11,7 +11,7 @@ IGNORING = "return document.querySelector('[data-ready=false]') !== null"
 HOLD_TIMERS = """
     const real = window.setTimeout, held = (window.held = []);
     window.setTimeout = (work, delay) => (delay === 500 ? held.push(work) : real(work, delay));
-    window.release = () => { window.setTimeout = real; held.forEach((work) => work()); };
+    window.release = () => { window.setTimeout = real; held.forEach((w) => real(w, 500)); };
     window.releases = 0;
     addEventListener('pointerup', () => window.releases++, true);
 """
