@@ -22,7 +22,7 @@ def test_a_held_command_is_carried_out_by_a_click(home, app, person, host):
     assert "create_draft" not in host.tools()
     window.click("Carry it out")
     window.wait_closed()
-    assert "create_draft" in host.tools()
+    until(lambda: "create_draft" in host.tools(), "the tool to be listed again")
 
 
 def test_the_switch_in_the_window_lets_commands_approve(app, person, host):
@@ -34,7 +34,18 @@ def test_the_switch_in_the_window_lets_commands_approve(app, person, host):
 
 
 @pytest.fixture
-def edit(home, app, notes, host):
+def acknowledged(notes, host):
+    """Until create_draft is acknowledged it asks, whatever the profile allows."""
+    call = host.start_call("create_draft")
+    notes.click("Approve tool")
+    assert call.reply().ok
+    tray.wait("Revoke create_draft")
+    tray.click("New session")
+    tray.wait_gone("Revoke create_draft")
+
+
+@pytest.fixture
+def edit(home, app, acknowledged):
     """The window for an edit that lets create_draft run unasked."""
     home.write_profile(ALLOW, reload=False)
     tray.click("Review an edit of the profile default")
@@ -58,7 +69,7 @@ def test_an_edit_that_is_undone_never_applies(edit, home, person, host):
     assert person.is_asked(host, "create_draft")
 
 
-def test_an_edit_made_while_the_app_was_off_waits_too(home, app, notes, person, mail):
+def test_an_edit_made_while_the_app_was_off_waits_too(home, app, notes, person, mail, acknowledged):
     home.quit()
     home.write_profile(ALLOW)
     app.start()
