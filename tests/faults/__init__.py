@@ -1,0 +1,1 @@
+"""The fault driver: kills every part of a busy home at random, then checks what happened."""
