@@ -1,7 +1,9 @@
 """A real Secret Service (GNOME Keyring) on a session bus of its own."""
 
+import contextlib
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -48,6 +50,17 @@ class Keyring:
             self._daemon.terminate()
             self._daemon.wait(DEADLINE)
             self._daemon = None
+
+    @contextlib.contextmanager
+    def frozen(self, then_crash=False):
+        """It answers nothing meanwhile. With `then_crash`, what it was sent is lost."""
+        self._daemon.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._daemon.send_signal(signal.SIGKILL if then_crash else signal.SIGCONT)
+        if then_crash:
+            self._daemon.wait(DEADLINE)
 
     def lock(self):
         login = "['/org/freedesktop/secrets/collection/login']"

@@ -92,9 +92,7 @@ impl Gate {
             self.audited.notified().await;
             tokio::time::sleep(SETTLE_AFTER).await;
             let _ = self.settle_audit().await;
-            if self.state.lock().servers.values().any(|slot| slot.unsaved) {
-                self.at_desk(Self::save_unsaved).await;
-            }
+            self.at_desk(Self::save_unsaved).await;
         }
     }
 

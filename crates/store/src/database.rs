@@ -4,9 +4,10 @@
 use std::fs::{self, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use rusqlite::{Connection, ErrorCode};
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use crate::{Home, Result, StoreError, files, os};
 
@@ -36,11 +37,13 @@ pub(crate) struct Database {
     path: PathBuf,
     /// With the identity of the file that it opened.
     open: Option<(Connection, Option<u64>)>,
+    /// When the file had last been written, as of the last look at its header.
+    checked: Option<SystemTime>,
 }
 
 impl Database {
     pub(crate) fn new(home: &Home) -> Self {
-        Self { path: home.path().join("askfirst.db"), open: None }
+        Self { path: home.path().join("askfirst.db"), open: None, checked: None }
     }
 
     pub(crate) fn with<T>(
@@ -48,17 +51,23 @@ impl Database {
         work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T> {
         // Rows written to a file that has been deleted or replaced would be lost without a sign.
-        let (connection, identity) = match self.open.take().filter(|o| o.1 == self.identity()) {
+        let file = fs::metadata(&self.path).ok();
+        let found = file.as_ref().map(os::identity);
+        let (connection, identity) = match self.open.take().filter(|open| open.1 == found) {
             Some(open) => open,
             None => self.connect()?,
         };
-        match work(&connection) {
+        let written = file.and_then(|file| file.modified().ok());
+        let sound = if written == self.checked { Ok(()) } else { check_header(&self.path) };
+        match sound.and_then(|()| work(&connection)) {
             Ok(value) => {
+                self.checked = written;
                 self.open = Some((connection, identity));
                 Ok(value)
             }
             Err(error) => {
-                // Closing rolls back an open transaction.
+                // Closing rolls back an open transaction, and must not write to a damaged file.
+                let _ = connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
                 drop(connection);
                 let _lock = is_damage(&error).then(|| self.lock()).transpose()?;
                 Err(self.explain(&error, identity))
@@ -157,6 +166,25 @@ fn open(path: &Path) -> rusqlite::Result<(Connection, i64)> {
         ))?;
     }
     Ok((connection, VERSION))
+}
+
+/// Reads the file itself. An open connection reads its cache and the write-ahead log, so it would
+/// miss that the file was overwritten or emptied, and go on to write into what is left.
+fn check_header(path: &Path) -> rusqlite::Result<()> {
+    let bytes = path.as_os_str().as_encoded_bytes().iter();
+    let escaped: String = bytes.map(|byte| format!("%{byte:02x}")).collect();
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    let read = Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)
+        .and_then(|file| file.pragma_query_value(None, "user_version", |_| Ok(())));
+    match read {
+        // Any other error may come of reading in the middle of a checkpoint.
+        Err(error) if error.sqlite_error_code() == Some(ErrorCode::NotADatabase) => Err(error),
+        _ if fs::metadata(path).is_ok_and(|file| file.len() == 0) => {
+            let code = rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_NOTADB);
+            Err(rusqlite::Error::SqliteFailure(code, Some("the file is empty".to_owned())))
+        }
+        Ok(()) | Err(_) => Ok(()),
+    }
 }
 
 /// A table or column that is gone counts: nothing but a new file would mend it.

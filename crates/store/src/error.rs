@@ -24,7 +24,7 @@ pub enum StoreError {
     Database { path: PathBuf, cause: String, fix: &'static str },
     #[error(
         "The database was damaged ({cause}) and has been set aside as {aside}. \
-         Try again: a new one is started, and tools will ask again."
+         Try again: a new one is started, and tools may ask again."
     )]
     DatabaseSetAside { cause: String, aside: PathBuf },
     #[error("The profile {path} cannot be used: {}{problem}", on_line(*.line))]

@@ -76,6 +76,8 @@ fn path(home: &Home) -> io::Result<PathBuf> {
 
 /// Listens from now on, and resolves when the process is asked to stop.
 pub fn stop_signal() -> io::Result<impl Future<Output = ()> + use<>> {
+    // Once it has a handler, a write past a limit on file size fails instead of ending the process.
+    drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
     let (mut terminate, mut interrupt) =
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     Ok(async move {

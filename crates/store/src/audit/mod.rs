@@ -10,6 +10,8 @@ mod retention;
 mod tests;
 mod writer;
 
+use std::time::Instant;
+
 use askfirst_core::names::{ProfileName, ServerName, SessionId, ToolName};
 use parking_lot::Mutex;
 
@@ -31,6 +33,8 @@ pub struct Audit {
     writer: Mutex<Writer>,
     /// A second connection, so that settling does not hold the writer.
     keeper: Mutex<Database>,
+    /// By both clocks.
+    opened: (Instant, u64),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -53,6 +57,10 @@ pub struct Entry {
     pub outcome: Option<&'static str>,
 }
 
+fn wall_clock() -> u64 {
+    jiff::Timestamp::now().as_millisecond().unsigned_abs()
+}
+
 impl Audit {
     pub fn new(home: &Home, vault: Vault) -> Self {
         Self {
@@ -60,6 +68,7 @@ impl Audit {
             vault,
             writer: Mutex::new(Writer::new(home)),
             keeper: Mutex::new(Database::new(home)),
+            opened: (Instant::now(), wall_clock()),
         }
     }
 
@@ -104,7 +113,8 @@ impl Audit {
         let _lock = self.vault.lock("audit")?;
         let before = Anchor::load(&self.vault)?;
         let retention = Retention::load(&self.vault)?;
-        let now = jiff::Timestamp::now().as_millisecond().unsigned_abs();
+        // A clock that leaps ahead must not make every row look old.
+        let now = wall_clock().min(self.opened.1 + self.opened.0.elapsed().as_millis() as u64);
         let witness = self.writer.lock().witness()?;
         let mut anchor = before.clone();
         keeper.with(|db| {
