@@ -2,6 +2,8 @@
 #![allow(clippy::unwrap_used)]
 
 mod entries;
+#[path = "../../../../tests/fuzz/mutants.rs"]
+mod mutants;
 mod places;
 mod random;
 mod rig;

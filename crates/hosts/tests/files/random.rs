@@ -193,6 +193,26 @@ fn holds_for(file: &str) {
 }
 
 #[test]
+fn a_damaged_file_is_left_alone_or_edited_so_that_it_can_be_given_back() {
+    for file in [CURSOR, ZED, CODEX, HERMES] {
+        let seeds: Vec<String> = (0..30).map(|seed| config(seed, file)).collect();
+        let mut edited = 0;
+        for before in crate::mutants::of(&seeds, 100) {
+            let rig = Rig::new();
+            let path = rig.write(file, &before);
+            let story = String::from_utf8_lossy(&before);
+            if !rig.protect().changes.is_empty() {
+                edited += 1;
+                assert!(rig.protect().changes.is_empty(), "{story:?}");
+                rig.unprotect();
+            }
+            assert!(fs::read(&path).unwrap() == before, "{story:?}");
+        }
+        assert!(edited > 5, "{file}");
+    }
+}
+
+#[test]
 fn unprotect_undoes_protect_in_json() {
     holds_for(CURSOR);
 }

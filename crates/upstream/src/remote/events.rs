@@ -164,6 +164,10 @@ impl Parser {
 }
 
 #[cfg(test)]
+#[path = "../../../../tests/fuzz/mutants.rs"]
+mod mutants;
+
+#[cfg(test)]
 mod tests {
     use super::*;
 
@@ -172,7 +176,7 @@ mod tests {
         for piece in stream.chunks(piece) {
             let mut piece = Bytes::copy_from_slice(piece);
             while let Some(event) = parser.feed(&mut piece)? {
-                events.push(String::from_utf8([event.name, event.data].join(&b'=')).unwrap());
+                events.push(String::from_utf8_lossy(&[event.name, event.data].join(&b'=')).into());
             }
         }
         Ok(events)
@@ -186,6 +190,24 @@ mod tests {
                 let events =
                     read(&mut Parser::new(99), stream.replace('\n', end).as_bytes(), piece);
                 assert_eq!(events.unwrap(), ["=a\n🙂", "endpoint= /x"]);
+            }
+        }
+    }
+
+    #[test]
+    fn a_damaged_stream_reads_the_same_in_any_pieces_and_with_any_line_end() {
+        let seed =
+            "\u{feff}id: 1\nretry: 5\ndata: {\"a\":\ndata:1}\n\n: x\r\nevent: e\r\ndata: é\r\n\r\n";
+        for (round, stream) in mutants::of(&[seed], 5000).enumerate() {
+            let outcome = |stream: &[u8], piece| {
+                let mut parser = Parser::new(10 + round % 20);
+                (read(&mut parser, stream, piece).ok(), parser.is_mid_event(), parser.position)
+            };
+            let whole = outcome(&stream, usize::MAX);
+            assert_eq!(outcome(&stream, 1 + round % 7), whole, "{}", stream.escape_ascii());
+            if let Ok(text) = str::from_utf8(&stream) {
+                let plain = text.replace("\r\n", "\n").replace('\r', "\n");
+                assert_eq!(outcome(plain.as_bytes(), usize::MAX), whole, "{text:?}");
             }
         }
     }
