@@ -122,3 +122,17 @@ def test_a_reply_that_nobody_asked_for_cannot_carry_a_list_to_the_host(gate, ser
     host.tools()
     host.settle()
     assert SEND["description"].encode() not in host.received
+
+
+def test_an_unknown_name_that_comes_during_a_listing_holds_up_no_call(gate, server):
+    host = gate.trusted(server)
+    server.expect("tools/list")
+    server.on["tools/list"] = lambda run, request: None
+    first = host.start_call("no_such_tool")
+    listing = server.expect("tools/list")
+    second, known = host.start_call("nor_this"), host.start_call("read_message")
+    host.settle()
+    del server.on["tools/list"]
+    server.run.reply(listing, {"tools": server.tools})
+    assert first.reply().code == second.reply().code == -32602
+    assert known.reply().ok

@@ -16,6 +16,8 @@ use crate::{schema, text};
 /// when they are read, so a new formula reports no change.
 pub const DIGEST_FORMULA: u32 = 1;
 
+const MOST_VALUES: usize = 100_000;
+
 const KEYS: &[&str] = &[
     "name",
     "title",
@@ -41,6 +43,10 @@ impl Definition {
     /// The error follows "because".
     pub fn read(json: Json<'_>) -> Result<Self, String> {
         let name = json.get("name").and_then(Json::as_str).ok_or("a tool has no name")?;
+        if json.holds_more_than(MOST_VALUES) {
+            let name = text::line(&name, 64);
+            return Err(format!("the tool {name} holds more values than the limit of 100,000"));
+        }
         let ambiguous = |why| format!("the tool {} is ambiguous: {why}", text::line(&name, 64));
         json.check_keys(KEYS).map_err(ambiguous)?;
         if let Some(key) = json.repeated_key() {

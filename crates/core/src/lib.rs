@@ -14,6 +14,7 @@ pub mod launch;
 pub mod listing;
 pub mod mask;
 pub mod names;
+pub mod pace;
 pub mod profile;
 pub mod prompt;
 pub mod record;

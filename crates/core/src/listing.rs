@@ -74,14 +74,15 @@ impl Draft {
     ) -> Result<Option<Json<'a>>, String> {
         response.check_fields(&["tools", "nextCursor"])?;
         let tools = response.field("tools").filter(|tools| tools.kind() == Kind::Array);
-        let tools = tools.ok_or("it has no array of tools")?.elements();
+        let tools = tools.ok_or("it has no array of tools")?;
+        let count = tools.length();
         // Servers written in Go send an empty cursor for "no more".
         let next = response.field("nextCursor").filter(|cursor| !cursor.is(""));
         let cursor = next.map(cursor_key);
 
         self.bytes += response.text.len();
-        self.empty_pages += usize::from(tools.is_empty());
-        if self.listing.tools.len() + tools.len() > MAX_TOOLS {
+        self.empty_pages += usize::from(count == 0);
+        if self.listing.tools.len() + count > MAX_TOOLS {
             return Err("it has more tools than the limit of 10,000".to_owned());
         } else if self.bytes > MAX_MESSAGE {
             return Err("its pages add up to more than the limit of 64 MiB".to_owned());
@@ -94,10 +95,10 @@ impl Draft {
         let mut page = Page {
             cursor: std::mem::replace(&mut self.cursor, cursor),
             response: response.text.to_owned(),
-            tools: Vec::with_capacity(tools.len()),
+            tools: Vec::with_capacity(count),
             is_last: next.is_none(),
         };
-        for tool in tools {
+        for tool in tools.elements() {
             let tool = reuse(Definition::read(tool)?);
             if self.listing.tools.insert(tool.name().clone(), tool.clone()).is_some() {
                 let name = text::line(tool.name().as_str(), 64);

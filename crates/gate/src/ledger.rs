@@ -132,6 +132,10 @@ impl Gate {
             .save(&key.profile, &key.server, &record.encode())
             .map_err(|error| error.to_string());
         self.set_trouble("store", saved.clone().err());
+        if saved.is_err() {
+            // A keyring that did not answer may yet carry the write out.
+            self.state.lock().servers.entry(key.clone()).or_default().unsaved = true;
+        }
         saved.map_err(|cause| match narrows {
             true => {
                 format!("{cause} The change holds until Askfirst stops, but is not stored yet.")
@@ -142,10 +146,20 @@ impl Gate {
         Ok(result)
     }
 
-    /// Tries again to store what [`Self::narrow`] could not.
+    /// Brings the stores into line with memory, after a failed write or a lost database.
     pub(crate) fn save_unsaved(&self) {
-        let unsaved = |(key, slot): (&Key, &crate::state::Slot)| slot.unsaved.then(|| key.clone());
-        let keys: Vec<Key> = self.state.lock().servers.iter().filter_map(unsaved).collect();
+        if self.state.lock().servers.is_empty() {
+            return;
+        }
+        let stored = self.records.list();
+        let unsaved = |(key, slot): (&Key, &mut crate::state::Slot)| {
+            let is_own =
+                |(profile, server): &(_, _)| key.profile == *profile && key.server == *server;
+            slot.unsaved |= matches!(&slot.record, Some(Ok(record)) if **record != Record::default())
+                && stored.as_ref().is_ok_and(|stored| !stored.iter().any(is_own));
+            slot.unsaved.then(|| key.clone())
+        };
+        let keys: Vec<Key> = self.state.lock().servers.iter_mut().filter_map(unsaved).collect();
         for key in keys {
             let _ = self.narrow(&key, |_| ());
         }
@@ -185,11 +199,21 @@ impl Gate {
             });
             return Ok(());
         }
-        let announced = &mut state.servers.entry(key.clone()).or_default().announced;
+        let slot = state.servers.entry(key.clone()).or_default();
+        let accepted = terms.record.tools.values().map(Vec::len).sum();
+        if slot.announcing.1 != accepted {
+            slot.announcing = (Default::default(), accepted);
+        }
+        let (announced, pace, now) =
+            (&mut slot.announced, &mut slot.announcing.0, self.clock.now());
+        if pace.next() > now {
+            return Ok(());
+        }
         if announced.len() > 2 * askfirst_core::listing::MAX_TOOLS {
             announced.clear();
         }
         if changes.iter().filter(|change| announced.insert(change.id())).count() > 0 {
+            pace.note(now);
             let (title, body) =
                 (format!("{server} has changed"), describe(&server, &changes) + &clash);
             self.notify(Notice::Changed { profile, server, title, body });

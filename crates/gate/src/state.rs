@@ -52,10 +52,12 @@ pub struct State {
 pub struct Slot {
     /// `None` until it has been read.
     pub record: Option<Result<Arc<Record>, String>>,
-    /// A revocation or block that holds in memory, but could not be stored yet.
+    /// The stores may not hold the record that is in memory: a write failed, or they lost it.
     pub unsaved: bool,
     /// The changes that a notification has told of.
     pub announced: BTreeSet<Digest>,
+    /// The pace of those notifications, and how many definitions were accepted when it began.
+    pub announcing: (askfirst_core::pace::Pace<3, 3600>, usize),
     pub health: Arc<Mutex<Health>>,
 }
 

@@ -15,6 +15,10 @@ impl<'a> Edits<'a> {
         Self { text, edits: Vec::new() }
     }
 
+    pub fn len(&self) -> usize {
+        self.edits.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.edits.is_empty()
     }

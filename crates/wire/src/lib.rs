@@ -26,3 +26,10 @@ pub use setup::Setup;
 pub const MAX_MESSAGE: usize = 64 << 20;
 /// The deepest nesting of objects and arrays in a message.
 pub const MAX_DEPTH: usize = 256;
+/// The most messages in a batch, and the most keys in an envelope, its `params` or its `result`.
+/// Each costs more memory than the bytes that spell it.
+const MAX_MEMBERS: usize = 10_000;
+/// The most keys in one object of a call, counting those of the objects around it.
+const MAX_CALL_KEYS: usize = 250_000;
+/// The longest id, in bytes.
+const MAX_ID: usize = 4096;

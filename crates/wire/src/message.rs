@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::json::{Scan, Scanner, find};
-use crate::{Id, Json, JsonError, Kind, Salvage, compose, mcp};
+use crate::{Id, Json, JsonError, Kind, MAX_CALL_KEYS, MAX_ID, MAX_MEMBERS, Salvage, compose, mcp};
 
 type Members<'a> = Vec<(Json<'a>, Json<'a>)>;
 
@@ -31,6 +31,7 @@ pub struct Message<'a> {
     envelope: Members<'a>,
     /// The members of `params` or `result`, noted in the same pass that checked them.
     body: Members<'a>,
+    widest: usize,
 }
 
 /// Why a line or a member of a batch is not passed on.
@@ -77,7 +78,9 @@ impl<'a> Packet<'a> {
             }
             Ok(packet) => packet,
             Err(error @ JsonError::Syntax(_)) => fault(mcp::PARSE_ERROR, &error),
-            Err(error @ JsonError::TooDeep) => fault(mcp::INVALID_REQUEST, &error),
+            Err(error @ (JsonError::TooDeep | JsonError::TooWide)) => {
+                fault(mcp::INVALID_REQUEST, &error)
+            }
         }
     }
 
@@ -85,7 +88,7 @@ impl<'a> Packet<'a> {
         let mut scanner = Scanner::new(text);
         let packet = if scanner.kind()? == Kind::Array {
             let mut members = Vec::new();
-            scanner.array(|scanner| Message::scan(scanner).map(|member| members.push(member)))?;
+            scanner.array(|scanner| keep(&mut members, Message::scan(scanner)?))?;
             Self::Batch(members)
         } else {
             Self::One(Message::scan(&mut scanner)?.map(|message| Message { text, ..message }))
@@ -114,25 +117,25 @@ impl<'a> Message<'a> {
 
     fn scan(scanner: &mut Scanner<'a>) -> Scan<Result<Self, Fault>> {
         let (mut envelope, mut body) = (Members::new(), Members::new());
+        scanner.widest = 0;
         let json = match scanner.kind()? {
             Kind::Object => scanner.object(|scanner, key| {
                 let value =
                     if (key.is("params") || key.is("result")) && scanner.kind()? == Kind::Object {
-                        scanner.object(|scanner, key| {
-                            scanner.value().map(|value| body.push((key, value)))
-                        })?
+                        scanner.object(|scanner, key| keep(&mut body, (key, scanner.value()?)))?
                     } else {
                         scanner.value()?
                     };
-                envelope.push((key, value));
-                Ok(())
+                keep(&mut envelope, (key, value))
             })?,
             Kind::Array | Kind::String | Kind::Number | Kind::Boolean | Kind::Null => {
                 scanner.value()?
             }
         };
         Ok(match role(&envelope) {
-            Ok(role) => Ok(Self { text: json.raw(), json, role, envelope, body }),
+            Ok(role) => {
+                Ok(Self { text: json.raw(), json, role, envelope, body, widest: scanner.widest })
+            }
             Err(reason) => Err(Fault::new(mcp::INVALID_REQUEST, reason, json.raw().as_bytes())),
         })
     }
@@ -177,6 +180,9 @@ impl<'a> Message<'a> {
             if method != mcp::CALL_TOOL {
                 return self.check_fields(&["_meta"]);
             }
+            if self.widest > MAX_CALL_KEYS {
+                return Err("an object in it has more keys than the limit of 250,000".to_owned());
+            }
             self.check_fields(&["name", "arguments", "_meta", "requestState", "inputResponses"])?;
             match self.field("arguments").and_then(Json::repeated_key) {
                 Some(key) => Err(format!("its arguments repeat the key {}", shown(&key))),
@@ -194,10 +200,18 @@ impl Json<'_> {
     }
 }
 
+fn keep<T>(list: &mut Vec<T>, item: T) -> Scan {
+    list.push(item);
+    if list.len() > MAX_MEMBERS { Err(JsonError::TooWide) } else { Ok(()) }
+}
+
 fn role<'a>(envelope: &Members<'a>) -> Result<Role<'a>, String> {
     check_keys(envelope, &["jsonrpc", "id", "method", "params", "result", "error"])?;
     let has = |key| find(envelope, key).is_some();
     let id = match find(envelope, "id") {
+        Some(id) if id.raw().len() > MAX_ID => {
+            return Err("its id is longer than the limit of 4,096 bytes".to_owned());
+        }
         Some(id) if id.kind() != Kind::Null => {
             Some(Id::of(id).ok_or("its id is not a string or a number")?)
         }

@@ -29,6 +29,7 @@ enum Topic {
 
 impl Setup {
     const MOST_ENTRIES: usize = 1024;
+    const MOST_BYTES: usize = 8 << 20;
 
     /// Notes a message from the host.
     pub fn sent(&mut self, message: &Message<'_>) {
@@ -55,7 +56,11 @@ impl Setup {
             Role::Response(_) => return,
         };
         self.forget(topic.clone());
-        if let Some(topic) = topic.filter(|_| self.entries.len() < Self::MOST_ENTRIES) {
+        let bytes = self.entries.iter().map(|entry| entry.line.len()).sum::<usize>();
+        let room = self.entries.len() < Self::MOST_ENTRIES
+            && bytes + message.text.len() <= Self::MOST_BYTES;
+        let is_handshake = |topic: &Topic| matches!(topic, Topic::Initialize | Topic::Initialized);
+        if let Some(topic) = topic.filter(|topic| room || is_handshake(topic)) {
             let at = if topic == Topic::Initialize { 0 } else { self.entries.len() };
             let line = Bytes::copy_from_slice(message.text.as_bytes());
             self.entries.insert(at, Entry { topic, unanswered: unanswered.cloned(), line });

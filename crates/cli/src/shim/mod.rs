@@ -131,8 +131,8 @@ impl Shim {
         };
         let (reads_gate, gate_has_room) =
             (to_host.waiting() < BACKLOG, to_gate.waiting() < BACKLOG);
+        // In no fixed order, so that a flood one way cannot starve the other.
         tokio::select! {
-            biased;
             wrote = to_host.write(), if !to_host.is_empty() => wrote.map_or(Event::HostGone, |()| Event::Wrote),
             wrote = to_gate.write(), if !to_gate.is_empty() => {
                 // What the gate said before it went is still to be read.

@@ -19,6 +19,8 @@ pub const MASKED: &str = "[masked]";
 
 /// A shorter value would be found in ordinary text.
 const SHORTEST_SECRET: usize = 4;
+/// A value with more to mask than this is masked whole: each edit costs more than what it hides.
+pub const MOST_EDITS: usize = 200_000;
 
 /// Knows some secrets, and how others look.
 #[derive(Clone, Default)]
@@ -85,6 +87,9 @@ impl Mask {
         // For each step of the last path: the step, and whether it or one before it is secret-like.
         let mut walked: Vec<(Step<'a>, bool)> = Vec::new();
         value.leaves(|path, leaf| {
+            if edits.len() > MOST_EDITS {
+                return;
+            }
             let same = |(old, new): &(&(Step<'a>, bool), &Step<'a>)| match (old.0, new) {
                 (Step::Key(old), Step::Key(new)) => std::ptr::eq(old.raw(), new.raw()),
                 (old, new) => old == **new,
@@ -113,6 +118,10 @@ impl Mask {
                 edits.replace(leaf, quote(&masked));
             }
         });
+        if edits.len() > MOST_EDITS {
+            edits = Edits::new(text);
+            edits.replace(value, quote(MASKED));
+        }
         (!edits.is_empty()).then(|| edits.finish())
     }
 }

@@ -21,6 +21,7 @@ use crate::utilities::Utility;
 
 const MOST_CALLS: usize = 1000;
 const MOST_BYTES: usize = 128 << 20;
+const MOST_KEPT: usize = 8 << 10;
 const FIRST_PROGRESS: Duration = Duration::from_secs(1);
 const NEXT_PROGRESS: Duration = Duration::from_secs(5);
 
@@ -55,8 +56,15 @@ pub struct Progress {
 pub struct Running {
     tool: ToolName,
     definition: Digest,
-    arguments: Bytes,
+    arguments: Kept,
     is_utility: bool,
+}
+
+/// What is kept of a running call's arguments, to know its retry by.
+enum Kept {
+    /// Few calls have a retry, so small arguments are not digested until one is due.
+    Whole(Bytes),
+    Digested(Ticket),
 }
 
 impl Call {
@@ -340,7 +348,10 @@ impl Session {
         let running = Running {
             tool: call.tool.clone(),
             definition: tool.tool.digest(),
-            arguments: call.arguments.clone(),
+            arguments: match call.line.len() {
+                ..=MOST_KEPT => Kept::Whole(call.arguments.clone()),
+                _ => Kept::Digested(call.ticket(tool)),
+            },
             is_utility: utility.is_some(),
         };
         self.await_response(call.id.clone(), Purpose::Call(running));
@@ -378,7 +389,10 @@ impl Session {
             () => Outcome::Failed,
         };
         if outcome == Outcome::InputRequired {
-            let ticket = ticket(running.definition, &running.arguments);
+            let ticket = match &running.arguments {
+                Kept::Whole(arguments) => ticket(running.definition, arguments),
+                Kept::Digested(ticket) => *ticket,
+            };
             self.approvals.add(Pass::retry(ticket, request_state(response), self.now));
         }
         let mut line = self.masked(line, response);

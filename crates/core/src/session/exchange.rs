@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use askfirst_wire::Id;
+use askfirst_wire::{Id, MAX_MESSAGE, compose, mcp};
 use bytes::Bytes;
 
 use super::Action;
@@ -23,6 +23,7 @@ struct Batch {
     parts: Vec<Bytes>,
     answers: Vec<(Id, bool)>,
     unanswered: usize,
+    bytes: usize,
 }
 
 impl Exchange {
@@ -55,7 +56,14 @@ impl Exchange {
         };
         let batch = self.batches.get_mut(&key)?;
         batch.unanswered -= 1;
-        if let Some((line, succeeded)) = response {
+        if let Some((mut line, mut succeeded)) = response {
+            if batch.bytes + line.len() > MAX_MESSAGE {
+                let text = "Askfirst: the responses to this batch add up to more than the limit of \
+                            64 MiB. The request may have run.";
+                (line, succeeded) =
+                    (compose::error(Some(&id), mcp::INTERNAL_ERROR, text).into(), false);
+            }
+            batch.bytes += line.len();
             batch.parts.push(line);
             batch.answers.push((id, succeeded));
         }

@@ -152,6 +152,8 @@ impl Session {
             .terms
             .as_ref()
             .is_ok_and(|terms| withheld_feature(&terms.rules, message).is_some());
+        // A host would list at each word of a restless server. It is told at Askfirst's own pace.
+        let is_own = is_own || (method == mcp::TOOLS_CHANGED && self.tools.is_restless(self.now));
         if !is_own && !withheld {
             self.tell_host(line);
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use askfirst_wire::{Id, Message, Role, compose, mcp, with_id};
+use askfirst_wire::{Id, MAX_MESSAGE, Message, Role, compose, mcp, with_id};
 use bytes::Bytes;
 
 use super::requests::{Purpose, Sent, cancellation};
@@ -68,6 +68,13 @@ impl Link {
     pub fn is_connected(&self, attempt: Attempt) -> bool {
         self.attempt == attempt
             && matches!(self.state, LinkState::Greeting | LinkState::Up | LinkState::Draining(_))
+    }
+
+    /// The number of requests has its own limit.
+    fn has_room(&self, line: &Bytes, is_request: bool) -> bool {
+        (is_request || self.held.len() < MOST_HELD)
+            && self.held.iter().map(|held| held.line.len()).sum::<usize>() + line.len()
+                <= MAX_MESSAGE
     }
 
     pub fn unhold(&mut self, id: &Id) {
@@ -314,10 +321,12 @@ impl Session {
         if request.is_none() && matches!(self.link.state, LinkState::Down | LinkState::Resting(_)) {
             self.setup.sent(message);
             self.greeting.initialized |= message.method() == Some(mcp::INITIALIZED);
-        } else if request.is_some() || self.link.held.len() < MOST_HELD {
+        } else if self.link.has_room(&line, request.is_some()) {
             self.link.held.push(Held { line, request, since: self.now });
             self.connect();
             self.expire_held();
+        } else if let Some(id) = request {
+            self.fail_request(&id, "What waits for the server to start is at the limit of 64 MiB.");
         }
     }
 

@@ -347,10 +347,21 @@ impl Session {
         closings.min().into_iter().for_each(|next| self.wake(next));
     }
 
-    /// Closes each timed-out question that has expired, or whose retry would no longer ask.
+    /// Closes each timed-out question that has expired, or whose retry would no longer ask, and the
+    /// oldest of them while their arguments add up to more than one message.
     pub(super) fn close_pointless_questions(&mut self) {
         let mut questions = std::mem::take(&mut self.questions);
         let before = questions.len();
+        let size = |question: &Question| match question.shows {
+            Shows::Lapsed(_) => question.arguments.len(),
+            Shows::Waiting(_) => 0,
+        };
+        let mut bytes: usize = questions.iter().map(size).sum();
+        questions.retain(|question| {
+            let fits = bytes <= askfirst_wire::MAX_MESSAGE || size(question) == 0;
+            bytes -= size(question);
+            fits || question.being_answered
+        });
         questions.retain(|question| match (&question.shows, self.terms(), self.tools.listing()) {
             (Shows::Waiting(_), ..) => true,
             (Shows::Lapsed(until), Ok(terms), Some(listing)) => {

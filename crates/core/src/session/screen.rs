@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use askfirst_wire::{Json, Message};
+use askfirst_wire::{Id, Json, Message, compose, mcp};
 use bytes::Bytes;
 
 use super::calls::Call;
@@ -82,6 +82,12 @@ impl Session {
         let masked = self.mask.relayed(message.json, key_formats);
         if !failed && message.member("error").is_none() {
             return masked.map_or(line, Bytes::from);
+        }
+        // Each value may need two edits, and a report that is masked whole would no longer be one.
+        if message.json.holds_more_than(crate::mask::MOST_EDITS / 2) && message.method().is_none() {
+            let text = "Askfirst: the server's error holds more values than the limit of 100,000.";
+            let id = message.member("id").and_then(Id::of);
+            return compose::error(id.as_ref(), mcp::INTERNAL_ERROR, text).into();
         }
         let line = masked.map_or(line, Bytes::from);
         let labelled = Message::read(&line).and_then(|response| {

@@ -12,6 +12,7 @@ use super::{Action, Moment, Session, Sighting};
 use crate::definition::Definition;
 use crate::digest::Digest;
 use crate::listing::{Draft, Listing, cursor_key};
+use crate::pace::Pace;
 
 /// A server may change without saying so. A call that finds the list older has it fetched again.
 const FRESH_FOR: Duration = Duration::from_secs(60);
@@ -19,6 +20,8 @@ const FRESH_FOR: Duration = Duration::from_secs(60);
 const UNHURRIED: Duration = Duration::from_secs(1);
 /// Some servers announce a change whenever they are asked. This many equal lists are believed.
 const EQUAL_ROUNDS: u32 = 2;
+/// Calls wait through this many lists that are out of date when they arrive.
+const MOST_ROUNDS: u32 = 32;
 
 #[derive(Default)]
 pub struct Tools {
@@ -31,6 +34,10 @@ pub struct Tools {
     pub current_is: u64,
     /// How many fetches in a row have found nothing new.
     unchanged: u32,
+    /// Each list that differs is stored, so an ever-changing one is fetched only now and then.
+    pace: Pace<30, 10>,
+    /// How many fetches in a row were begun because the last was out of date.
+    chased: u32,
     requests: Vec<ListRequest>,
     /// The list whose pages the host is walking.
     served: Option<Arc<Listing>>,
@@ -72,6 +79,10 @@ impl Tools {
         !self.requests.is_empty()
     }
 
+    pub fn is_restless(&self, now: Moment) -> bool {
+        self.pace.next() > now
+    }
+
     pub fn doubt(&mut self) {
         self.fresh_until = None;
     }
@@ -95,7 +106,8 @@ impl Session {
         match self.tools.served.clone().filter(|_| cursor.is_some()) {
             Some(served) => self.serve_page(id, &served, cursor.as_deref()),
             None => {
-                let line = cursor.is_none().then_some(line);
+                // One fetch answers them all, so a crowd of lines need not be kept.
+                let line = (cursor.is_none() && self.tools.requests.len() < 2).then_some(line);
                 self.tools.requests.push(ListRequest { id: id.clone(), cursor, line });
                 self.fetch_tools_if_needed();
             }
@@ -128,6 +140,7 @@ impl Session {
 
     fn fetch_after(&mut self, pause: bool) {
         let at = self.now + if pause { UNHURRIED } else { Duration::ZERO };
+        let at = at.max(self.tools.pace.next());
         self.tools.fetch_at = Some(self.tools.fetch_at.map_or(at, |earlier| earlier.min(at)));
         self.fetch_tools_if_needed();
     }
@@ -270,6 +283,7 @@ impl Session {
         self.tools.current = Some(listing.clone());
         self.tools.current_is = self.tools.begun;
         if !same {
+            self.tools.pace.note(self.now);
             self.actions.push_back(Action::Changed);
         }
 
@@ -290,8 +304,13 @@ impl Session {
             && self.some_call_needs_the_list()
             && self.link.is_up()
         {
-            return self.begin_fetch(round);
+            self.tools.chased += 1;
+            if self.tools.chased < MOST_ROUNDS {
+                return self.begin_fetch(round);
+            }
+            self.fail_calls(&format!("{} keeps changing its list of tools.", self.server), false);
         }
+        self.tools.chased = 0;
         if !fetch.outdated || round >= EQUAL_ROUNDS {
             self.tools.fresh_until = Some(self.now + FRESH_FOR);
             self.judge_waiting();
@@ -299,6 +318,8 @@ impl Session {
         if fetch.outdated {
             self.on_list_changed(false);
         }
+        // A call that came during this fetch, for a name that it lacks, needs one more.
+        self.fetch_tools_if_needed();
     }
 
     /// Under 2026-07-28 a server announces changes only to those who subscribe.

@@ -11,19 +11,27 @@ use crate::clock::timestamp;
 use crate::protocol::tag;
 
 const LOG_LINES: usize = 200;
+/// One event can refuse thousands of calls, each with an audit row, and sessions share threads.
+const ACTIONS_A_TURN: usize = 32;
 
 impl Relay {
     pub(super) fn act(&mut self) {
-        loop {
+        while !self.act_some() {}
+    }
+
+    /// Returns whether that was all.
+    pub(super) fn act_some(&mut self) -> bool {
+        for _ in 0..ACTIONS_A_TURN {
             let mut session = self.live.session.lock();
             let Some(action) = session.next_action() else {
                 (self.wake_at, self.reads_server) =
                     (session.wake_at(), session.wants_server_lines());
-                return;
+                return true;
             };
             drop(session);
             self.carry_out(action);
         }
+        false
     }
 
     fn carry_out(&mut self, action: Action) {

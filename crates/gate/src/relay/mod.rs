@@ -122,7 +122,9 @@ impl Relay {
         let mut timer_set_for = None;
         let mut stopping = false;
         loop {
-            self.act();
+            while !self.act_some() {
+                tokio::task::yield_now().await;
+            }
             if self.wake_at != timer_set_for {
                 timer_set_for = self.wake_at;
                 self.wake_at
@@ -160,12 +162,11 @@ impl Relay {
                 }
                 () = sleep_until(self.ends_by) => return,
                 (attempt, started) = finish_starting(&mut self.starting) => self.on_started(attempt, started),
-                // The host comes first: it cancels, and it is the one that a flood must not starve.
-                frame = self.from_shim.next(), if reads_shim => match frame {
-                    Some(frame) => self.on_shim(frame).await,
-                    None => return,
+                input = next_input((&mut self.from_shim, reads_shim), (&mut self.server, reads_server)) => match input {
+                    Input::Shim(Some(frame)) => self.on_shim(frame).await,
+                    Input::Shim(None) => return,
+                    Input::Server(event) => self.on_server(event),
                 },
-                event = next_event(&mut self.server, reads_server) => self.on_server(event),
                 () = sleep_until(stalls_at) => {}
             }
         }
@@ -189,7 +190,7 @@ impl Relay {
                 heavy(line.len(), || {
                     let packet = Packet::read(&line);
                     self.live.session.lock().on_host_line(self.gate.clock.now(), &line, packet);
-                    self.act();
+                    self.act_some();
                 });
             }
             tag::SETUP => Message::read(&line)
@@ -317,6 +318,23 @@ async fn finish_starting(
     let finished = (*attempt, future.await);
     *starting = None;
     finished
+}
+
+enum Input {
+    Shim(Option<Frame>),
+    Server(Event),
+}
+
+/// Each side comes with whether to read it. They are tried in no fixed order, so that a flood from
+/// one cannot starve the other.
+async fn next_input(
+    (shim, reads_shim): (&mut Inbox, bool),
+    (server, reads_server): (&mut Option<Server>, bool),
+) -> Input {
+    tokio::select! {
+        frame = shim.next(), if reads_shim => Input::Shim(frame),
+        event = next_event(server, reads_server) => Input::Server(event),
+    }
 }
 
 async fn next_event(server: &mut Option<Server>, read: bool) -> Event {

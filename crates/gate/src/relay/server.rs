@@ -22,6 +22,8 @@ pub struct Server {
     life: Life,
     exit: Option<String>,
     input_closed: bool,
+    /// Output comes before the log, but for one line in a few.
+    output_streak: u8,
     ends_by: Option<Instant>,
     /// Its last lines of log, which often say why it ended.
     pub last_lines: VecDeque<String>,
@@ -45,6 +47,7 @@ impl Server {
             life,
             exit: None,
             input_closed: false,
+            output_streak: 0,
             ends_by: None,
             last_lines: VecDeque::new(),
         }
@@ -52,6 +55,14 @@ impl Server {
 
     /// Safe to cancel. Without `read`, its output is left waiting.
     pub async fn next(&mut self, read: bool) -> Event {
+        if self.output_streak >= 8 {
+            self.output_streak = 0;
+            tokio::select! {
+                biased;
+                Some(frame) = self.log.next_or_rest() => return Event::Log(frame),
+                () = std::future::ready(()) => {}
+            }
+        }
         loop {
             let silent = self.output.has_ended() && self.log.has_ended();
             if let Some(exit) = self.exit.take_if(|_| silent) {
@@ -69,6 +80,7 @@ impl Server {
                 },
                 frame = self.output.next_or_rest(), if read && !self.output.has_ended() => {
                     if let Some(frame) = frame {
+                        self.output_streak += 1;
                         return Event::Output(frame);
                     }
                 }

@@ -17,6 +17,8 @@ pub enum JsonError {
     Syntax(usize),
     #[error("it is nested deeper than the limit of 256 levels")]
     TooDeep,
+    #[error("it has more messages or keys side by side than the limit of 10,000")]
+    TooWide,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -100,7 +102,27 @@ impl<'a> Json<'a> {
     }
 
     pub fn get(self, key: &str) -> Option<Json<'a>> {
-        find(&self.members(), key)
+        let mut found = None;
+        let _ = Scanner::new(self.0).object(|scanner, name| {
+            let value = scanner.value()?;
+            found = found.or_else(|| name.is(key).then_some(value));
+            Ok(())
+        });
+        found
+    }
+
+    /// How many elements an array has. Any other value has none.
+    pub fn length(self) -> usize {
+        let mut length = 0;
+        let _ = Scanner::new(self.0).array(|scanner| scanner.value().map(|_| length += 1));
+        length
+    }
+
+    /// Whether it holds more than `most` values, at any depth. Ask before building anything for
+    /// each: a value can be spelt in two bytes.
+    pub fn holds_more_than(self, most: usize) -> bool {
+        let mut scanner = Scanner::new(self.0);
+        self.0.len() > most && scanner.value().is_ok() && scanner.items > most
     }
 
     pub fn at(self, path: &[&str]) -> Option<Json<'a>> {
@@ -127,8 +149,12 @@ impl<'a> Json<'a> {
         out
     }
 
-    /// One member or element a line, with every token spelt as it was.
+    /// One member or element a line, with every token spelt as it was. A value with too many of
+    /// them stays on its one line.
     pub fn pretty(self) -> String {
+        if self.holds_more_than(50_000) {
+            return self.0.to_owned();
+        }
         let mut out = String::new();
         let _ = pretty(&mut Scanner::new(self.0), 0, &mut out);
         out

@@ -10,11 +10,17 @@ pub(crate) struct Scanner<'a> {
     text: &'a str,
     at: usize,
     depth: usize,
+    /// The keys read so far of the objects that are open.
+    keys: usize,
+    /// The most that `keys` has been.
+    pub widest: usize,
+    /// How many members and elements have been read, at any depth.
+    pub items: usize,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, depth: 0 }
+        Self { text, at: 0, depth: 0, keys: 0, widest: 0, items: 0 }
     }
 
     /// The kind of the next value.
@@ -44,13 +50,17 @@ impl<'a> Scanner<'a> {
         &mut self,
         mut member: impl FnMut(&mut Self, Json<'a>) -> Scan,
     ) -> Scan<Json<'a>> {
-        self.sequence(b'{', b'}', |scanner| {
+        let around = self.keys;
+        let object = self.sequence(b'{', b'}', |scanner| {
+            scanner.keys += 1;
             scanner.skip_space();
             let key = scanner.span(Self::string)?;
             scanner.skip_space();
             scanner.expect(b':')?;
             member(scanner, key)
-        })
+        });
+        self.widest = self.widest.max(std::mem::replace(&mut self.keys, around));
+        object
     }
 
     /// Reads an array. `element` must read one value.
@@ -74,6 +84,7 @@ impl<'a> Scanner<'a> {
         self.skip_space();
         if !self.eat(close) {
             loop {
+                self.items += 1;
                 item(self)?;
                 self.skip_space();
                 if self.eat(close) {
