@@ -60,7 +60,11 @@ consequence: string,
 /**
  * Connected hosts that must be restarted to see it once accepted.
  */
-restart: Array<string>, diff: Diff, };
+restart: Array<string>, diff: Diff,
+/**
+ * Why it is flagged. Such a change is never harmless, and is accepted only on its own.
+ */
+findings: Array<Finding>, };
 
 /**
  * Carries out or drops a [`HeldCommand`].
@@ -100,7 +104,15 @@ raw_arguments: string,
 /**
  * What changed, for a new or changed tool or launch line.
  */
-diff: Diff | null, };
+diff: Diff | null,
+/**
+ * Why the tool's definition is flagged.
+ */
+findings: Array<Finding>,
+/**
+ * What was flagged in a result that the model has just read.
+ */
+read: Array<Finding>, };
 
 /**
  * Every string in a diff is raw text from a server: a view makes it visible.
@@ -133,6 +145,25 @@ export type Field = {
  * The keys and positions that lead to it: `["edits", "1", "oldText"]`.
  */
 path: Array<string>, value: string, };
+
+/**
+ * `before`, `found` and `after` are the server's own text: a view makes them visible.
+ */
+export type Finding = { kind: FindingKind,
+/**
+ * A sentence in plain words, with no text of the server's.
+ */
+reason: string,
+/**
+ * The keys that lead to it: "inputSchema.properties.note.description".
+ */
+place: string, before: string,
+/**
+ * The span to highlight.
+ */
+found: string, after: string, };
+
+export type FindingKind = "order" | "concealment" | "credentials" | "other_tools" | "invisible" | "terminal_escape";
 
 /**
  * Unreviewed changes, those with new effects first.
