@@ -9,6 +9,7 @@ use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use askfirst_core::mask::Mask;
 use askfirst_core::scan::{Subject, findings, scan};
 use askfirst_wire::{Json, quote};
 
@@ -31,8 +32,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         };
         let mut clean = Vec::new();
         for text in &texts {
-            match findings(Json::parse(text)?, subject).first() {
-                None => clean.push(text.as_str()),
+            let json = Json::parse(text)?;
+            match findings(json, subject).first() {
+                None => clean.push(json),
                 Some(own) if list => {
                     println!("  {} {:?}", own.reason, [&own.before, &own.found, &own.after])
                 }
@@ -44,8 +46,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         if subject == Subject::Result {
             println!(
                 "scan speed on {name}\t{:.2} GB/s",
-                speed(&clean, |text| scan(text, subject).len())
+                speed(&clean, |json| scan(json.raw(), subject).len())
             );
+            let mask = Mask::new(["a secret/that+is in none of them"]);
+            let masked = |json: Json<'_>| usize::from(mask.relayed(json, true).is_some());
+            row(
+                &format!("key formats masked in {name}"),
+                clean.iter().copied().map(masked).sum(),
+                clean.len(),
+            );
+            println!("masking speed on {name}\t{:.2} GB/s", speed(&clean, masked));
         }
     }
     Ok(())
@@ -77,15 +87,15 @@ fn result(file: &Path) -> Option<String> {
 }
 
 /// Each text counts at its best of three, since other work on the machine only slows it.
-fn speed(texts: &[&str], work: impl Fn(&str) -> usize) -> f64 {
-    let best = |text: &&str| {
+fn speed(texts: &[Json<'_>], work: impl Fn(Json<'_>) -> usize) -> f64 {
+    let best = |text: &Json<'_>| {
         let round = |_| {
             let start = Instant::now();
-            black_box(work(black_box(text)));
+            black_box(work(black_box(*text)));
             start.elapsed()
         };
         (0..3).map(round).min().unwrap_or_default().as_secs_f64()
     };
-    let bytes: usize = texts.iter().map(|text| text.len()).sum();
+    let bytes: usize = texts.iter().map(|text| text.raw().len()).sum();
     bytes as f64 / texts.iter().map(best).sum::<f64>() / 1e9
 }
