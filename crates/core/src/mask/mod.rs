@@ -49,8 +49,10 @@ impl Mask {
         }
         let characters = spellings.iter().flat_map(|own| own.chars());
         let unusual: BTreeSet<char> = characters.filter(|c| !c.is_ascii_alphanumeric()).collect();
-        // The sieve reads raw JSON, where a spelling is escaped once more.
-        let needles = spellings.iter().map(|own| escaped(own).into_bytes().into()).collect();
+        // The sieve also reads raw JSON, where a spelling is escaped once more.
+        let needles: BTreeSet<String> =
+            spellings.iter().flat_map(|own| [own.clone(), escaped(own)]).collect();
+        let needles = needles.into_iter().map(|own| own.into_bytes().into()).collect();
         // The default, a DFA, takes quadratic time to build for a long secret that repeats itself.
         let mut builder = AhoCorasick::builder();
         builder.kind(Some(AhoCorasickKind::ContiguousNFA));

@@ -77,7 +77,10 @@ impl Mask {
     }
 
     fn value(&self, text: &str, key_formats: bool, may_be_binary: bool) -> Option<String> {
-        let mut found: Vec<Range<usize>> = self.find_known(text).collect();
+        let mut found: Vec<Range<usize>> = Vec::new();
+        if self.sieve.as_ref().is_some_and(|sieve| sieve.any(text.as_bytes(), |_| true)) {
+            found.extend(self.find_known(text));
+        }
         let is_base64 = may_be_binary
             && text.len().is_multiple_of(4)
             && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));

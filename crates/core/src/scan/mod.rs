@@ -103,6 +103,12 @@ impl Scan<'_> {
                 at = match bytes[at..] {
                     // Chinese, Japanese and Korean characters, none of which disguises anything.
                     [0xe4..=0xed, ..] => at + 3,
+                    // Nor does a Greek or Cyrillic letter with no Latin one beside it.
+                    [0xce..=0xd1, _, 0xce..=0xd1, ..]
+                        if at >= 2 && !bytes[at - 1].is_ascii_alphanumeric() =>
+                    {
+                        at + 2
+                    }
                     // Nor do the lines of boxes, symbols and emoji.
                     [0xe2, 0x94..=0x9f, ..] | [0xf0, 0x9f, ..] => at + 3,
                     [0xc0..=0xff, ..] | [b'\\', b'u', ..] => self.odd_character(at),
@@ -116,6 +122,9 @@ impl Scan<'_> {
     fn odd_character(&mut self, at: usize) -> usize {
         let json = self.json;
         let Some((c, end)) = next(json, at) else { return at + 1 };
+        if matches!(c, '\u{3400}'..='\u{d7ff}' | '\u{2500}'..='\u{27ff}') {
+            return end;
+        }
         if is_hidden(c) && !is_escaped(json, at) {
             let (span, kind) = hidden::judge(json, at, self.subject);
             self.hits.extend(kind.map(|kind| Hit {
