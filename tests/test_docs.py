@@ -16,7 +16,9 @@ def test_each_test_that_the_security_page_names_exists():
 
 
 def test_each_link_leads_to_a_file():
-    links = [(page, to) for page in PAGES for to in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text())]
+    links = [
+        (page, to) for page in PAGES for to in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text())
+    ]
 
     assert [(page.name, to) for page, to in links if not (page.parent / to).exists()] == []
 

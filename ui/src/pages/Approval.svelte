@@ -9,6 +9,7 @@
   import Button from "../parts/Button.svelte";
   import DiffView from "../parts/DiffView.svelte";
   import EffectChips from "../parts/EffectChips.svelte";
+  import Findings from "../parts/Findings.svelte";
   import Fold from "../parts/Fold.svelte";
   import Icon from "../parts/Icon.svelte";
   import Note from "../parts/Note.svelte";
@@ -67,6 +68,10 @@
         </nav>
       {/if}
     {/snippet}
+
+    <Findings title="Flagged" findings={detail.value.findings} />
+    <!-- The first finding is enough to keep the call itself in view. -->
+    <Findings title="The model has just read this" findings={detail.value.read.slice(0, 1)} />
 
     <div class="card">
       <div class="row wrap">

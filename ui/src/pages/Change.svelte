@@ -5,6 +5,7 @@
   import Chip from "../parts/Chip.svelte";
   import DiffView from "../parts/DiffView.svelte";
   import EffectChips from "../parts/EffectChips.svelte";
+  import Findings from "../parts/Findings.svelte";
   import Raw from "../parts/Raw.svelte";
   import { list } from "../window/text";
 
@@ -30,6 +31,7 @@
     {/if}
   </div>
   <div class="stack">
+    <Findings title="Flagged" findings={change.findings} />
     <DiffView diff={change.diff} />
     {#if change.why && change.new_effects.length > 0}
       <p class="caption">How Askfirst judged what it can do: <Raw text={change.why} /></p>
