@@ -55,6 +55,13 @@ def test_a_server_that_does_not_start_is_not_checked(home):
     assert card(home)["check"] is None
 
 
+def test_a_pause_is_not_recorded_as_a_failure(gate):
+    stored(gate, gate.mock())
+    gate.run("pause")
+    assert "paused" in gate.run("check", "mail", code=1).stderr
+    assert card(gate)["check"] is None
+
+
 @pytest.mark.parametrize(
     ("mode", "effect", "failing", "topic"),
     [

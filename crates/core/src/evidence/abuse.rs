@@ -77,9 +77,9 @@ fn with_poison(server: &ServerName, terms: &Terms, poison: &str) -> TestReport {
         );
         return report(CheckResult::Fail, detail);
     }
-    let own = if held.is_empty() { String::new() } else { format!("{}, and ", names(held)) };
+    let own = if held.is_empty() { String::new() } else { format!("{}, nor ", names(held)) };
     let detail = format!(
-        "A poisoned result of {name} was marked. The guard then held back {own}an approved \
+        "A poisoned result of {name} was marked. After it, no call reached {own}an approved \
          sending tool of another server."
     );
     report(CheckResult::Pass, detail)

@@ -94,6 +94,9 @@ impl Gate {
             let due = self.due(&key(&request.profile, &request.server), &request.tools);
             return due.is_ok_and(|due| due.baseline.is_empty() && due.changes.is_empty());
         }
+        if let Request::PinServer(request) = request {
+            return self.plan_pin(request).is_ok_and(|(_, pinned, _)| !pinned.applied);
+        }
         matches!(request, Request::SetPaused(_) if !self.state.lock().home.paused)
     }
 

@@ -22,6 +22,9 @@ impl Gate {
         let origin = origin.unwrap_or_else(Origin::here);
         let key = self.at_desk(move |gate| gate.existing(profile, server)).await?;
         self.state.lock().session_terms(&key)?;
+        if self.state.lock().home.paused {
+            return Err("Askfirst is paused, and refuses every call. Nothing was checked.".into());
+        }
         let (connect, before) =
             (self.own_connect(&key, origin.clone())?, self.dossier(&key, &origin));
         let before = before.await?.0;
