@@ -7,6 +7,7 @@ mod clock;
 mod connect;
 mod control;
 mod evidence;
+mod editing;
 mod gate;
 mod guards;
 mod hosts;
@@ -26,5 +27,6 @@ pub mod tour;
 mod tray_rule;
 
 pub use client::Client;
+pub use control::widens;
 pub use gate::{Face, Gate};
 pub use service::{DESKTOP_VARIABLES, OpenError, ServeOptions, serve};

@@ -109,6 +109,7 @@ impl Gate {
     pub(crate) fn refresh_profiles(&self) {
         let on_disk = profiles::list(&self.home).unwrap_or_default();
         let mut state = self.state.lock();
+        let before = state.profile_views();
         let State { profiles, sessions, .. } = &mut *state;
         profiles.retain(|name, _| {
             on_disk.contains(name) || sessions.iter().any(|live| live.key.profile == *name)
@@ -117,7 +118,10 @@ impl Gate {
             profiles.keys().filter(|name| !on_disk.contains(name)).cloned().collect();
         drop(state);
         on_disk.iter().chain(&gone).for_each(|name| self.refresh_profile(name));
-        self.changed();
+        // A window asks again after each change, and its asking leads here.
+        if self.state.lock().profile_views() != before {
+            self.changed();
+        }
     }
 
     pub(crate) fn refresh_profile(&self, name: &ProfileName) {

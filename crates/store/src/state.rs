@@ -13,6 +13,7 @@ pub struct HomeState {
     pub strict: bool,
     pub paused: bool,
     pub tray_used: bool,
+    pub welcomed: bool,
     /// The variables that lead to the desktop, which a host may withhold from the shim.
     pub desktop: BTreeMap<String, String>,
     /// For each profile, the version of its rules that the audit log last noted.

@@ -53,8 +53,11 @@ impl Lock {
 
     async fn check(&self, context: &Context) -> Outcome {
         let (profile, text) = (context.profile.clone(), self.read()?);
-        let drift =
-            context.gate().await?.ask(CheckLock { profile, text, origin: Origin::here() }).await?;
+        let drift = context
+            .gate()
+            .await?
+            .ask(CheckLock { profile, text, origin: Some(Origin::here()) })
+            .await?;
         if self.json {
             output::json(&drift);
         } else if drift.is_empty() {

@@ -3,14 +3,18 @@
 
 mod accounts;
 mod evidence;
+mod activity;
+mod edits;
 mod hosts;
 mod views;
 
 pub use accounts::*;
+pub use activity::*;
 use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, QuestionId, SecretName, ServerName, ToolName};
 use askfirst_core::prompt::{Answer, Detail};
 pub use evidence::*;
+pub use edits::*;
 pub use hosts::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -145,9 +149,33 @@ requests! {
     /// Acknowledges what a lock file holds, and returns its servers.
     ImportLock { profile: ProfileName, text: String } -> Vec<ServerName>;
     /// How the servers differ from a lock file.
-    CheckLock { profile: ProfileName, text: String, origin: Origin } -> Vec<ChangeView>;
+    CheckLock { profile: ProfileName, text: String, origin: Option<Origin> } -> Vec<ChangeView>;
     /// Writes what the audit log still holds in memory, and anchors its head in the keyring.
     SettleAudit {} -> ();
+
+    /// What an edit of a profile would lead to, or why it cannot be made. Nothing is written.
+    PlanEdit { profile: ProfileName, edit: ProfileEdit } -> EditPlan;
+    /// Makes an edit. One that widens access needs the [`EditPlan::id`] that was shown.
+    ApplyEdit { profile: ProfileName, edit: ProfileEdit, plan: Option<Digest> } -> ();
+    CreateProfile { name: String } -> ProfileName;
+    GetServer { profile: ProfileName, server: ServerName } -> ServerDetail;
+    /// A server's latest lines of log, masked. Raw text.
+    GetLog { profile: ProfileName, server: ServerName } -> Vec<String>;
+    /// Starts a server that the profile defines, with the gate's own variables, and lists its tools.
+    TestServer { profile: ProfileName, server: ServerName } -> ToolsView;
+    /// A line for each thing that [`ImportLock`] would acknowledge.
+    DescribeLock { text: String } -> Vec<String>;
+    /// One page of the rows between two row numbers that hold the text.
+    SearchAudit { text: String, refused: bool, #[ts(type = "number | null")] before: Option<u64>, #[ts(type = "number")] after: u64 } -> AuditPage;
+    /// The calls between each two neighbouring times, to the quarter of an hour.
+    CountCalls { #[ts(type = "Array<number>")] edges: Vec<u64> } -> Vec<CallCount>;
+    /// A sentence on an intact audit log. Fails with the first edited or missing row.
+    VerifyAudit {} -> String;
+    GetRetention {} -> RetentionView;
+    SetRetention { days: u32, megabytes: u32 } -> ();
+    /// Whether the window should start with its welcome.
+    GetWelcome {} -> bool;
+    EndWelcome {} -> ();
 
     /// Starts a sign-in or joins the one in progress. Returns once it waits for the person.
     StartSignIn { profile: ProfileName, server: ServerName, url: Option<String>, scopes: Option<Vec<String>>, open_browser: bool, origin: Option<Origin> } -> Option<SignInView>;

@@ -83,7 +83,7 @@ impl Gate {
         self.end_grants(&Key { profile: view.profile, server: view.server }, &revocation).map(drop)
     }
 
-    fn end_grants(&self, key: &Key, revocation: &Revocation) -> Result<usize, String> {
+    pub(crate) fn end_grants(&self, key: &Key, revocation: &Revocation) -> Result<usize, String> {
         let state = self.state.lock();
         let in_sessions: usize = state
             .sessions_of(key)

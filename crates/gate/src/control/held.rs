@@ -2,7 +2,6 @@
 //! window offers to carry it out.
 
 use askfirst_core::names::ToolName;
-use askfirst_core::record::Lock;
 use askfirst_core::text;
 
 use crate::api::{HeldCommand, HostsAction, Notice, Page, Request, Review, ReviewVerdict};
@@ -39,6 +38,22 @@ pub fn widens(request: &Request) -> bool {
         Request::TryExample(_) | Request::CheckServer(_) => false,
         // These drop blocks, and make whatever comes next a baseline.
         Request::DeleteProfile(_) | Request::ForgetServer(_) => true,
+        // Without a plan, an edit that widens is refused.
+        Request::ApplyEdit(request) => request.plan.is_some(),
+        // Keeping less erases evidence.
+        Request::SetRetention(_) => true,
+        Request::PlanEdit(_)
+        | Request::CreateProfile(_)
+        | Request::GetServer(_)
+        | Request::GetLog(_)
+        | Request::TestServer(_)
+        | Request::DescribeLock(_)
+        | Request::SearchAudit(_)
+        | Request::CountCalls(_)
+        | Request::VerifyAudit(_)
+        | Request::GetRetention(_)
+        | Request::GetWelcome(_)
+        | Request::EndWelcome(_) => false,
         Request::DecideSignIn(request) => request.scopes.is_some(),
         // Where the person rules, a sign-in goes no further than its window until it is accepted.
         Request::StartSignIn(_) | Request::PasteRedirect(_) | Request::AwaitSignIn(_) => false,
@@ -124,9 +139,7 @@ impl Gate {
             Request::ApplyHosts(request) => self.describe_wish(&request.wish)?,
             Request::SetPaused(_) => ("end the pause".to_owned(), Vec::new()),
             Request::ImportLock(request) => {
-                let lock = Lock::decode(&request.text).map_err(|error| error.to_string())?;
-                let lines = lock.servers.iter().flat_map(|(server, locked)| locked.summary().into_iter().map(move |line| format!("{server}: {line}")));
-                (format!("acknowledge a lock file in the profile {}", request.profile), lines.collect())
+                (format!("acknowledge a lock file in the profile {}", request.profile), super::lock::describe(&request.text)?)
             }
             Request::DeleteProfile(request) => {
                 (format!("delete the profile {}", request.profile), vec!["Its rules, approvals, blocks and secrets would be deleted.".to_owned()])

@@ -7,11 +7,20 @@ use askfirst_core::record::{Lock, Record};
 use askfirst_core::terms::Terms;
 
 use super::review::change_view;
-use crate::api::{ChangeView, CheckLock};
+use crate::api::{ChangeView, CheckLock, Origin};
 use crate::clock::timestamp;
 use crate::gate::Gate;
 use crate::protocol::{Connect, Target};
 use crate::state::Key;
+
+/// A line for each thing that importing would acknowledge.
+pub(super) fn describe(text: &str) -> Result<Vec<String>, String> {
+    let servers = Lock::decode(text).map_err(|error| error.to_string())?.servers;
+    let lines = servers.iter().flat_map(|(server, locked)| {
+        locked.summary().into_iter().map(move |line| format!("{server}: {line}"))
+    });
+    Ok(lines.collect())
+}
 
 impl Gate {
     pub(super) fn export_lock(&self, profile: &ProfileName) -> Result<String, String> {
@@ -45,6 +54,7 @@ impl Gate {
         &self,
         CheckLock { profile, text, origin }: CheckLock,
     ) -> Result<Vec<ChangeView>, String> {
+        let origin = origin.unwrap_or_else(Origin::here);
         let mut drift = Vec::new();
         for (server, locked) in Lock::decode(&text).map_err(|error| error.to_string())?.servers {
             let key = Key { profile: profile.clone(), server: server.clone() };

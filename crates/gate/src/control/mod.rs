@@ -1,5 +1,6 @@
 //! Carries out the control API's requests.
 
+mod activity;
 mod answers;
 mod grants;
 mod held;
@@ -7,12 +8,13 @@ mod lock;
 mod overview;
 mod review;
 mod servers;
+mod welcome;
 
-pub use held::Held;
+pub use held::{Held, widens};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::api::{Ask, Caller, Failure, Notice, Page, Request};
+use crate::api::{Ask, Caller, Failure, GetTools, Notice, Origin, Page, Request, TestServer};
 use crate::gate::{Gate, Stop};
 use crate::state::Key;
 
@@ -30,7 +32,7 @@ impl Gate {
     pub async fn handle(&self, caller: Caller, request: Request) -> Result<Value, Failure> {
         let reply = async {
             let request = match caller {
-                Caller::Terminal if held::widens(&request) => {
+                Caller::Terminal if widens(&request) => {
                     self.at_desk(|gate| gate.admit_or_hold(request)).await?
                 }
                 Caller::Terminal | Caller::Person => request,
@@ -86,7 +88,11 @@ impl Gate {
             Request::PreviewEntry(request) => reply(self.preview_entry(request).await),
             Request::AddEntry(request) => desk!(|gate| gate.add_entry(&request)),
             Request::PickTools(request) => desk!(|gate| gate.pick_tools(request)),
-            Request::RemoveServer(request) => desk!(|gate| gate.remove_server(request)),
+            Request::RemoveServer(request) => {
+                let (profile, server) = (request.profile.clone(), request.server.clone());
+                self.at_desk(|gate| gate.remove_server(request)).await?;
+                reply(self.delete_accounts(&profile, Some(&server)).await)
+            }
             Request::CheckLock(request) => reply(self.check_lock(request).await),
             Request::DecideCommand(request) => match self.take_held(&request.id)? {
                 held if request.accept => {
@@ -102,6 +108,31 @@ impl Gate {
             Request::AwaitSignIn(request) => reply(self.await_sign_in(&request.id).await),
             Request::SignOut(request) => {
                 reply(self.sign_out(Key { profile: request.profile, server: request.server }).await)
+            }
+            Request::PlanEdit(request) => {
+                desk!(|gate| gate.plan_edit(&request.profile, &request.edit))
+            }
+            Request::ApplyEdit(request) => desk!(|gate| gate.apply_edit(&request)),
+            Request::CreateProfile(request) => desk!(|gate| gate.create_profile(&request.name)),
+            Request::GetServer(request) => {
+                desk!(|gate| gate
+                    .server_detail(&Key { profile: request.profile, server: request.server }))
+            }
+            Request::GetLog(request) => {
+                reply(Ok(self.log_of(&Key { profile: request.profile, server: request.server })))
+            }
+            Request::TestServer(TestServer { profile, server }) => {
+                reply(self.tools(GetTools { profile, server, connect: Some(Origin::here()) }).await)
+            }
+            Request::DescribeLock(request) => reply(lock::describe(&request.text)),
+            Request::SearchAudit(request) => reply(self.search_audit(request).await),
+            Request::CountCalls(request) => reply(self.count_calls(request.edges).await),
+            Request::VerifyAudit(_) => reply(self.verify_audit().await),
+            Request::GetRetention(_) => desk!(|gate| gate.retention()),
+            Request::SetRetention(request) => desk!(|gate| gate.set_retention(&request)),
+            Request::GetWelcome(_) => reply(Ok(self.is_welcome_due())),
+            Request::EndWelcome(_) => {
+                desk!(|gate| gate.change_home_state(|home| home.welcomed = true))
             }
             Request::Revoke(request) => desk!(|gate| gate.revoke(request)),
             Request::RevokeGrant(request) => desk!(|gate| gate.revoke_grant(&request.id)),

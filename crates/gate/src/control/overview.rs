@@ -56,7 +56,7 @@ impl Gate {
 }
 
 impl State {
-    pub(super) fn profile_views(&self) -> Vec<ProfileView> {
+    pub(crate) fn profile_views(&self) -> Vec<ProfileView> {
         self.profiles.iter().map(|(name, loaded)| loaded.view(name)).collect()
     }
 

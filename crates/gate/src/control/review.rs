@@ -70,7 +70,7 @@ impl Gate {
         self.accept(&key, due, keep_wording)
     }
 
-    pub(super) fn review(
+    pub(crate) fn review(
         &self,
         Review { profile, server, changes: ids, verdict }: Review,
     ) -> Result<(), String> {

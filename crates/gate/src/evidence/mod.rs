@@ -63,19 +63,8 @@ impl Gate {
         name: &ProfileName,
         edit: impl FnOnce(&mut Draft),
     ) -> Result<(), String> {
-        let failed = |error: askfirst_store::StoreError| error.to_string();
-        let accepted = self.accepted_profile(name)?;
-        let mut draft = Draft::open(&self.home, name).map_err(failed)?;
-        if draft.profile().map_err(failed)? != accepted.profile {
-            return Err(format!(
-                "An edit of the profile {name} waits for you. Decide on it first."
-            ));
-        }
+        let mut draft = self.open_accepted(name)?;
         edit(&mut draft);
-        draft.save().map_err(failed)?;
-        if self.person_rules()? {
-            self.store_accepted(name, &draft.text())?;
-        }
-        self.accepted_profile(name).map(drop)
+        self.save_accepted(name, &draft)
     }
 }

@@ -3,7 +3,7 @@
 mod keys;
 mod preview;
 mod search_path;
-mod shim;
+pub(crate) mod shim;
 mod survey;
 mod watch;
 

@@ -9,7 +9,7 @@ use askfirst_store::Home;
 
 const NAME: &str = if cfg!(windows) { "askfirst.exe" } else { "askfirst" };
 
-pub(super) fn of(home: &Home, profile: &ProfileName) -> Result<Shim, String> {
+pub(crate) fn of(home: &Home, profile: &ProfileName) -> Result<Shim, String> {
     let beside = beside_this_program()?;
     let program =
         if app_image().is_some() { copy_in(home) } else { link_to(&beside).unwrap_or(beside) };
@@ -61,7 +61,7 @@ fn copy_in(home: &Home) -> PathBuf {
 
 /// An AppImage is mounted somewhere else each time, so its shim is copied into the home, beside a
 /// link through which the shim starts the image.
-pub(super) fn install(home: &Home) -> Result<(), String> {
+pub(crate) fn install(home: &Home) -> Result<(), String> {
     let Some(image) = app_image() else { return Ok(()) };
     let (source, copy) = (beside_this_program()?, copy_in(home));
     let (staged, tray) = (copy.with_extension("new"), copy.with_file_name("askfirst-tray"));

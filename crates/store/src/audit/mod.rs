@@ -3,6 +3,7 @@
 //! Rows are never updated. How a call ended is a later row of its own, which a query joins on.
 
 mod anchor;
+mod browse;
 mod chain;
 mod query;
 mod retention;
@@ -17,6 +18,8 @@ use parking_lot::Mutex;
 
 use self::anchor::Anchor;
 pub use self::anchor::Verified;
+use self::browse::Tally;
+pub use self::browse::{Count, Page, Search};
 pub use self::chain::{Fault, FaultKind};
 pub use self::query::{Filter, Row};
 pub use self::retention::Retention;
@@ -35,6 +38,7 @@ pub struct Audit {
     keeper: Mutex<Database>,
     /// By both clocks.
     opened: (Instant, u64),
+    tally: Mutex<Tally>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -69,6 +73,7 @@ impl Audit {
             writer: Mutex::new(Writer::new(home)),
             keeper: Mutex::new(Database::new(home)),
             opened: (Instant::now(), wall_clock()),
+            tally: Mutex::default(),
         }
     }
 
@@ -152,6 +157,17 @@ impl Audit {
     /// The number of the newest row, from which [`Filter::after`] can follow the log.
     pub fn last_row(&self) -> Result<u64> {
         Ok(Database::new(&self.home).with(chain::Link::last)?.row.unsigned_abs())
+    }
+
+    pub fn page(&self, search: &Search) -> Result<Page> {
+        Database::new(&self.home).with(|db| browse::page(db, search))
+    }
+
+    /// The calls between each two neighbouring times, to the quarter of an hour.
+    pub fn counts(&self, edges: &[u64]) -> Result<Vec<Count>> {
+        let mut tally = self.tally.lock();
+        Database::new(&self.home).with(|db| tally.catch_up(db))?;
+        Ok(tally.between(edges))
     }
 
     /// Passes each matching row to `each`, oldest first, until that returns false.

@@ -101,7 +101,7 @@ pub(super) fn run(
     Ok(())
 }
 
-fn read(row: &rusqlite::Row<'_>) -> Row {
+pub(super) fn read(row: &rusqlite::Row<'_>) -> Row {
     Row {
         row: number(row, 0).unwrap_or_default(),
         time: number(row, 1).unwrap_or_default(),
@@ -120,10 +120,10 @@ fn read(row: &rusqlite::Row<'_>) -> Row {
 }
 
 /// A log that was tampered with must still be readable, so a wrong type reads as absent.
-fn text(row: &rusqlite::Row<'_>, column: usize) -> Option<String> {
+pub(super) fn text(row: &rusqlite::Row<'_>, column: usize) -> Option<String> {
     Some(String::from_utf8_lossy(row.get_ref(column).ok()?.as_bytes().ok()?).into_owned())
 }
 
-fn number(row: &rusqlite::Row<'_>, column: usize) -> Option<u64> {
+pub(super) fn number(row: &rusqlite::Row<'_>, column: usize) -> Option<u64> {
     row.get::<_, i64>(column).ok()?.try_into().ok()
 }

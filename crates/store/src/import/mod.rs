@@ -44,7 +44,8 @@ pub fn read(path: &Path) -> Result<Vec<Found>> {
     parse(&files::read_text(path, MOST_MIB)?).map_err(|problem| StoreError::file(path, problem))
 }
 
-fn parse(text: &str) -> Result<Vec<Found>, String> {
+/// The error follows the name of the file.
+pub fn parse(text: &str) -> Result<Vec<Found>, String> {
     // A config is often pasted from a README, fence and all.
     let lines = text.lines().map(|line| if line.starts_with("```") { "" } else { line });
     let text = &lines.collect::<Vec<_>>().join("\n");

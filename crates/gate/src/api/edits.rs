@@ -1,0 +1,78 @@
+//! The edits of a profile that the control API makes, and what it shows of one server.
+
+use askfirst_core::digest::Digest;
+use askfirst_core::names::{ServerName, ToolName};
+use askfirst_core::profile::Mode;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// Not `Debug`, as some hold secrets.
+#[derive(Clone, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum ProfileEdit {
+    Mode {
+        mode: Mode,
+    },
+    Strict {
+        strict: bool,
+    },
+    Enabled {
+        server: ServerName,
+        enabled: bool,
+    },
+    Tool {
+        server: ServerName,
+        tool: ToolName,
+        choice: ToolChoice,
+    },
+    /// Acknowledges the visible tools of a server's first listing.
+    Acknowledge {
+        server: ServerName,
+    },
+    Add {
+        server: String,
+        /// A command line, or an address.
+        launch: String,
+        /// One a line: `NAME=value` for a command, `Name: value` for an address.
+        variables: String,
+    },
+    /// Adds the servers in the text of another program's config.
+    Import {
+        text: String,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ToolChoice {
+    /// Runs without asking.
+    Allow,
+    /// Asks until it is approved.
+    Ask,
+    /// Asks on every call.
+    AskAlways,
+    Hide,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct EditPlan {
+    pub id: Digest,
+    /// Each way in which it widens access, as a sentence. With none, it needs no confirming.
+    pub widens: Vec<String>,
+    /// What else there is to know, each as a sentence.
+    pub notes: Vec<String>,
+    /// The servers that it defines.
+    pub added: Vec<ServerName>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ServerDetail {
+    /// Its command line or address, masked. Raw text.
+    pub launch: Option<String>,
+    /// For a server that the profile defines, the JSON to give a host.
+    pub host_entry: Option<String>,
+    /// False for a server that a host's entry wraps.
+    pub defined: bool,
+    /// What the profile's rules make of each tool.
+    pub choices: Vec<(ToolName, ToolChoice)>,
+}

@@ -1,0 +1,168 @@
+//! Turns allow, ask, ask always or hide for one tool into rules. Only rules that name that tool
+//! alone are changed: where a wider one stands in the way, the choice is refused with that rule.
+
+use askfirst_core::effects::Effects;
+use askfirst_core::names::{ServerName, ToolName};
+use askfirst_core::profile::{Mode, Pattern, Tools};
+use askfirst_core::rules::Ruling;
+use askfirst_core::text;
+use serde_json::{Value, json};
+
+use super::Plan;
+use crate::api::ToolChoice;
+use crate::gate::Gate;
+
+impl ToolChoice {
+    pub(super) fn of(ruling: Ruling) -> Self {
+        match () {
+            () if ruling.hidden_by.is_some() => Self::Hide,
+            () if ruling.consent_required => Self::AskAlways,
+            () if ruling.allowed => Self::Allow,
+            () => Self::Ask,
+        }
+    }
+}
+
+impl Gate {
+    pub(super) fn choose(
+        &self,
+        plan: &mut Plan,
+        server: &ServerName,
+        tool: &ToolName,
+        choice: ToolChoice,
+    ) -> Result<(), String> {
+        let (key, terms) = self.terms_in(plan, server)?;
+        let seen = terms.record.latest(tool).ok_or_else(|| self.no_such_tool(&key, tool))?;
+        let (assessed, name) = (terms.assess(&seen.content), text::line(tool.as_str(), 64));
+        let forbidden = terms.rules.ruling(&seen.content).hidden_by == Some("forbidden");
+        let obstacle = match choice {
+            ToolChoice::Hide => None,
+            _ if forbidden => Some("the profile's forbidden list covers it. Edit that in its file"),
+            _ if terms.record.blocked.contains(tool) => {
+                Some("you have blocked it. Unblock it first")
+            }
+            ToolChoice::Allow => assessed
+                .standing
+                .is_unreviewed()
+                .then_some("it is new or has changed. Review that first"),
+            ToolChoice::Ask | ToolChoice::AskAlways => (plan.before.mode == Mode::Unattended)
+                .then_some("nothing asks in unattended mode. Hide it, or change the mode"),
+        };
+        let before = plan.before.server(server).cloned().unwrap_or_default().tools;
+        let after = match obstacle {
+            Some(obstacle) => Err(obstacle.to_owned()),
+            None => rules_for(&before, tool.as_str(), assessed.effects, choice),
+        };
+        let after = after.map_err(|why| format!("{name} stays as it is: {why}."))?;
+
+        let (section, before, after) = (plan.section(server), json!(before), json!(after));
+        for list in ["include", "exclude", "allow", "consent_required"] {
+            if before[list] != after[list] {
+                let rules = if after[list] == json!([]) { &Value::Null } else { &after[list] };
+                plan.draft.set(&["mcp_servers", &section, "tools", list], rules);
+            }
+        }
+        if choice == ToolChoice::Ask {
+            plan.revoke = Some((key, tool.clone()));
+        } else if choice == ToolChoice::Allow {
+            plan.acknowledge(key, [assessed]);
+        }
+        Ok(())
+    }
+}
+
+/// The error is a clause.
+fn rules_for(
+    before: &Tools,
+    name: &str,
+    effects: Effects,
+    choice: ToolChoice,
+) -> Result<Tools, String> {
+    let own = Pattern::exactly(name);
+    let opens = |rule: &Pattern| rule.matches(name, effects);
+    let closes = |rule: &Pattern| rule.matches_in_any_case(name, effects);
+    if !opens(&own) || own.to_string().trim() != own.to_string() {
+        return Err("no rule can spell its name".to_owned());
+    }
+    let put = |rules: &mut Vec<Pattern>, covers: &dyn Fn(&Pattern) -> bool| {
+        if !rules.iter().any(covers) {
+            rules.push(own.clone());
+        }
+    };
+    let take = |key: &str, rules: &mut Vec<Pattern>, covers: &dyn Fn(&Pattern) -> bool| {
+        rules.retain(|rule| *rule != own);
+        rules.iter().find(|rule| covers(rule)).map_or(Ok(()), |rule| {
+            let rule = text::line(&rule.to_string(), 80);
+            Err(format!("the {key} rule \"{rule}\" covers it. Edit that in the profile's file"))
+        })
+    };
+
+    let mut tools = before.clone();
+    if choice != ToolChoice::Hide {
+        take("exclude", &mut tools.exclude, &closes)?;
+        if let Some(include) = &mut tools.include {
+            put(include, &opens);
+        }
+    }
+    match choice {
+        ToolChoice::Hide => put(&mut tools.exclude, &closes),
+        ToolChoice::AskAlways => put(&mut tools.consent_required, &closes),
+        ToolChoice::Ask => {
+            take("consent_required", &mut tools.consent_required, &closes)?;
+            take("allow", &mut tools.allow, &opens)?;
+        }
+        ToolChoice::Allow => {
+            take("consent_required", &mut tools.consent_required, &closes)?;
+            put(&mut tools.allow, &opens);
+        }
+    }
+    Ok(tools)
+}
+
+#[cfg(test)]
+mod tests {
+    use askfirst_core::definition::Definition;
+    use askfirst_core::profile::Profile;
+    use askfirst_core::rules::Rules;
+
+    use super::*;
+
+    const CHOICES: [ToolChoice; 4] =
+        [ToolChoice::Allow, ToolChoice::Ask, ToolChoice::AskAlways, ToolChoice::Hide];
+
+    fn result(tools: &Tools, name: &str) -> ToolChoice {
+        let profile = json!({"mcp_servers": {"mail": {"tools": tools}}});
+        let profile: Profile = serde_json::from_value(profile).unwrap();
+        let tool = json!({"name": name, "annotations": {"readOnlyHint": true}});
+        let tool = Definition::parse(&tool.to_string()).unwrap();
+        ToolChoice::of(Rules::new(&profile, &"mail".parse().unwrap()).ruling(&tool))
+    }
+
+    #[test]
+    fn a_choice_has_its_result_and_no_other_or_names_the_rule_in_its_way() {
+        let lists = [json!([]), json!(["get_a"]), json!(["get_*"]), json!(["effect:read"])];
+        for index in 0..5 * 64 {
+            let tools = json!({
+                "exclude": lists[index % 4], "allow": lists[index / 4 % 4],
+                "consent_required": lists[index / 16 % 4], "include": lists.get(index / 64),
+            });
+            let before: Tools = serde_json::from_value(tools.clone()).unwrap();
+            for choice in CHOICES {
+                match rules_for(&before, "get_a", Effects::READ, choice) {
+                    Ok(after) => {
+                        assert_eq!(result(&after, "get_a"), choice, "{tools}");
+                        assert_eq!(result(&after, "get_b"), result(&before, "get_b"), "{tools}");
+                    }
+                    Err(why) => assert!(why.contains("get_*") || why.contains("effect:read")),
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn allowing_a_tool_named_like_a_glob_allows_no_other() {
+        let tools = rules_for(&Tools::default(), "*", Effects::READ, ToolChoice::Allow).unwrap();
+        assert_eq!(result(&tools, "*"), ToolChoice::Allow);
+        assert_eq!(result(&tools, "get_b"), ToolChoice::Ask);
+    }
+}

@@ -1,0 +1,39 @@
+//! What there is to edit on one server, with its log.
+
+use askfirst_store::HostEntry;
+use askfirst_store::profiles::secrets;
+use serde_json::json;
+
+use super::new_server::launch_line;
+use crate::api::{ServerDetail, ToolChoice};
+use crate::gate::Gate;
+use crate::hosts::shim;
+use crate::state::Key;
+
+impl Gate {
+    pub(crate) fn log_of(&self, key: &Key) -> Vec<String> {
+        let health = self.state.lock().servers.get(key).map(|slot| slot.health.clone());
+        health.map(|health| health.lock().log.clone().into()).unwrap_or_default()
+    }
+
+    pub(crate) fn server_detail(&self, key: &Key) -> Result<ServerDetail, String> {
+        self.known_servers(Some(&key.profile), Some(&key.server))?;
+        let settings = self.accepted_profile(&key.profile)?.server(&key.server);
+        let terms = self.state.lock().terms(key)?;
+        let wrapped = terms.record.launches.last().map(|launch| launch.text());
+        let shim = shim::of(&self.home, &key.profile);
+        let host_entry = shim.ok().filter(|_| settings.is_defined()).map(|shim| {
+            let entry = HostEntry::new(&shim.program, &self.home, &key.profile, &key.server);
+            format!("{:#}", json!({ "mcpServers": { key.server.as_str(): entry } }))
+        });
+        let choices = terms.record.latest.iter().map(|seen| {
+            (seen.content.name().clone(), ToolChoice::of(terms.rules.ruling(&seen.content)))
+        });
+        Ok(ServerDetail {
+            launch: launch_line(&secrets::masked(&settings)).or(wrapped),
+            host_entry,
+            defined: settings.is_defined(),
+            choices: choices.collect(),
+        })
+    }
+}
