@@ -12,6 +12,8 @@ pub enum Action {
     Open(Page),
     /// Opens a page that nobody clicked for, unless its window is already in use.
     Offer(Page),
+    /// Opens the main window at its Hosts view.
+    OpenHosts,
     Answer {
         id: QuestionId,
         answer: Answer,

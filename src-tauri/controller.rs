@@ -76,14 +76,16 @@ impl Controller {
         // A notice may overtake the change that it speaks of.
         self.refresh().await;
         match notice {
-            Notice::NewServer { title, body, .. }
-            | Notice::Unprotected { title, body, .. }
-            | Notice::Trouble { title, body } => {
+            Notice::NewServer { title, body, .. } | Notice::Trouble { title, body } => {
                 self.notifier.tell(Toast::news(&title, &body));
             }
             Notice::Changed { profile, server, title, body } => {
                 let page = Page::Changes { profile, server };
                 self.notifier.tell(Toast::news(&title, &body).with_review(page));
+            }
+            Notice::Unprotected { title, body, .. } => {
+                let buttons = vec![("Protect…".to_owned(), Action::OpenHosts)];
+                self.notifier.tell(Toast { buttons, ..Toast::news(&title, &body) });
             }
             Notice::Show { page } => self.open(page),
         }
@@ -105,6 +107,9 @@ impl Controller {
             if !self.windows.is_open(&page) {
                 self.open(page);
             }
+        } else if action == Action::OpenHosts {
+            self.open(Page::Home);
+            self.windows.turn_to_hosts();
         } else if action == Action::Tour {
             self.open(Page::Tour);
             self.tour.start(&self.gate, &self.windows, &self.notifier);
@@ -153,6 +158,6 @@ async fn request(gate: &Gate, notifier: &Notifier, action: Action) -> Result<(),
         Action::NewSession => gate.ask(person, NewSession {}).await,
         Action::SetPaused(paused) => gate.ask(person, SetPaused { paused }).await,
         Action::Quit => gate.ask(person, Quit {}).await,
-        Action::Open(_) | Action::Offer(_) | Action::Tour => Ok(()),
+        Action::Open(_) | Action::Offer(_) | Action::OpenHosts | Action::Tour => Ok(()),
     }
 }

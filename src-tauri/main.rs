@@ -7,6 +7,7 @@ mod action;
 mod controller;
 #[cfg(test)]
 mod fixtures;
+mod login;
 mod notifications;
 #[cfg_attr(target_os = "linux", path = "platform/linux.rs")]
 #[cfg_attr(target_os = "macos", path = "platform/macos.rs")]
@@ -14,6 +15,7 @@ mod notifications;
 mod platform;
 mod tour;
 mod tray;
+mod welcome;
 mod windows;
 
 use std::error::Error;
@@ -75,7 +77,7 @@ fn start(flags: Flags) -> Result<(), Box<dyn Error>> {
     tauri::async_runtime::set(runtime.handle().clone());
 
     match runtime.block_on(Gate::open(home.clone(), Face::Tray { by_shim: flags.by_shim })) {
-        Ok(gate) => run(&runtime, gate, flags.offer_tour),
+        Ok(gate) => run(&runtime, gate, flags.offer_tour, flags.by_shim),
         Err(OpenError::AlreadyRunning) if flags.by_shim => Ok(()),
         Err(OpenError::AlreadyRunning) => runtime.block_on(show_running_app(&home)),
         Err(OpenError::Failed(failure)) => {
@@ -92,7 +94,12 @@ async fn show_running_app(home: &Home) -> Result<(), Box<dyn Error>> {
     Ok(client.ask(ShowWindow {}).await?)
 }
 
-fn run(runtime: &Runtime, gate: Gate, offer_tour: bool) -> Result<(), Box<dyn Error>> {
+fn run(
+    runtime: &Runtime,
+    gate: Gate,
+    offer_tour: bool,
+    by_shim: bool,
+) -> Result<(), Box<dyn Error>> {
     let (actions, inbox) = Actions::channel();
     let mut app = windows::commands(tauri::Builder::default()).build(tauri::generate_context!())?;
     platform::keep_out_of_dock(&mut app);
@@ -105,6 +112,9 @@ fn run(runtime: &Runtime, gate: Gate, offer_tour: bool) -> Result<(), Box<dyn Er
     let notifier = Notifier::start(runtime.handle(), actions.clone());
     if offer_tour {
         notifier.tell(tour::offer());
+    }
+    if !by_shim {
+        runtime.spawn(welcome::offer(gate.clone(), actions.clone()));
     }
     let tray = Tray::new(app.handle(), actions.clone())?;
     let controller = Controller::new(gate.clone(), tray, notifier.clone(), windows, inbox);

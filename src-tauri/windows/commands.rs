@@ -8,19 +8,28 @@ use serde_json::Value;
 use tauri::{Builder, State, Window, Wry};
 
 use super::permit::{self, Permit};
-use super::{Scene, Stage, Windows};
+use super::{Scene, Stage, Windows, main_window};
 use crate::action::{Action, Actions};
 
 pub fn commands(builder: Builder<Wry>) -> Builder<Wry> {
-    builder
-        .invoke_handler(tauri::generate_handler![next_scene, shown, ask, open, tour, go_on, close])
+    builder.invoke_handler(tauri::generate_handler![
+        next_scene,
+        shown,
+        ask,
+        open,
+        tour,
+        go_on,
+        close,
+        main_window::start_at_login,
+        main_window::save_lock
+    ])
 }
 
 fn closed() -> Failure {
     Failure::new("This window has closed.")
 }
 
-fn not_permitted() -> Failure {
+pub(super) fn not_permitted() -> Failure {
     Failure::new("This window may not do that.")
 }
 

@@ -16,14 +16,17 @@ pub fn builder<'a>(
         Page::SignIn { .. } => ("Askfirst: sign in", 560.0, 520.0),
         Page::Command { .. } => ("Askfirst: command", 580.0, 360.0),
         Page::Tour => ("Askfirst: tour", 330.0, 330.0),
-        Page::Home => ("Askfirst", 620.0, 620.0),
+        Page::Home => ("Askfirst", 980.0, 700.0),
     };
     // While a call waits, nothing may cover the question or lay other text over its buttons.
     let is_question = matches!(page, Page::Question { .. });
     let builder = WebviewWindowBuilder::new(app, label, WebviewUrl::default())
         .title(title)
         .inner_size(width, height)
-        .min_inner_size(f64::min(width, 440.0), f64::min(height, 360.0))
+        .min_inner_size(
+            if *page == Page::Home { 780.0 } else { f64::min(width, 440.0) },
+            f64::min(height, 360.0),
+        )
         .prevent_overflow()
         .visible(false)
         .always_on_top(is_question)

@@ -4,6 +4,7 @@
 mod commands;
 mod frame;
 mod guard;
+mod main_window;
 mod permit;
 mod scene;
 mod stage;
@@ -110,6 +111,12 @@ impl Windows {
         let watch = |label: String| self.with(&label, |stage| stage.scene.subscribe());
         if let Some(mut scenes) = self.label_for(page).and_then(watch) {
             while scenes.changed().await.is_ok() {}
+        }
+    }
+
+    pub fn turn_to_hosts(&self) {
+        if let Some(label) = self.label_for(&Page::Home) {
+            self.with(&label, |stage| stage.revise(|scene| scene.hosts_wanted += 1));
         }
     }
 

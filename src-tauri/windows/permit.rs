@@ -40,9 +40,7 @@ pub fn request(page: &Page, request: &Request) -> Permit {
             Page::RuleEdit { .. } | Page::Command { .. } | Page::SignIn { .. } | Page::Home,
             Request::GetOverview(_),
         ) => Permit::Look,
-        (Page::Home, Request::SetTerminalApproval(_) | Request::SetPaused(_)) => {
-            Permit::Decide(Vec::new())
-        }
+        (Page::Home, _) => super::main_window::permit(request),
         _ => Permit::Refuse,
     }
 }

@@ -15,6 +15,8 @@ pub struct Scene {
     pub changes: u32,
     /// Rises when the window appears or moves: the page then ignores input again.
     pub disturbances: u32,
+    /// Rises when the main window is to turn to its Hosts view.
+    pub hosts_wanted: u32,
     /// Every open question, oldest first.
     pub queue: Vec<Queued>,
     /// For the tour's page, once the tour has begun.
@@ -23,7 +25,15 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(page: Page, overview: &Overview) -> Self {
-        Self { revision: 0, page, changes: 0, disturbances: 0, queue: queue(overview), step: None }
+        Self {
+            revision: 0,
+            page,
+            changes: 0,
+            disturbances: 0,
+            hosts_wanted: 0,
+            queue: queue(overview),
+            step: None,
+        }
     }
 }
 

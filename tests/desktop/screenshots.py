@@ -7,8 +7,10 @@ from pathlib import Path
 from desk import tray
 from desk.app import App
 from desk.commands import run
+from desk.main_window import MainWindow
 from desk.notifications import Notifications
 
+from rig.configs import Config, stdio
 from rig.home import PROJECT, Home
 from rig.tools import DELETE, DRAFT, LIST, READ, SEARCH, SEND
 
@@ -19,7 +21,11 @@ IN_THE_DOCS = [
     "review-light",
     "notification-light",
     "tray-light",
+    "welcome-light",
+    "server-light",
+    "activity-dark",
 ]
+HOSTS = {"claude-desktop": ["files", "calendar"], "cursor": ["issues"]}
 MESSAGE = {
     "to": "accounts@example.com",
     "subject": "Invoice 1042 is overdue",
@@ -32,6 +38,12 @@ def story(home, app, notes, save):
         run("xdotool", "mousemove", 0, 799)
         window.ready()
         save(name, window.x_id)
+
+    window = MainWindow(app.window(None)).wait("The change to")
+    photograph("welcome", window)
+    photograph("restart", window.choose("Protect").wait("Restart Cursor"))
+    window.press("ctrl+w")
+    window.wait_closed()
 
     mail = home.mock([SEARCH, READ, DRAFT, SEND, DELETE])
     host = home.connect(mail, name="claude-ai")
@@ -86,10 +98,19 @@ def story(home, app, notes, save):
     window.press("Escape")
     window.wait_closed()
 
-    tray.click("Open Askfirst")
-    window = app.window(None)
-    photograph("home", window)
-    window.press("Escape")
+    host.start_call("delete_message", {"id": "1042"})
+    notes.wait("delete_message")
+    notes.dismiss_all()
+    window = MainWindow.open(app)
+    for view in ["Waiting", "Approvals", "Activity", "Hosts", "Settings"]:
+        photograph(view.lower(), window.go(view))
+    photograph("profiles", window.choose("Profiles and secrets"))
+    photograph("servers", window.go("Servers"))
+    photograph("add", window.choose("Add a server"))
+    window.go("Servers").click("mail")
+    photograph("server", window.wait("create_draft"))
+    photograph("confirm", window.choose("Remove…"))
+    window.press("Escape", "ctrl+w")
     window.wait_closed()
 
     tray.click("Try it")
@@ -110,6 +131,8 @@ def main(folder=None):
 
         home, notes = Home(), Notifications()
         app = App(home)
+        for host, names in HOSTS.items():
+            Config(home, host, **{name: stdio(["npx", "-y", f"{name}-server"]) for name in names})
         try:
             story(home, app.start(env={"GTK_THEME": theme}), notes, save)
         finally:

@@ -104,7 +104,7 @@ def test_the_app_refuses_an_early_decision_even_if_the_page_sends_it(app):
     window = app.window(None)
     attempt = """
         const {invoke} = window.__TAURI_INTERNALS__, start = performance.now();
-        return invoke('shown', {ids: []})
+        return invoke('shown', {ids: ['set_paused']})
             .then(() => invoke('ask', {request: {set_paused: {paused: false}}}))
             .then(() => 'done', (failure) => failure.message)
             .then((outcome) => performance.now() - start < 490 && outcome);

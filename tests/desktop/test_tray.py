@@ -60,7 +60,7 @@ def test_no_webview_runs_until_a_second_start_opens_the_window(home, app):
     assert home.spawn([TRAY, "--by-shim"]).wait(DEADLINE) == 0
     assert app.webviews() == []
     assert home.spawn([TRAY]).wait(DEADLINE) == 0
-    app.window(None).wait("Nothing waits for you")
+    app.window(None).wait("Welcome to Askfirst")
 
 
 def test_a_shim_starts_the_app(home, notes):

@@ -6,11 +6,11 @@
   import type { Scene } from "./api/generated";
   import Approval from "./pages/Approval.svelte";
   import Command from "./pages/Command.svelte";
-  import Home from "./pages/Home.svelte";
   import Review from "./pages/Review.svelte";
   import RuleEdit from "./pages/RuleEdit.svelte";
   import SignIn from "./pages/SignIn.svelte";
   import Tour from "./pages/Tour.svelte";
+  import Main from "./views/Main.svelte";
   import { guard } from "./window/guard.svelte";
 
   let scene = $state.raw<Scene>();
@@ -27,9 +27,10 @@
   // The only failure is that the window has closed.
   onMount(() => void follow().catch(() => guard.show(undefined)));
 
-  /** The webview's menu offers to reload and go back; only copying is of use here. */
+  /** The webview's menu offers to reload and go back; only copying and pasting are of use here. */
   function menu(event: MouseEvent): void {
-    if (getSelection()?.isCollapsed) event.preventDefault();
+    const typed = event.target instanceof Element && event.target.matches(".control");
+    if (!typed && getSelection()?.isCollapsed) event.preventDefault();
   }
 </script>
 
@@ -52,7 +53,7 @@
     {:else if page.page === "tour"}
       <Tour step={scene.step} queue={scene.queue} />
     {:else}
-      <Home {changes} />
+      <Main {changes} hostsWanted={scene.hosts_wanted} />
     {/if}
   {/key}
 {/if}

@@ -6,8 +6,8 @@ mod client;
 mod clock;
 mod connect;
 mod control;
-mod evidence;
 mod editing;
+mod evidence;
 mod gate;
 mod guards;
 mod hosts;
@@ -27,6 +27,5 @@ pub mod tour;
 mod tray_rule;
 
 pub use client::Client;
-pub use control::widens;
 pub use gate::{Face, Gate};
 pub use service::{DESKTOP_VARIABLES, OpenError, ServeOptions, serve};

@@ -16,9 +16,14 @@ export const shown = (ids: string[]): Promise<unknown> => invoke("shown", { ids 
 export const open = (page: Page): Promise<unknown> => invoke("open", { page });
 export const tour = (): Promise<unknown> => invoke("tour");
 export const goOn = (): Promise<unknown> => invoke("go_on");
+export const startAtLogin = (on: boolean | null): Promise<boolean> =>
+  invoke("start_at_login", { on });
+export const saveLock = (profile: string): Promise<string> => invoke("save_lock", { profile });
 export const close = (): Promise<unknown> => invoke("close");
 
 /** The words of a `Failure`, or of anything else that a call throws. */
 export function messageOf(error: unknown): string {
-  return String(error instanceof Object && "message" in error ? error.message : error);
+  if (error instanceof Object && "message" in error) return String(error.message);
+  // Tauri's own words come before the reason why a typed name is not valid.
+  return String(error).replace(/^invalid args .*?: /, "");
 }

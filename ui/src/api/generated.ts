@@ -26,11 +26,47 @@ export type Answer = "once" | "tool" | "reading" | "server" | "deny" | "block";
  */
 export type AnswerQuestion = { id: QuestionId, answer: Answer, always: boolean, };
 
+/**
+ * Makes an edit. One that widens access needs the [`EditPlan::id`] that was shown.
+ */
+export type ApplyEdit = { profile: ProfileName, edit: ProfileEdit, plan: Digest | null, };
+
+/**
+ * Makes the edits of the plan with this [`HostsPlan::id`]. One that is out of date fails.
+ */
+export type ApplyHosts = { wish: HostsWish, plan: Digest, };
+
+export type AuditPage = {
+/**
+ * Newest first.
+ */
+rows: Array<AuditRow>,
+/**
+ * The next page's `before`. A page may be short, or empty, and still have a next.
+ */
+older: number | null,
+/**
+ * The number of the log's newest row.
+ */
+newest: number, };
+
+export type AuditRow = { row: number, time: number, kind: string, profile: string, host: string | null, server: string | null, tool: string | null, arguments: string | null, decision: string, reason: string,
+/**
+ * Absent while the call runs, and if the gate died first.
+ */
+outcome: string | null, duration_ms: number | null, };
+
 export type Button = { label: string,
 /**
  * Absent for "Review", which opens the window.
  */
 answer: Answer | null, always: boolean, };
+
+export type CallCount = { ran: number,
+/**
+ * Denied, refused, timed out or cancelled.
+ */
+refused: number, };
 
 export type ChangeView = { id: Digest, profile: ProfileName, server: ServerName,
 /**
@@ -67,6 +103,18 @@ restart: Array<string>, diff: Diff,
 findings: Array<Finding>, };
 
 /**
+ * How the servers differ from a lock file.
+ */
+export type CheckLock = { profile: ProfileName, text: string, origin: Origin | null, };
+
+/**
+ * The calls between each two neighbouring times, to the quarter of an hour.
+ */
+export type CountCalls = { edges: Array<number>, };
+
+export type CreateProfile = { name: string, };
+
+/**
  * Carries out or drops a [`HeldCommand`].
  */
 export type DecideCommand = { id: string, accept: boolean, };
@@ -80,6 +128,16 @@ export type DecideEdit = { profile: ProfileName, id: Digest, accept: boolean, };
  * Lets a proposed sign-in go on with these of its scopes, or with none given cancels it.
  */
 export type DecideSignIn = { id: string, scopes: Array<string> | null, };
+ * Deletes a profile's file, records and secrets.
+ */
+export type DeleteProfile = { profile: ProfileName, };
+
+export type DeleteSecret = { profile: ProfileName, name: SecretName, };
+
+/**
+ * A line for each thing that [`ImportLock`] would acknowledge.
+ */
+export type DescribeLock = { text: string, };
 
 /**
  * All that the approval window shows. Beyond `prompt`, its text is raw: a view makes it visible.
@@ -125,12 +183,28 @@ other: Array<ValueDiff>, };
 
 export type Digest = string;
 
+export type EditPlan = { id: Digest,
+/**
+ * Each way in which it widens access, as a sentence. With none, it needs no confirming.
+ */
+widens: Array<string>,
+/**
+ * What else there is to know, each as a sentence.
+ */
+notes: Array<string>,
+/**
+ * The servers that it defines.
+ */
+added: Array<ServerName>, };
+
 export type Effect = "read" | "write" | "destroy" | "send" | "execute" | "spend";
 
 /**
  * A tool's effects hold `read` alone or not at all. A grant's or a server's may hold any.
  */
 export type Effects = Array<"read" | "write" | "destroy" | "send" | "execute" | "spend">;
+
+export type EndWelcome = Record<symbol, never>;
 
 /**
  * Why a request failed, in words that name the cause and the fix.
@@ -176,9 +250,38 @@ export type GetChanges = { profile: ProfileName | null, server: ServerName | nul
 export type GetDetail = { id: QuestionId, };
 
 /**
+ * Every accepted version, oldest first.
+ */
+export type GetHistory = { profile: ProfileName, server: ServerName | null, };
+
+/**
+ * All nine hosts, found or not, with their files and servers.
+ */
+export type GetHosts = { origin: Origin | null, };
+
+/**
+ * A server's latest lines of log, masked. Raw text.
+ */
+export type GetLog = { profile: ProfileName, server: ServerName, };
+
+/**
  * The state of everything, across profiles.
  */
 export type GetOverview = Record<symbol, never>;
+
+export type GetRetention = Record<symbol, never>;
+
+export type GetServer = { profile: ProfileName, server: ServerName, };
+
+/**
+ * A server's tools. With `connect`, a server that the profile defines is started and asked.
+ */
+export type GetTools = { profile: ProfileName, server: ServerName, connect: Origin | null, };
+
+/**
+ * Whether the window should start with its welcome.
+ */
+export type GetWelcome = Record<symbol, never>;
 
 export type GrantView = { id: string, profile: ProfileName, server: ServerName,
 /**
@@ -211,7 +314,141 @@ export type HeldCommand = { id: string,
  */
 title: string, details: Array<string>, };
 
+export type Host = "claude-desktop" | "cursor" | "claude-code" | "vscode" | "windsurf" | "codex" | "gemini" | "hermes" | "zed";
+
+export type HostEdit = { host: Host, path: string,
+/**
+ * The host's names for the servers that change. Untrusted.
+ */
+servers: Array<string>,
+/**
+ * Keys that move into the keyring, or back into the file, each as "VARIABLE of server".
+ */
+keys: Array<string>, hunks: Array<Hunk>, };
+
+export type HostFile = { path: string,
+/**
+ * Why it cannot be read. It then lists no servers, though it may have some.
+ */
+error: string | null, warnings: Array<string>, servers: Array<HostServer>, };
+
+export type HostServer = {
+/**
+ * The host's own name for it. Untrusted.
+ */
+name: string, project: string | null, remote: boolean, protection: Protection,
+/**
+ * The variables that hold a key in plain text.
+ */
+plain_keys: Array<string>,
+/**
+ * Why it will not start, and the fix.
+ */
+problem: string | null, };
+
+export type HostView = { host: Host,
+/**
+ * "Claude Desktop".
+ */
+name: string,
+/**
+ * Whether it has left a config or its folder on this machine.
+ */
+found: boolean, files: Array<HostFile>,
+/**
+ * How to make it read its config again.
+ */
+restart: string,
+/**
+ * How to turn off its own prompts for protected servers.
+ */
+own_prompts: string,
+/**
+ * Sentences on the tools that it reaches without Askfirst.
+ */
+out_of_reach: Array<string>, };
+
+export type HostsAction = "protect" | "unprotect";
+
+export type HostsApplied = {
+/**
+ * The files that changed. Their hosts need a restart.
+ */
+written: Array<WrittenFile>,
+/**
+ * Sentences on the files that could not be changed.
+ */
+errors: Array<string>, };
+
+export type HostsPlan = { id: Digest,
+/**
+ * How many files were looked at.
+ */
+files: number, edits: Array<HostEdit>,
+/**
+ * Project files that are skipped because git shares them with teammates.
+ */
+tracked: Array<string>,
+/**
+ * Keys that `move_keys` would move, each as "VARIABLE of server".
+ */
+plain_keys: Array<string>,
+/**
+ * Sentences on what is out of reach, or odd about a file.
+ */
+notes: Array<string>,
+/**
+ * Sentences on files and servers that should change and cannot.
+ */
+errors: Array<string>, };
+
+/**
+ * Which files to protect or unprotect. With neither `host` nor `file`, every one that is found.
+ */
+export type HostsWish = { action: HostsAction, host: Host | null,
+/**
+ * An absolute path.
+ */
+file: string | null,
+/**
+ * The profile that new entries use.
+ */
+profile: ProfileName,
+/**
+ * Also moves plain-text keys into the keyring.
+ */
+move_keys: boolean,
+/**
+ * Files of [`HostsPlan::tracked`] to edit all the same.
+ */
+confirmed: Array<string>,
+/**
+ * The command whose folder and variables say where to look. The window has none.
+ */
+origin: Origin | null, };
+
+/**
+ * Some changed lines among their neighbours, with secrets masked.
+ */
+export type Hunk = {
+/**
+ * The number of the first line, in the file as it is now.
+ */
+line: number, lines: Array<Span>, };
+
+/**
+ * Acknowledges what a lock file holds, and returns its servers.
+ */
+export type ImportLock = { profile: ProfileName, text: string, };
+
+export type ListSecrets = { profile: ProfileName, };
+
 export type Mode = "ask" | "trust" | "unattended";
+
+/**
+ * Ends every session's grants, as if each host had been restarted.
+ */
+export type NewSession = Record<symbol, never>;
 
 export type Offer = { answer: Answer, label: string,
 /**
@@ -222,6 +459,11 @@ reach: string,
  * The same with "Remember" ticked. Absent for an answer that cannot be remembered.
  */
 reach_always: string | null, covers: number, still_ask: Array<ToolName>, };
+
+/**
+ * The directory and environment of the program that asked for a server.
+ */
+export type Origin = { directory: string, };
 
 export type Overview = {
 /**
@@ -251,6 +493,34 @@ export type Page = { "page": "question", id: QuestionId, } | { "page": "changes"
  * A parameter's shape in words ("string, required"), absent where it does not exist.
  */
 export type ParameterDiff = { name: string, before: string | null, after: string | null, };
+
+/**
+ * Includes and acknowledges these tools. With `may_write`, its sandbox lets it change what it reads.
+ */
+export type PickTools = { profile: ProfileName, server: ServerName, tools: Array<ToolName>, may_write: boolean, };
+
+/**
+ * What an edit of a profile would lead to, or why it cannot be made. Nothing is written.
+ */
+export type PlanEdit = { profile: ProfileName, edit: ProfileEdit, };
+
+/**
+ * What protecting or unprotecting would change. Nothing is written.
+ */
+export type PlanHosts = { wish: HostsWish, };
+
+/**
+ * Not `Debug`, as some hold secrets.
+ */
+export type ProfileEdit = { "kind": "mode", mode: Mode, } | { "kind": "strict", strict: boolean, } | { "kind": "enabled", server: ServerName, enabled: boolean, } | { "kind": "tool", server: ServerName, tool: ToolName, choice: ToolChoice, } | { "kind": "acknowledge", server: ServerName, } | { "kind": "add", server: string,
+/**
+ * A command line, or an address.
+ */
+launch: string,
+/**
+ * One a line: `NAME=value` for a command, `Name: value` for an address.
+ */
+variables: string, } | { "kind": "import", text: string, };
 
 /**
  * The name of a profile, which is also the name of its file.
@@ -310,6 +580,20 @@ export type ProseDiff = {
  */
 label: string, spans: Array<Span>, };
 
+export type Protection = { "state": "protected", profile: ProfileName,
+/**
+ * Its name in Askfirst.
+ */
+server: ServerName,
+/**
+ * Whether a host has connected through Askfirst under that name.
+ */
+connected: boolean, } | { "state": "unprotected" } | { "state": "uncoverable",
+/**
+ * A clause.
+ */
+reason: string, };
+
 /**
  * Names one question, and with it the one call that the question shows.
  */
@@ -320,11 +604,37 @@ export type QuestionKind = "call" | "launch";
 export type Queued = { id: QuestionId, waiting: number, };
 
 /**
+ * Takes a server out of its profile, and deletes its record.
+ */
+export type RemoveServer = { profile: ProfileName, server: ServerName, };
+
+/**
+ * How long the audit log keeps its rows.
+ */
+export type RetentionView = { days: number, megabytes: number, };
+
+/**
  * Decides changes by their [`ChangeView::id`]. One that has changed again since fails.
  */
 export type Review = { profile: ProfileName, server: ServerName, changes: Array<Digest>, verdict: ReviewVerdict, };
 
 export type ReviewVerdict = "accept" | "keep_wording" | "block";
+
+/**
+ * Ends grants: one tool's, one server's, one profile's, or with no profile every grant.
+ */
+export type Revoke = { profile: ProfileName | null, server: ServerName | null, tool: ToolName | null, };
+
+/**
+ * Ends the one grant with this [`GrantView::id`].
+ */
+export type RevokeGrant = { id: string, };
+
+export type Revoked = { grants: number,
+/**
+ * What still runs, such as a tool in `allow`, each as a sentence.
+ */
+notes: Array<string>, };
 
 /**
  * An outside edit of a profile that widens access, and waits for the person.
@@ -353,6 +663,10 @@ changes: number,
  */
 disturbances: number,
 /**
+ * Rises when the main window is to turn to its Hosts view.
+ */
+hosts_wanted: number,
+/**
  * Every open question, oldest first.
  */
 queue: Array<Queued>,
@@ -360,6 +674,34 @@ queue: Array<Queued>,
  * For the tour's page, once the tour has begun.
  */
 step: Step | null, };
+
+/**
+ * One page of the rows between two row numbers that hold the text.
+ */
+export type SearchAudit = { text: string, refused: boolean, before: number | null, after: number, };
+
+/**
+ * The name of a stored secret, as written in `${NAME}`.
+ */
+export type SecretName = string;
+
+export type ServerDetail = {
+/**
+ * Its command line or address, masked. Raw text.
+ */
+launch: string | null,
+/**
+ * For a server that the profile defines, the JSON to give a host.
+ */
+host_entry: string | null,
+/**
+ * False for a server that a host's entry wraps.
+ */
+defined: boolean,
+/**
+ * What the profile's rules make of each tool.
+ */
+choices: Array<[ToolName, ToolChoice]>, };
 
 /**
  * The name of a server. Hosts allow spaces and `@scope/name`; it is never used as a path.
@@ -397,6 +739,10 @@ export type SessionId = string;
 
 export type SetPaused = { paused: boolean, };
 
+export type SetRetention = { days: number, megabytes: number, };
+
+export type SetSecret = { profile: ProfileName, name: SecretName, value: string, };
+
 /**
  * Whether commands may widen access in a home that the tray app has used.
  */
@@ -429,9 +775,25 @@ summary: string,
  */
 link: string | null, };
 
+/**
+ * Deletes a server's tokens, and revokes them at the issuer.
+ */
+export type SignOut = { profile: ProfileName, server: ServerName, };
+
+export type SignedOut = { was_signed_in: boolean,
+/**
+ * Where the issuer did not confirm the revocation, a sentence that says so.
+ */
+warnings: Array<string>, };
+
 export type Span = { kind: SpanKind, text: string, };
 
 export type SpanKind = "same" | "added" | "removed";
+
+/**
+ * Starts a sign-in or joins the one in progress. Returns once it waits for the person.
+ */
+export type StartSignIn = { profile: ProfileName, server: ServerName, url: string | null, scopes: Array<string> | null, open_browser: boolean, origin: Origin | null, };
 
 export type Step = { title: string, text: string, kind: StepKind,
 /**
@@ -442,14 +804,60 @@ suggestion: [Answer, boolean] | null, };
 export type StepKind = "tell" | "ask" | "end";
 
 /**
+ * Starts a server that the profile defines, with the gate's own variables, and lists its tools.
+ */
+export type TestServer = { profile: ProfileName, server: ServerName, };
+
+export type ToolChoice = "allow" | "ask" | "ask_always" | "hide";
+
+/**
  * A tool's name exactly as its server lists it. Show it through [`crate::text`].
  */
 export type ToolName = string;
+
+export type ToolView = { name: ToolName, description: string | null, effects: Effects, why: string,
+/**
+ * "baseline", "acknowledged", "new" or "changed".
+ */
+standing: string,
+/**
+ * What a call would meet in a new session: "runs", "asks", "previews", "refused" or "hidden".
+ */
+verdict: string,
+/**
+ * Why it is flagged, and so withheld.
+ */
+findings: Array<Finding>, };
+
+export type ToolsView = { tools: Array<ToolView>, warnings: Array<string>,
+/**
+ * How long the server took to start and list its tools, if it was asked.
+ */
+connect_ms: number | null, };
+
+export type Unblock = { profile: ProfileName, server: ServerName, tool: ToolName, };
 
 /**
  * A value as compact JSON, absent where it does not exist.
  */
 export type ValueDiff = { name: string, before: string | null, after: string | null, };
+
+/**
+ * A sentence on an intact audit log. Fails with the first edited or missing row.
+ */
+export type VerifyAudit = Record<symbol, never>;
+
+export type VersionView = { server: ServerName, tool: ToolName,
+/**
+ * "baseline", "added", "changed" or "removed".
+ */
+change: string, effects: Effects, digest: Digest | null,
+/**
+ * When the server first offered it.
+ */
+seen: number, acknowledged: number | null, diff: Diff, };
+
+export type WrittenFile = { host: Host, path: string, servers: Array<string>, backup: string, };
 
 export type Requests = {
   get_overview: { request: GetOverview; reply: Overview };
@@ -462,6 +870,39 @@ export type Requests = {
   decide_sign_in: { request: DecideSignIn; reply: null };
   set_paused: { request: SetPaused; reply: null };
   set_terminal_approval: { request: SetTerminalApproval; reply: null };
+  apply_edit: { request: ApplyEdit; reply: null };
+  apply_hosts: { request: ApplyHosts; reply: HostsApplied };
+  check_lock: { request: CheckLock; reply: Array<ChangeView> };
+  count_calls: { request: CountCalls; reply: Array<CallCount> };
+  create_profile: { request: CreateProfile; reply: ProfileName };
+  delete_profile: { request: DeleteProfile; reply: null };
+  delete_secret: { request: DeleteSecret; reply: null };
+  describe_lock: { request: DescribeLock; reply: Array<string> };
+  end_welcome: { request: EndWelcome; reply: null };
+  get_history: { request: GetHistory; reply: Array<VersionView> };
+  get_hosts: { request: GetHosts; reply: Array<HostView> };
+  get_log: { request: GetLog; reply: Array<string> };
+  get_retention: { request: GetRetention; reply: RetentionView };
+  get_server: { request: GetServer; reply: ServerDetail };
+  get_tools: { request: GetTools; reply: ToolsView };
+  get_welcome: { request: GetWelcome; reply: boolean };
+  import_lock: { request: ImportLock; reply: Array<ServerName> };
+  list_secrets: { request: ListSecrets; reply: Array<SecretName> };
+  new_session: { request: NewSession; reply: null };
+  pick_tools: { request: PickTools; reply: null };
+  plan_edit: { request: PlanEdit; reply: EditPlan };
+  plan_hosts: { request: PlanHosts; reply: HostsPlan };
+  remove_server: { request: RemoveServer; reply: null };
+  revoke: { request: Revoke; reply: Revoked };
+  revoke_grant: { request: RevokeGrant; reply: null };
+  search_audit: { request: SearchAudit; reply: AuditPage };
+  set_retention: { request: SetRetention; reply: null };
+  set_secret: { request: SetSecret; reply: null };
+  sign_out: { request: SignOut; reply: SignedOut };
+  start_sign_in: { request: StartSignIn; reply: SignInView | null };
+  test_server: { request: TestServer; reply: ToolsView };
+  unblock: { request: Unblock; reply: null };
+  verify_audit: { request: VerifyAudit; reply: string };
 };
 
 export const EFFECTS = {

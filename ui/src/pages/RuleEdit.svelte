@@ -3,8 +3,8 @@
   import { ask, close } from "../api/calls";
   import { Loaded, Task } from "../api/state.svelte";
   import Button from "../parts/Button.svelte";
+  import Lines from "../parts/Lines.svelte";
   import Note from "../parts/Note.svelte";
-  import Raw from "../parts/Raw.svelte";
   import Sheet from "../parts/Sheet.svelte";
   import Unavailable from "../parts/Unavailable.svelte";
   import { guardShowing } from "../window/guard.svelte";
@@ -15,9 +15,6 @@
   const edit = $derived(overview.value?.profiles.find((view) => view.name === profile)?.edit);
   const task = new Task();
   guardShowing(() => (edit ? [edit.id] : overview.error ? [] : undefined));
-
-  const SIGNS = { same: "", added: "+", removed: "−" };
-  const TONES = { same: undefined, added: "good", removed: "bad" };
 
   function decide(id: string, accept: boolean): Promise<void> {
     return task.run(() => ask("decide_edit", { profile, id, accept }));
@@ -40,14 +37,7 @@
     </Note>
     <section class="card">
       <h2 class="mono">{profile}.toml</h2>
-      <div class="lines mono">
-        {#each edit.lines as { kind, text }, index (index)}
-          <div class="line" data-tone={TONES[kind]}>
-            <span>{SIGNS[kind]}</span>
-            <Raw text={text.replace(/\r?\n$/, "")} />
-          </div>
-        {/each}
-      </div>
+      <Lines lines={edit.lines} />
     </section>
 
     {#snippet actions()}
@@ -66,21 +56,3 @@
 {:else if overview.error}
   <Unavailable cause={overview.error} />
 {/if}
-
-<style>
-  .lines {
-    padding-inline: 0;
-  }
-
-  .line {
-    display: grid;
-    grid-template-columns: 16px minmax(0, 1fr);
-    min-height: 1.45em;
-    padding: 0 14px;
-  }
-
-  .line[data-tone] {
-    background: var(--tone-soft);
-    color: var(--tone);
-  }
-</style>

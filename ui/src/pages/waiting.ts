@@ -49,3 +49,14 @@ export function waiting({ questions, servers, profiles, commands, sign_ins }: Ov
     })),
   ];
 }
+
+/** What is broken, each as a sentence. */
+export function troubles({ troubles, profiles, servers }: Overview): string[] {
+  const failed = servers.filter((server) => server.state === "failed" && server.last_error);
+  const errors = profiles.flatMap((profile) => profile.error ?? []);
+  return [
+    ...troubles,
+    ...errors.filter((error) => !troubles.some((trouble) => trouble.includes(error))),
+    ...failed.map((server) => `${server.name}: ${server.last_error}`),
+  ];
+}

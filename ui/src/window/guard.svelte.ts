@@ -10,6 +10,7 @@ const painted = (): Promise<unknown> =>
 class Guard {
   ready = $state(false);
   #ids: string[] | undefined;
+  #claims: string[][] = [];
   #round = 0;
   /** A press that began too early does not count when it ends in time. */
   #pressedEarly = false;
@@ -18,6 +19,18 @@ class Guard {
   show(ids: string[] | undefined): void {
     this.#ids = ids;
     void this.restart();
+  }
+
+  /** Shows these ids until the returned function is called. Of several claims, the last holds. */
+  claim(ids: string[]): () => void {
+    this.#claims.push(ids);
+    this.show(ids);
+    return () => {
+      this.#claims = this.#claims.filter((claim) => claim !== ids);
+      this.#ids = this.#claims.at(-1) ?? [];
+      // With nothing left to decide there is no need for a delay.
+      void (this.ready && this.#ids.length === 0 ? shown([]) : this.restart());
+    };
   }
 
   async restart(): Promise<void> {
@@ -62,4 +75,10 @@ export const guard = new Guard();
 export function guardShowing(ids: () => string[] | undefined): void {
   const key = $derived(JSON.stringify(ids() ?? null));
   $effect(() => guard.show((JSON.parse(key) as string[] | null) ?? undefined));
+}
+
+/** The same for a part of a page, which holds the guard only while it has something to decide. */
+export function guardDeciding(ids: () => string[]): void {
+  const key = $derived(JSON.stringify(ids()));
+  $effect(() => (key === "[]" ? undefined : guard.claim(JSON.parse(key) as string[])));
 }

@@ -34,3 +34,11 @@ export function count(number: number, noun: string): string {
 export function list(items: string[]): string {
   return new Intl.ListFormat("en-GB").format(items);
 }
+
+/** "3 Mar, 14:05:09", with the year unless it is this one. */
+export function moment(time: number): string {
+  const date = new Date(time);
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  const day = date.toLocaleDateString("en-GB", { day: "numeric", month: "short", year });
+  return `${day}, ${date.toLocaleTimeString("en-GB")}`;
+}

@@ -2,9 +2,9 @@
 //! rule of their own. Times are milliseconds since 1970.
 
 mod accounts;
-mod evidence;
 mod activity;
 mod edits;
+mod evidence;
 mod hosts;
 mod views;
 
@@ -13,8 +13,8 @@ pub use activity::*;
 use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, QuestionId, SecretName, ServerName, ToolName};
 use askfirst_core::prompt::{Answer, Detail};
-pub use evidence::*;
 pub use edits::*;
+pub use evidence::*;
 pub use hosts::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -10,7 +10,7 @@ mod review;
 mod servers;
 mod welcome;
 
-pub use held::{Held, widens};
+pub use held::Held;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -32,7 +32,7 @@ impl Gate {
     pub async fn handle(&self, caller: Caller, request: Request) -> Result<Value, Failure> {
         let reply = async {
             let request = match caller {
-                Caller::Terminal if widens(&request) => {
+                Caller::Terminal if held::widens(&request) => {
                     self.at_desk(|gate| gate.admit_or_hold(request)).await?
                 }
                 Caller::Terminal | Caller::Person => request,

@@ -1,0 +1,16 @@
+//! Opens the welcome at the first start.
+
+use askfirst_gate::Gate;
+use askfirst_gate::api::{Caller, GetHosts, GetWelcome, Page};
+
+use crate::action::{Action, Actions};
+
+/// With no host on this machine there is nothing to protect, and no reason to open a window.
+pub async fn offer(gate: Gate, actions: Actions) {
+    if gate.ask(Caller::Person, GetWelcome {}).await == Ok(true)
+        && let Ok(hosts) = gate.ask(Caller::Person, GetHosts { origin: None }).await
+        && hosts.iter().any(|host| host.found)
+    {
+        actions.send(Action::Offer(Page::Home));
+    }
+}

@@ -1,0 +1,93 @@
+"""The Servers view: rules for each tool, and adding, disabling and removing servers."""
+
+import json
+import shlex
+
+import pytest
+from desk.main_window import MainWindow
+
+from rig.configs import stdio
+from rig.waiting import until
+
+
+@pytest.fixture
+def window(app, host):
+    window = MainWindow.open(app, "Servers")
+    window.click("mail")
+    return window.wait("create_draft")
+
+
+def rules(home):
+    file = home.profile_file()
+    return file.read_text() if file.exists() else ""
+
+
+def test_each_choice_for_a_tool_has_its_result(window, home, host, person):
+    window.assert_accessible()
+    window.choose("Allow", "create_draft").wait("may run without asking").assert_accessible()
+    window.confirm("Allow")
+    assert host.call("create_draft").ok
+    window.choose("Ask", "create_draft").wait_gone("Runs without asking")
+    assert person.is_asked(host, "create_draft")
+    window.choose("Ask always", "create_draft")
+    until(lambda: 'consent_required = ["create_draft"]' in rules(home), "the rule")
+    window.choose("Hide", "create_draft").wait("Hosts do not see it")
+    assert "create_draft" not in host.tools()
+
+
+def test_a_widening_needs_its_dialog_and_enter_does_not_confirm(window, home):
+    edit = {"kind": "tool", "server": "mail", "tool": "create_draft", "choice": "allow"}
+    request = {"apply_edit": {"profile": "default", "edit": edit, "plan": None}}
+    assert "needs confirming" in window.invoke("ask", request=request)
+    window.choose("Allow", "create_draft").wait("may run without asking")
+    window.press("Tab", "Tab")
+    until(lambda: window.script("return document.activeElement.innerText") == "Allow", "the focus")
+    window.press("Return", "Escape")
+    until(lambda: not window.has_dialog, "the dialog to close")
+    assert window.heading == "mail" and "allow" not in rules(home)
+
+
+def test_a_glob_in_the_way_is_named(window, home):
+    home.write_profile('[mcp_servers.mail.tools]\nexclude = ["create_*"]\n')
+    window.wait("Hosts do not see it").choose("Allow", "create_draft")
+    window.wait('the exclude rule "create_*" covers it')
+
+
+def test_an_outside_edit_that_waits_is_never_swept_in(window, home, host, person):
+    edit = '[mcp_servers.mail.tools]\nallow = ["create_draft"]\n'
+    home.write_profile(edit, reload=False)
+    window.choose("Hide", "send_message").wait("Decide on it first")
+    assert rules(home) == edit and person.is_asked(host, "create_draft")
+
+
+def test_a_server_is_disabled_enabled_and_removed(window, home):
+    for tab, text in [("Connection", "Command"), ("History", "first listing"), ("Log", "Its l")]:
+        window.choose(tab).wait(text).assert_accessible()
+    window.choose("Disable").wait("Enable…")
+    assert home.status()["state"] == "disabled"
+    window.choose("Enable…").confirm("Enable").wait("running")
+    window.choose("Remove…").confirm("Remove")
+    assert window.heading == "Servers" and "mcp_servers.mail" not in rules(home)
+
+
+def test_an_added_server_shows_hosts_only_its_picked_tools(app, host, home):
+    window = MainWindow.open(app, "Servers")
+    window.assert_accessible()
+    window.choose("Add a server").fill("Name", "second").fill("Command", "'unclosed")
+    window.choose("Continue…").wait("never closed").assert_accessible()
+    window.fill("Command", shlex.join(map(str, home.mock().command)))
+    window.choose("Continue…").confirm("Add and start").wait("send_message").assert_accessible()
+    window.click("Keep")
+    window.wait("Hosts do not see it")
+    listed = home.connect(server="second").listed
+    assert "search_messages" in listed and "send_message" not in listed
+
+
+def test_an_imported_key_goes_to_the_keyring_and_is_never_shown(app, host, home):
+    key = "correct-horse-battery-staple"
+    config = {"mcpServers": {"second": stdio(["notes-server"], env={"API_TOKEN": key})}}
+    window = MainWindow.open(app, "Servers").choose("Import a config")
+    window.fill("Config", json.dumps(config)).choose("Continue…").wait("second runs: notes-server")
+    assert key not in window.script("return document.querySelector('dialog').innerText")
+    window.confirm("Import").wait("not in use")
+    assert "${SECOND_API_TOKEN}" in rules(home) and key not in rules(home)

@@ -1,0 +1,106 @@
+"""The views Waiting, Approvals, Activity and Settings, and what holds for all six."""
+
+from pathlib import Path
+
+import pytest
+from desk.app import App
+from desk.main_window import MainWindow
+
+from rig.waiting import until
+
+VIEWS = ["Waiting", "Servers", "Approvals", "Activity", "Hosts", "Settings"]
+
+
+@pytest.mark.parametrize("theme", ["Adwaita", "Adwaita:dark"])
+def test_every_view_is_a_key_away_and_accessible(notes, home, theme):
+    app = App(home).start(env={"GTK_THEME": theme})
+    host = home.connect(home.mock())
+    host.start_call("send_message")
+    window = MainWindow.open(app).wait("Review")
+    for number, view in enumerate(VIEWS, 1):
+        window.press(f"ctrl+{number}")
+        until(lambda view=view: window.heading == view, view)
+        window.wait_gone("Loading")
+        window.assert_accessible()
+    window.press("ctrl+w")
+    window.wait_closed()
+    app.close()
+
+
+def test_waiting_sends_a_question_to_the_approval_window(app, host, person):
+    call = host.start_call("create_draft")
+    answer = {"id": person.question("create_draft")["id"], "answer": "once", "always": False}
+    window = MainWindow.open(app).wait("Review")
+    assert "may not" in window.invoke("ask", request={"answer_question": answer})
+    window.choose("Review")
+    app.window().wait("create_draft").press("Escape")
+    assert call.reply().refused
+
+
+def test_a_revoked_approval_asks_again(app, notes, host, person):
+    call = host.start_call("create_draft")
+    notes.click("Approve tool")
+    assert call.reply().ok
+    window = MainWindow.open(app, "Approvals").wait("create_draft")
+    window.assert_accessible()
+    window.choose("Revoke").wait("No approvals")
+    assert person.is_asked(host, "create_draft")
+
+
+def test_unblocking_is_refused_unless_its_dialog_is_shown(app, host, person):
+    person.decide(host, "create_draft", "block")
+    window = MainWindow.open(app, "Approvals").wait("blocked")
+    unblock = {"profile": "default", "server": "mail", "tool": "create_draft"}
+    assert "nothing was done" in window.invoke("ask", request={"unblock": unblock})
+    window.choose("Unblock…").confirm("Unblock")
+    assert "create_draft" in host.tools()
+
+
+def test_activity_is_live_searchable_and_verifies(app, host, person):
+    window = MainWindow.open(app, "Activity").wait("0 refused")
+    person.decide(host, "create_draft", "deny")
+    person.decide(host, "send_message", "deny")
+    window.wait("mail › create_draft").wait("mail › send_message").wait("2 refused")
+    window.assert_accessible()
+    window.fill("Search the log", "SEND_").wait_gone("create_draft")
+    window.wait("mail › send_message").fill("Search the log", "%").wait("No row matches")
+    window.choose("Verify the log").wait("The audit log is intact")
+
+
+def test_settings_change_profiles_secrets_and_retention(app, host, home):
+    window = MainWindow.open(app, "Settings").fill("Days", "7").choose("Save…").confirm("Save")
+    assert "7 days" in home.run("audit", "retention").stdout
+    window.choose("Profiles and secrets").fill("Name of a new", "work").choose("Create")
+    window.wait("Profile: work").choose("Trust").confirm("Change it").wait("An acknowledged tool")
+    assert 'mode = "trust"' in home.profile_file("work").read_text()
+    window.fill("Secret", "MAIL_KEY").fill("Value", "a-long-value").choose("Store").wait("MAIL_KEY")
+    assert "MAIL_KEY" in home.run("secret", "list", profile="work").stdout
+    window.assert_accessible()
+    window.choose("Delete this profile…").confirm("Delete")
+    assert not home.profile_file("work").exists()
+
+
+def test_a_lock_file_is_exported_checked_and_imported(app, host, home):
+    window = MainWindow.open(app, "Servers")
+    window.click("mail")
+    window.choose("Acknowledge…").confirm("Acknowledge")
+    window.go("Settings").choose("Profiles and secrets").choose("Export").wait("Saved as")
+    lock = (Path(home.env["HOME"]) / "askfirst.lock").read_text()
+    window.give_file("Check…", lock).wait("The servers match")
+    window.give_file("Import…", lock).wait("mail: send_message can").confirm("Acknowledge")
+    window.wait("Acknowledged mail")
+
+
+def test_looking_at_a_server_changes_nothing_that_would_make_the_window_look_again(app, host):
+    window = MainWindow.open(app, "Servers")
+    window.click("mail")
+    window.wait("create_draft")
+    changes = """
+        const {invoke} = window.__TAURI_INTERNALS__;
+        const scene = () => invoke('next_scene', {seen: null});
+        const look = () => invoke('ask', {request: {get_server: arguments[0]}});
+        return scene().then((before) => look().then(look).then(scene)
+            .then((after) => after.changes - before.changes));
+    """
+    server = {"profile": "default", "server": "mail"}
+    until(lambda: window.script(changes, server) == 0, "the window to rest")

@@ -1,0 +1,28 @@
+<!-- Lets the person choose a text file, in the system's own dialog. -->
+<script lang="ts">
+  import type { Task } from "../api/state.svelte";
+  import Button from "./Button.svelte";
+
+  const { label, task, ontext }: { label: string; task: Task; ontext: (text: string) => unknown } =
+    $props();
+
+  const MOST_MIB = 64;
+  let input: HTMLInputElement;
+
+  async function read(): Promise<void> {
+    const file = input.files?.[0];
+    if (!file) return;
+    try {
+      if (file.size > MOST_MIB << 20) throw new Error(`The file is larger than ${MOST_MIB} MiB.`);
+      const bytes = new Uint8Array(await file.arrayBuffer());
+      const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
+      await ontext(new TextDecoder(encoding).decode(bytes));
+    } finally {
+      // Otherwise choosing the same file again would be no change.
+      input.value = "";
+    }
+  }
+</script>
+
+<Button busy={task.busy} onclick={() => input.click()}>{label}</Button>
+<input hidden type="file" aria-label={label} bind:this={input} onchange={() => task.run(read)} />

@@ -1,0 +1,36 @@
+<!-- Shows what a wish leads to, and carries it out. -->
+<script lang="ts">
+  import { Task } from "../api/state.svelte";
+  import Button from "../parts/Button.svelte";
+  import Dialog from "../parts/Dialog.svelte";
+  import Note from "../parts/Note.svelte";
+  import Progress from "../parts/Progress.svelte";
+  import Raw from "../parts/Raw.svelte";
+  import { pending, type Wish } from "./confirm.svelte";
+
+  const { wish }: { wish: Wish } = $props();
+  const task = new Task();
+
+  function dismiss(): void {
+    pending.wish = undefined;
+  }
+</script>
+
+<Dialog title={wish.title} decides={wish.id} error={task.error} onclose={dismiss}>
+  <Note tone="warn">
+    <ul class="stack">
+      {#each wish.warnings as text, index (index)}<li><Raw {text} /></li>{/each}
+    </ul>
+  </Note>
+  {#each wish.notes ?? [] as text, index (index)}<p class="muted"><Raw {text} /></p>{/each}
+
+  {#snippet actions()}
+    <Button approves busy={task.busy} onclick={() => task.run(() => wish.run().then(dismiss))}>
+      {wish.action}
+    </Button>
+    <div class="grow">
+      {#if task.busy}<Progress text="Working…" />{/if}
+    </div>
+    <Button aria-keyshortcuts="Escape" onclick={dismiss}>Cancel</Button>
+  {/snippet}
+</Dialog>

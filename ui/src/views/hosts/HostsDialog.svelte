@@ -1,0 +1,56 @@
+<!-- Shows the diff of protecting or unprotecting, makes it, and says what to do next. -->
+<script lang="ts">
+  import { ask } from "../../api/calls";
+  import type { Overview } from "../../api/generated";
+  import { Loaded } from "../../api/state.svelte";
+  import Button from "../../parts/Button.svelte";
+  import Dialog from "../../parts/Dialog.svelte";
+  import Note from "../../parts/Note.svelte";
+  import Progress from "../../parts/Progress.svelte";
+  import { HostsEdit, type Target } from "./edit.svelte";
+  import NextSteps from "./NextSteps.svelte";
+  import Plan from "./Plan.svelte";
+
+  const {
+    overview,
+    target,
+    onclose,
+  }: { overview: Overview; target: Target; onclose: () => unknown } = $props();
+
+  const hosts = new Loaded(() => (void overview, ask("get_hosts", { origin: null })));
+  const edit = new HostsEdit(() => (void overview, target));
+  const verb = $derived(target.action === "protect" ? "Protect" : "Unprotect");
+  const object = $derived(
+    target.host
+      ? (hosts.value?.find((it) => it.host === target.host)?.name ?? "this host")
+      : "everything",
+  );
+</script>
+
+<Dialog
+  title={edit.applied ? "What is left to do" : `${verb} ${object}?`}
+  decides={edit.id}
+  error={edit.task.error}
+  {onclose}
+>
+  {#if edit.applied}
+    <NextSteps applied={edit.applied} hosts={hosts.value ?? []} />
+  {:else}
+    {#if target.action === "unprotect" && edit.id}
+      <Note tone="warn">
+        These servers will be reached directly, and Askfirst will no longer ask.
+      </Note>
+    {/if}
+    <Plan {edit} profiles={overview.profiles} />
+  {/if}
+
+  {#snippet actions()}
+    {#if edit.id}<Button approves busy={edit.task.busy} onclick={() => edit.apply()}>
+        {verb}
+      </Button>{/if}
+    <div class="grow">
+      {#if edit.task.busy}<Progress text="Writing…" />{/if}
+    </div>
+    <Button aria-keyshortcuts="Escape" onclick={onclose}>{edit.id ? "Cancel" : "Done"}</Button>
+  {/snippet}
+</Dialog>

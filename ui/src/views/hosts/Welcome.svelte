@@ -1,0 +1,105 @@
+<!-- The first start: the hosts found, one button to protect them, and what to do next. -->
+<script lang="ts">
+  import { ask, tour } from "../../api/calls";
+  import type { Overview } from "../../api/generated";
+  import { Loaded } from "../../api/state.svelte";
+  import Awaited from "../../parts/Awaited.svelte";
+  import Button from "../../parts/Button.svelte";
+  import Empty from "../../parts/Empty.svelte";
+  import Progress from "../../parts/Progress.svelte";
+  import Sheet from "../../parts/Sheet.svelte";
+  import { stay } from "../place.svelte";
+  import StartAtLogin from "../settings/StartAtLogin.svelte";
+  import { HostsEdit } from "./edit.svelte";
+  import HostFiles from "./HostFiles.svelte";
+  import NextSteps from "./NextSteps.svelte";
+  import Plan from "./Plan.svelte";
+
+  const { overview, ondone }: { overview: Overview; ondone: () => unknown } = $props();
+
+  const hosts = new Loaded(() => (void overview, ask("get_hosts", { origin: null })));
+  const edit = new HostsEdit(() => (void overview, { action: "protect", host: null }));
+  edit.guard();
+
+  const finish = (): Promise<void> => edit.task.run(() => ask("end_welcome", {}).finally(ondone));
+
+  async function protect(): Promise<void> {
+    await edit.apply();
+    if (!edit.applied) return;
+    document.querySelector("h1")?.focus();
+    await edit.task.run(() => ask("end_welcome", {}));
+  }
+</script>
+
+<div class="welcome">
+  <Sheet
+    icon="shield"
+    tone={edit.applied ? "good" : "accent"}
+    title={edit.applied ? "One step is left" : "Welcome to Askfirst"}
+    subtitle={edit.applied
+      ? "A host reads its settings when it starts. Until you restart it, it is not protected."
+      : "Askfirst stands between your AI apps and their tools, and asks you before a tool runs."}
+    error={edit.task.error}
+    onescape={stay}
+  >
+    <Awaited data={hosts}>
+      {#snippet children(all)}
+        {#if edit.applied}
+          <NextSteps applied={edit.applied} hosts={all} />
+          <div class="card"><StartAtLogin task={edit.task} /></div>
+        {:else}
+          {#each all.filter((host) => host.found) as host (host.host)}
+            <article class="card">
+              <h2>{host.name}</h2>
+              <HostFiles {host} />
+              {#if host.files.every((file) => !file.error && file.servers.length === 0)}
+                <p class="muted">It has no servers yet.</p>
+              {/if}
+            </article>
+          {:else}
+            <Empty
+              icon="shield"
+              title="No host found"
+              text="When an app such as Claude Desktop or Cursor has a server, you can protect it under Hosts."
+            />
+          {/each}
+          <Plan {edit} profiles={overview.profiles} folded />
+        {/if}
+      {/snippet}
+    </Awaited>
+
+    {#snippet actions()}
+      <div class="row">
+        {#if edit.id}
+          <Button approves busy={edit.task.busy} onclick={protect}>Protect</Button>
+          <span class="hint">Each file is backed up, and you can undo this at any time.</span>
+        {:else}
+          <Button onclick={tour}>Try it: a short tour</Button>
+        {/if}
+        <div class="grow">
+          {#if edit.task.busy}<Progress text="Working…" />{/if}
+        </div>
+        <Button onclick={finish}>{edit.id ? "Not now" : "Done"}</Button>
+      </div>
+    {/snippet}
+  </Sheet>
+</div>
+
+<style>
+  .welcome {
+    height: 100%;
+    --side: max(var(--gap-5), (100% - 660px) / 2);
+  }
+
+  .welcome :global(:is(header, main, footer)) {
+    padding-inline: var(--side);
+  }
+
+  .welcome :global(main) {
+    padding-inline: calc(var(--side)) calc(var(--side) - var(--gap-3));
+  }
+
+  .welcome :global(header) {
+    padding-block: 44px 20px;
+  }
+</style>

@@ -1,0 +1,66 @@
+// An edit of hosts' files: planned again whenever its options change, and applied as it was shown.
+
+import { ask } from "../../api/calls";
+import type {
+  Host,
+  HostsAction,
+  HostsApplied,
+  HostsPlan,
+  HostsWish,
+  HostServer,
+  HostView,
+} from "../../api/generated";
+import { Loaded, Task } from "../../api/state.svelte";
+import { guardDeciding } from "../../window/guard.svelte";
+
+export interface Target {
+  action: HostsAction;
+  /** Null for every host. */
+  host: Host | null;
+}
+
+export class HostsEdit {
+  profile = $state("default");
+  moveKeys = $state(false);
+  confirmed = $state<string[]>([]);
+  applied = $state.raw<HostsApplied>();
+  readonly task = new Task();
+  readonly planned: Loaded<{ wish: HostsWish; plan: HostsPlan }>;
+
+  /** It is also planned again when something that `target` reads has changed. */
+  constructor(target: () => Target) {
+    this.planned = new Loaded(async () => {
+      const options = {
+        profile: this.profile,
+        move_keys: this.moveKeys,
+        confirmed: [...this.confirmed],
+      };
+      const wish = { ...target(), ...options, file: null, origin: null };
+      return { wish, plan: await ask("plan_hosts", { wish }) };
+    });
+  }
+
+  /** The id of the plan, while there is something to apply. */
+  get id(): string | undefined {
+    const plan = this.planned.value?.plan;
+    return !this.applied && plan?.edits.length ? plan.id : undefined;
+  }
+
+  /** For a plan that is shown outside a dialog. */
+  guard(): void {
+    guardDeciding(() => (this.id ? [this.id] : []));
+  }
+
+  apply(): Promise<void> {
+    return this.task.run(async () => {
+      if (!this.planned.value) return;
+      const { wish, plan } = this.planned.value;
+      this.applied = await ask("apply_hosts", { wish, plan: plan.id });
+    });
+  }
+}
+
+export function serversOf(host: HostView, state?: HostServer["protection"]["state"]): HostServer[] {
+  const servers = host.files.flatMap((file) => file.servers);
+  return servers.filter((server) => !state || server.protection.state === state);
+}

@@ -1,0 +1,28 @@
+// Where in the main window the person is.
+
+import type { IconName } from "../parts/icons";
+
+export const VIEWS = {
+  waiting: { title: "Waiting", icon: "question" },
+  servers: { title: "Servers", icon: "server" },
+  approvals: { title: "Approvals", icon: "check" },
+  activity: { title: "Activity", icon: "chart" },
+  hosts: { title: "Hosts", icon: "shield" },
+  settings: { title: "Settings", icon: "sliders" },
+} satisfies Record<string, { title: string; icon: IconName }>;
+
+export type View = keyof typeof VIEWS;
+
+export type Place =
+  | { view: View; page?: undefined }
+  | { view: "servers"; page: "add" | "import" }
+  | { view: "servers"; page: "server" | "pick"; profile: string; server: string };
+
+export const place = $state<{ now: Place }>({ now: { view: "waiting" } });
+
+export function go(to: Place): void {
+  place.now = to;
+}
+
+/** Escape leads nowhere from the top of a view. */
+export function stay(): void {}

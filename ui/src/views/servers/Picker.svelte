@@ -1,0 +1,90 @@
+<!-- Starts a server that was just added, and lets the person pick the tools that hosts may see. -->
+<script lang="ts">
+  import { ask } from "../../api/calls";
+  import { Loaded, Task } from "../../api/state.svelte";
+  import Button from "../../parts/Button.svelte";
+  import Empty from "../../parts/Empty.svelte";
+  import Note from "../../parts/Note.svelte";
+  import Progress from "../../parts/Progress.svelte";
+  import Raw from "../../parts/Raw.svelte";
+  import Sheet from "../../parts/Sheet.svelte";
+  import { guardDeciding } from "../../window/guard.svelte";
+  import { count } from "../../window/text";
+  import { go } from "../place.svelte";
+  import ToolSummary from "./ToolSummary.svelte";
+
+  const { profile, server }: { profile: string; server: string } = $props();
+
+  let attempt = $state(0);
+  const listed = new Loaded(() => (void attempt, ask("test_server", { profile, server })));
+  const tools = $derived(listed.value?.tools ?? []);
+  let picked = $derived(
+    tools.filter((tool) => tool.effects.every((it) => it === "read")).map((tool) => tool.name),
+  );
+  const task = new Task();
+
+  const show = (): void => go({ view: "servers", page: "server", profile, server });
+  const keep = (): Promise<void> =>
+    ask("pick_tools", { profile, server, tools: picked, may_write: false }).then(show);
+  const undo = (): Promise<void> =>
+    ask("remove_server", { profile, server }).then(() => go({ view: "servers" }));
+  guardDeciding(() => ["remove_server", ...(listed.value ? ["pick_tools"] : [])]);
+
+  function again(): void {
+    listed.error = undefined;
+    attempt++;
+  }
+</script>
+
+<Sheet
+  icon="server"
+  title="Pick the tools of {server}"
+  subtitle="Hosts see only those that you tick. The ones that only read are ticked already."
+  error={task.error}
+  onescape={show}
+>
+  {#if listed.error}
+    <Note tone="bad" alert><Raw text={listed.error} /></Note>
+  {:else if !listed.value}
+    <Progress
+      text="Starting {server}. If it needs a secret or a sign-in, Askfirst asks you first."
+    />
+  {:else if tools.length === 0}
+    <Empty icon="server" title="It has no tools" text="It may still offer resources or prompts." />
+  {:else}
+    <ul class="card">
+      {#each tools as tool (tool.name)}
+        <li>
+          <label class="row">
+            <input type="checkbox" aria-label={tool.name} value={tool.name} bind:group={picked} />
+            <ToolSummary {tool} />
+          </label>
+        </li>
+      {/each}
+    </ul>
+  {/if}
+
+  {#snippet actions()}
+    <div class="row">
+      {#if listed.value}
+        <Button approves busy={task.busy} onclick={() => task.run(keep)}>
+          Keep {count(picked.length, "tool")}
+        </Button>
+        <Button look="quiet" onclick={() => (picked = tools.map((tool) => tool.name))}>
+          Tick all
+        </Button>
+        <Button look="quiet" onclick={() => (picked = [])}>Tick none</Button>
+      {:else if listed.error}
+        <Button onclick={again}>Try again</Button>
+      {/if}
+      <span class="grow"></span>
+      <Button look="danger" busy={task.busy} onclick={() => task.run(undo)}>Do not add it</Button>
+    </div>
+  {/snippet}
+</Sheet>
+
+<style>
+  label {
+    gap: var(--gap-3);
+  }
+</style>

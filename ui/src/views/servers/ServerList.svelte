@@ -1,0 +1,99 @@
+<!-- Every server with its health, by profile. -->
+<script lang="ts">
+  import type { Overview, ServerView } from "../../api/generated";
+  import Button from "../../parts/Button.svelte";
+  import Chip from "../../parts/Chip.svelte";
+  import Empty from "../../parts/Empty.svelte";
+  import Icon from "../../parts/Icon.svelte";
+  import Note from "../../parts/Note.svelte";
+  import Raw from "../../parts/Raw.svelte";
+  import Sheet from "../../parts/Sheet.svelte";
+  import { count, list } from "../../window/text";
+  import { go, stay } from "../place.svelte";
+  import { HEALTH } from "./health";
+
+  const { overview }: { overview: Overview } = $props();
+  const profiles = $derived([...new Set(overview.servers.map((server) => server.profile))]);
+
+  function summary({ tools, transport, hosts }: ServerView): string {
+    const used = hosts.length > 0 ? [`used by ${list([...new Set(hosts)])}`] : [];
+    return [transport === "http" ? "Remote" : "Local", count(tools, "tool"), ...used].join(" · ");
+  }
+</script>
+
+<Sheet
+  icon="server"
+  title="Servers"
+  subtitle="Open one to choose what each of its tools may do."
+  onescape={stay}
+>
+  {#each overview.profiles as { name, error } (name)}
+    {#if error}<Note tone="bad"><Raw text={error} /></Note>{/if}
+  {/each}
+  {#each profiles as profile (profile)}
+    <section class="stack">
+      <h2 class="caption">Profile: {profile}</h2>
+      <ul class="card">
+        {#each overview.servers.filter((it) => it.profile === profile) as server (server.name)}
+          <li>
+            <Button
+              onclick={() => go({ view: "servers", page: "server", profile, server: server.name })}
+            >
+              <span class="grow lines">
+                <strong>{server.name}</strong>
+                <span class="hint brief">
+                  <Raw text={(server.state === "failed" && server.last_error) || summary(server)} />
+                </span>
+              </span>
+              {#if server.unreviewed > 0}<Chip tone="warn">
+                  {count(server.unreviewed, "change")}
+                </Chip>{/if}
+              <Chip tone={HEALTH[server.state].tone}>{HEALTH[server.state].words}</Chip>
+              <Icon name="next" />
+            </Button>
+          </li>
+        {/each}
+      </ul>
+    </section>
+  {:else}
+    <Empty
+      icon="server"
+      title="No servers yet"
+      text="A server appears here when a protected host connects to it, or when you add one."
+    >
+      <Button onclick={() => go({ view: "hosts" })}>Protect a host</Button>
+    </Empty>
+  {/each}
+
+  {#snippet actions()}
+    <div class="row">
+      <Button onclick={() => go({ view: "servers", page: "add" })}>
+        <Icon name="plus" />Add a server
+      </Button>
+      <Button onclick={() => go({ view: "servers", page: "import" })}>Import a config</Button>
+    </div>
+  {/snippet}
+</Sheet>
+
+<style>
+  li {
+    padding: 3px;
+  }
+
+  li > :global(button[type]) {
+    width: 100%;
+    padding: 7px 10px;
+    border-color: transparent;
+    box-shadow: none;
+    overflow-wrap: anywhere;
+    text-align: left;
+  }
+
+  .lines {
+    display: grid;
+  }
+
+  strong {
+    font-weight: 600;
+  }
+</style>

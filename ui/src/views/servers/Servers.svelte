@@ -1,0 +1,29 @@
+<!-- Chooses among the pages of the Servers view. -->
+<script lang="ts">
+  import type { Overview } from "../../api/generated";
+  import { place } from "../place.svelte";
+  import AddServer from "./AddServer.svelte";
+  import Picker from "./Picker.svelte";
+  import Server from "./Server.svelte";
+  import ServerList from "./ServerList.svelte";
+
+  const { overview }: { overview: Overview } = $props();
+  const now = $derived(place.now);
+  const server = $derived(
+    overview.servers.find(
+      (it) => now.page === "server" && it.profile === now.profile && it.name === now.server,
+    ),
+  );
+</script>
+
+{#key now}
+  {#if now.page === "add" || now.page === "import"}
+    <AddServer profiles={overview.profiles} importing={now.page === "import"} />
+  {:else if now.page === "pick"}
+    <Picker profile={now.profile} server={now.server} />
+  {:else if server}
+    <Server {server} />
+  {:else}
+    <ServerList {overview} />
+  {/if}
+{/key}

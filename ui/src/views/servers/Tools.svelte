@@ -1,0 +1,127 @@
+<!-- A server's tools, each with what it can do and the person's choice for it. -->
+<script lang="ts">
+  import { ask } from "../../api/calls";
+  import type { ServerView, ToolChoice, ToolView } from "../../api/generated";
+  import { Loaded, type Task } from "../../api/state.svelte";
+  import Awaited from "../../parts/Awaited.svelte";
+  import Button from "../../parts/Button.svelte";
+  import Chip from "../../parts/Chip.svelte";
+  import Empty from "../../parts/Empty.svelte";
+  import Field from "../../parts/Field.svelte";
+  import Segments from "../../parts/Segments.svelte";
+  import { count } from "../../window/text";
+  import { editProfile, unblock } from "../confirm.svelte";
+  import ToolSummary from "./ToolSummary.svelte";
+
+  interface Props {
+    server: ServerView;
+    choices: [string, ToolChoice][];
+    task: Task;
+  }
+
+  const { server, choices, task }: Props = $props();
+
+  const CHOICES = { allow: "Allow", ask: "Ask", ask_always: "Ask always", hide: "Hide" };
+  const VERDICTS: Record<string, string> = {
+    runs: "Runs without asking",
+    asks: "Asks you first",
+    previews: "Shows a preview first",
+    refused: "Is refused",
+    hidden: "Hosts do not see it",
+  };
+
+  const listed = new Loaded(() =>
+    ask("get_tools", { profile: server.profile, server: server.name, connect: null }),
+  );
+  const chosen = $derived(new Map(choices));
+  let filter = $state("");
+  let most = $state(100);
+
+  const matches = (tool: ToolView): boolean =>
+    tool.name.toLowerCase().includes(filter.trim().toLowerCase());
+
+  function choose(tool: string, choice: ToolChoice): Promise<void> {
+    const words = { title: `Set ${tool} to “${CHOICES[choice]}”?`, action: CHOICES[choice] };
+    return task.run(() =>
+      editProfile(server.profile, { kind: "tool", server: server.name, tool, choice }, words),
+    );
+  }
+
+  function acknowledge(): Promise<void> {
+    const words = { title: `Acknowledge the tools of ${server.name}?`, action: "Acknowledge" };
+    return task.run(() =>
+      editProfile(server.profile, { kind: "acknowledge", server: server.name }, words),
+    );
+  }
+</script>
+
+<Awaited data={listed}>
+  {#snippet children({ tools })}
+    {const found = $derived(tools.filter(matches))}
+    {const unseen = $derived(
+      tools.filter((it) => it.standing === "baseline" && it.verdict !== "hidden").length,
+    )}
+    {#if tools.length > 8}
+      <Field bare type="search" label="Find a tool" placeholder="Find a tool" bind:value={filter} />
+    {/if}
+    {#if tools.length === 0}
+      <Empty
+        icon="server"
+        title="No tools listed"
+        text="Its tools appear here once it has been started."
+      />
+    {:else}
+      <div class="card">
+        {#each found.slice(0, most) as tool (tool.name)}
+          <article class="row">
+            <ToolSummary {tool} />
+            <div class="stack tight choice">
+              {#if server.blocked.includes(tool.name)}
+                <div class="row">
+                  <Chip tone="bad">blocked</Chip>
+                  <Button onclick={() => unblock(server.profile, server.name, tool.name)}>
+                    Unblock…
+                  </Button>
+                </div>
+              {:else}
+                <Segments
+                  label="Rule for {tool.name}"
+                  options={CHOICES}
+                  value={chosen.get(tool.name) ?? "ask"}
+                  onchoose={(choice) => choose(tool.name, choice)}
+                />
+              {/if}
+              <p class="hint">{VERDICTS[tool.verdict]}</p>
+            </div>
+          </article>
+        {:else}
+          <p class="muted">No tool has that in its name.</p>
+        {/each}
+      </div>
+    {/if}
+    {#if found.length > most}
+      <Button onclick={() => (most *= 4)}>
+        Show more ({count(found.length - most, "tool")} left)
+      </Button>
+    {/if}
+    {#if unseen > 0}
+      <div class="row">
+        <p class="hint grow">
+          Not acknowledged yet: {count(unseen, "tool")}. Such a tool asks once in any mode.
+        </p>
+        <Button look="quiet" busy={task.busy} onclick={acknowledge}>Acknowledge…</Button>
+      </div>
+    {/if}
+  {/snippet}
+</Awaited>
+
+<style>
+  article {
+    gap: var(--gap-4);
+  }
+
+  .choice {
+    flex: none;
+    justify-items: end;
+  }
+</style>
