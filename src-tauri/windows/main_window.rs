@@ -24,6 +24,9 @@ pub fn permit(request: &Request) -> Permit {
         Request::ApplyHosts(asked) if asked.wish.origin.is_none() => decide(&asked.plan),
         Request::SetPaused(asked) if !asked.paused => decide(&"set_paused"),
         Request::SetTerminalApproval(asked) if asked.allowed => decide(&"set_terminal_approval"),
+        Request::SetExample(asked) if asked.example.is_some() => decide(&"set_example"),
+        Request::PinServer(asked) if asked.origin.is_none() => decide(&"pin_server"),
+        Request::AddEntry(_) => decide(&"add_entry"),
         Request::DeleteProfile(_) => decide(&"delete_profile"),
         Request::DeleteSecret(_) => decide(&"delete_secret"),
         Request::ImportLock(_) => decide(&"import_lock"),
@@ -33,6 +36,9 @@ pub fn permit(request: &Request) -> Permit {
         Request::Unblock(_) => decide(&"unblock"),
         // A page does not choose the folder or the variables that a server is started with.
         Request::CheckLock(asked) if asked.origin.is_none() => Permit::Look,
+        Request::CheckServer(asked) if asked.origin.is_none() => Permit::Look,
+        Request::GetCards(asked) if asked.origin.is_none() => Permit::Look,
+        Request::TryExample(asked) if asked.origin.is_none() => Permit::Look,
         Request::GetHosts(asked) if asked.origin.is_none() => Permit::Look,
         Request::GetTools(asked) if asked.connect.is_none() => Permit::Look,
         Request::PlanHosts(asked) if asked.wish.origin.is_none() => Permit::Look,
@@ -43,6 +49,7 @@ pub fn permit(request: &Request) -> Permit {
         | Request::CreateProfile(_)
         | Request::DescribeLock(_)
         | Request::EndWelcome(_)
+        | Request::GetCatalog(_)
         | Request::GetHistory(_)
         | Request::GetLog(_)
         | Request::GetRetention(_)
@@ -51,9 +58,12 @@ pub fn permit(request: &Request) -> Permit {
         | Request::ListSecrets(_)
         | Request::NewSession(_)
         | Request::PlanEdit(_)
+        | Request::PreviewEntry(_)
         | Request::Revoke(_)
         | Request::RevokeGrant(_)
         | Request::SearchAudit(_)
+        | Request::SetExample(_)
+        | Request::SetNotes(_)
         | Request::SetPaused(_)
         | Request::SetSecret(_)
         | Request::SetTerminalApproval(_)

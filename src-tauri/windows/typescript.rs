@@ -99,6 +99,15 @@ fn typescript() -> String {
     types.request::<api::TestServer>();
     types.request::<api::Unblock>();
     types.request::<api::VerifyAudit>();
+    types.request::<api::AddEntry>();
+    types.request::<api::CheckServer>();
+    types.request::<api::GetCards>();
+    types.request::<api::GetCatalog>();
+    types.request::<api::PinServer>();
+    types.request::<api::PreviewEntry>();
+    types.request::<api::SetExample>();
+    types.request::<api::SetNotes>();
+    types.request::<api::TryExample>();
 
     let effect = |effect: Effect| {
         let set = Effects::from(effect);

@@ -15,8 +15,9 @@ export type View = keyof typeof VIEWS;
 
 export type Place =
   | { view: View; page?: undefined }
-  | { view: "servers"; page: "add" | "import" }
-  | { view: "servers"; page: "server" | "pick"; profile: string; server: string };
+  | { view: "servers"; page: "add" | "import" | "catalog" }
+  | { view: "servers"; page: "server"; profile: string; server: string }
+  | { view: "servers"; page: "pick"; profile: string; server: string; folder?: string | null };
 
 export const place = $state<{ now: Place }>({ now: { view: "waiting" } });
 

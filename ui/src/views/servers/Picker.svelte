@@ -13,7 +13,14 @@
   import { go } from "../place.svelte";
   import ToolSummary from "./ToolSummary.svelte";
 
-  const { profile, server }: { profile: string; server: string } = $props();
+  interface Props {
+    profile: string;
+    server: string;
+    /** For an entry of the catalog, the folder that its sandbox lets it read. */
+    folder?: string | null;
+  }
+
+  const { profile, server, folder }: Props = $props();
 
   let attempt = $state(0);
   const listed = new Loaded(() => (void attempt, ask("test_server", { profile, server })));
@@ -21,11 +28,14 @@
   let picked = $derived(
     tools.filter((tool) => tool.effects.every((it) => it === "read")).map((tool) => tool.name),
   );
+  const mayWrite = $derived(
+    !!folder && tools.some((it) => picked.includes(it.name) && !it.effects.includes("read")),
+  );
   const task = new Task();
 
   const show = (): void => go({ view: "servers", page: "server", profile, server });
   const keep = (): Promise<void> =>
-    ask("pick_tools", { profile, server, tools: picked, may_write: false }).then(show);
+    ask("pick_tools", { profile, server, tools: picked, may_write: mayWrite }).then(show);
   const undo = (): Promise<void> =>
     ask("remove_server", { profile, server }).then(() => go({ view: "servers" }));
   guardDeciding(() => ["remove_server", ...(listed.value ? ["pick_tools"] : [])]);
@@ -65,6 +75,11 @@
   {/if}
 
   {#snippet actions()}
+    {#if mayWrite}
+      <Note tone="warn">
+        Some of these write, so it will be able to change <Raw text={folder ?? ""} />.
+      </Note>
+    {/if}
     <div class="row">
       {#if listed.value}
         <Button approves busy={task.busy} onclick={() => task.run(keep)}>

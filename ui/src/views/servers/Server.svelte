@@ -14,6 +14,7 @@
   import Sheet from "../../parts/Sheet.svelte";
   import { count } from "../../window/text";
   import { confirm, editProfile } from "../confirm.svelte";
+  import TrustCard from "../evidence/TrustCard.svelte";
   import { go } from "../place.svelte";
   import Connection from "./Connection.svelte";
   import { HEALTH } from "./health";
@@ -23,7 +24,13 @@
 
   const { server }: { server: ServerView } = $props();
 
-  const TABS = { tools: "Tools", connection: "Connection", log: "Log", history: "History" };
+  const TABS = {
+    tools: "Tools",
+    card: "Trust card",
+    connection: "Connection",
+    log: "Log",
+    history: "History",
+  };
   let tab = $state<keyof typeof TABS>("tools");
   let tested = $state<string>();
 
@@ -92,6 +99,8 @@
   <Segments label="Part" options={TABS} value={tab} onchoose={(chosen) => (tab = chosen)} />
   {#if tab === "log"}
     <Log {...key} />
+  {:else if tab === "card"}
+    <TrustCard {server} />
   {:else if tab === "history"}
     <History {key} />
   {:else}

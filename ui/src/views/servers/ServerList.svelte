@@ -70,6 +70,7 @@
       <Button onclick={() => go({ view: "servers", page: "add" })}>
         <Icon name="plus" />Add a server
       </Button>
+      <Button onclick={() => go({ view: "servers", page: "catalog" })}>Catalog</Button>
       <Button onclick={() => go({ view: "servers", page: "import" })}>Import a config</Button>
     </div>
   {/snippet}

@@ -1,6 +1,7 @@
 <!-- Chooses among the pages of the Servers view. -->
 <script lang="ts">
   import type { Overview } from "../../api/generated";
+  import Catalog from "../evidence/Catalog.svelte";
   import { place } from "../place.svelte";
   import AddServer from "./AddServer.svelte";
   import Picker from "./Picker.svelte";
@@ -19,8 +20,10 @@
 {#key now}
   {#if now.page === "add" || now.page === "import"}
     <AddServer profiles={overview.profiles} importing={now.page === "import"} />
+  {:else if now.page === "catalog"}
+    <Catalog profiles={overview.profiles} />
   {:else if now.page === "pick"}
-    <Picker profile={now.profile} server={now.server} />
+    <Picker profile={now.profile} server={now.server} folder={now.folder} />
   {:else if server}
     <Server {server} />
   {:else}
