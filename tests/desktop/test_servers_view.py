@@ -25,12 +25,14 @@ def rules(home):
 def test_each_choice_for_a_tool_has_its_result(window, home, host, person):
     window.assert_accessible()
     window.choose("Allow", "create_draft").wait("may run without asking").assert_accessible()
-    window.confirm("Allow")
+    window.confirm("Allow").wait("Runs without asking")
     assert host.call("create_draft").ok
-    window.choose("Ask", "create_draft").wait_gone("Runs without asking")
+    window.choose("Ask", "create_draft").wait_gone("Runs ")
     assert person.is_asked(host, "create_draft")
     window.choose("Ask always", "create_draft")
-    until(lambda: 'consent_required = ["create_draft"]' in rules(home), "the rule")
+    pressed = "return [...document.querySelectorAll('[aria-pressed=true]')].map((b) => b.innerText)"
+    until(lambda: "Ask always" in window.script(pressed), "the choice to be shown")
+    assert 'consent_required = ["create_draft"]' in rules(home)
     window.choose("Hide", "create_draft").wait("Hosts do not see it")
     assert "create_draft" not in host.tools()
 
@@ -56,7 +58,7 @@ def test_a_glob_in_the_way_is_named(window, home):
 def test_an_outside_edit_that_waits_is_never_swept_in(window, home, host, person):
     edit = '[mcp_servers.mail.tools]\nallow = ["create_draft"]\n'
     home.write_profile(edit, reload=False)
-    window.choose("Hide", "send_message").wait("Decide on it first")
+    window.choose("Hide", "search_messages").wait("Decide on it first")
     assert rules(home) == edit and person.is_asked(host, "create_draft")
 
 
@@ -76,11 +78,11 @@ def test_an_added_server_shows_hosts_only_its_picked_tools(app, host, home):
     window.choose("Add a server").fill("Name", "second").fill("Command", "'unclosed")
     window.choose("Continue…").wait("never closed").assert_accessible()
     window.fill("Command", shlex.join(map(str, home.mock().command)))
-    window.choose("Continue…").confirm("Add and start").wait("send_message").assert_accessible()
+    window.choose("Continue…").confirm("Add and start").wait("create_draft").assert_accessible()
     window.click("Keep")
     window.wait("Hosts do not see it")
     listed = home.connect(server="second").listed
-    assert "search_messages" in listed and "send_message" not in listed
+    assert "search_messages" in listed and "create_draft" not in listed
 
 
 def test_an_imported_key_goes_to_the_keyring_and_is_never_shown(app, host, home):

@@ -5,18 +5,23 @@ from pathlib import Path
 import pytest
 from desk.app import App
 from desk.main_window import MainWindow
+from desk.window import on_screen
 
 from rig.waiting import until
 
 VIEWS = ["Waiting", "Servers", "Approvals", "Activity", "Hosts", "Settings"]
 
 
-@pytest.mark.parametrize("theme", ["Adwaita", "Adwaita:dark"])
-def test_every_view_is_a_key_away_and_accessible(notes, home, theme):
-    app = App(home).start(env={"GTK_THEME": theme})
-    host = home.connect(home.mock())
-    host.start_call("send_message")
-    window = MainWindow.open(app).wait("Review")
+@pytest.fixture(params=["Adwaita", "Adwaita:dark"])
+def themed(request, notes, home):
+    app = App(home)
+    yield app.start(env={"GTK_THEME": request.param})
+    app.close()
+
+
+def test_every_view_is_a_key_away_and_accessible(themed, home):
+    home.connect(home.mock()).start_call("create_draft")
+    window = MainWindow.open(themed).wait("Review")
     for number, view in enumerate(VIEWS, 1):
         window.press(f"ctrl+{number}")
         until(lambda view=view: window.heading == view, view)
@@ -24,7 +29,6 @@ def test_every_view_is_a_key_away_and_accessible(notes, home, theme):
         window.assert_accessible()
     window.press("ctrl+w")
     window.wait_closed()
-    app.close()
 
 
 def test_waiting_sends_a_question_to_the_approval_window(app, host, person):
@@ -33,6 +37,9 @@ def test_waiting_sends_a_question_to_the_approval_window(app, host, person):
     window = MainWindow.open(app).wait("Review")
     assert "may not" in window.invoke("ask", request={"answer_question": answer})
     window.choose("Review")
+    until(lambda: on_screen("approval$"), "the approval window")
+    window.press("ctrl+w")
+    window.wait_closed()
     app.window().wait("create_draft").press("Escape")
     assert call.reply().refused
 
@@ -59,11 +66,11 @@ def test_unblocking_is_refused_unless_its_dialog_is_shown(app, host, person):
 def test_activity_is_live_searchable_and_verifies(app, host, person):
     window = MainWindow.open(app, "Activity").wait("0 refused")
     person.decide(host, "create_draft", "deny")
-    person.decide(host, "send_message", "deny")
-    window.wait("mail › create_draft").wait("mail › send_message").wait("2 refused")
+    person.decide(host, "search_messages", "deny")
+    window.wait("mail › create_draft").wait("mail › search_messages").wait("2 refused")
     window.assert_accessible()
-    window.fill("Search the log", "SEND_").wait_gone("create_draft")
-    window.wait("mail › send_message").fill("Search the log", "%").wait("No row matches")
+    window.fill("Search the log", "SEARCH_").wait_gone("create_draft")
+    window.wait("mail › search_messages").fill("Search the log", "%").wait("No row matches")
     window.choose("Verify the log").wait("The audit log is intact")
 
 
@@ -87,7 +94,7 @@ def test_a_lock_file_is_exported_checked_and_imported(app, host, home):
     window.go("Settings").choose("Profiles and secrets").choose("Export").wait("Saved as")
     lock = (Path(home.env["HOME"]) / "askfirst.lock").read_text()
     window.give_file("Check…", lock).wait("The servers match")
-    window.give_file("Import…", lock).wait("mail: send_message can").confirm("Acknowledge")
+    window.give_file("Import…", lock).wait("mail: search_messages can").confirm("Acknowledge")
     window.wait("Acknowledged mail")
 
 

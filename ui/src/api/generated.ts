@@ -128,6 +128,8 @@ export type DecideEdit = { profile: ProfileName, id: Digest, accept: boolean, };
  * Lets a proposed sign-in go on with these of its scopes, or with none given cancels it.
  */
 export type DecideSignIn = { id: string, scopes: Array<string> | null, };
+
+/**
  * Deletes a profile's file, records and secrets.
  */
 export type DeleteProfile = { profile: ProfileName, };
@@ -867,7 +869,6 @@ export type Requests = {
   review: { request: Review; reply: null };
   decide_edit: { request: DecideEdit; reply: null };
   decide_command: { request: DecideCommand; reply: null };
-  decide_sign_in: { request: DecideSignIn; reply: null };
   set_paused: { request: SetPaused; reply: null };
   set_terminal_approval: { request: SetTerminalApproval; reply: null };
   apply_edit: { request: ApplyEdit; reply: null };
@@ -903,6 +904,7 @@ export type Requests = {
   test_server: { request: TestServer; reply: ToolsView };
   unblock: { request: Unblock; reply: null };
   verify_audit: { request: VerifyAudit; reply: string };
+  decide_sign_in: { request: DecideSignIn; reply: null };
 };
 
 export const EFFECTS = {

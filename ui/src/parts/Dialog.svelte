@@ -51,8 +51,8 @@
 
 <style>
   dialog {
-    display: grid;
-    grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr);
+    display: flex;
+    flex-direction: column;
     width: min(620px, 100% - 48px);
     max-height: calc(100% - 48px);
     margin: auto;
@@ -74,6 +74,7 @@
   }
 
   .body {
+    align-content: start;
     gap: var(--gap-3);
     padding: var(--gap-1) var(--gap-5) 20px;
     overflow-y: auto;

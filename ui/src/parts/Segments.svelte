@@ -6,10 +6,11 @@
     label: string;
     options: Record<Value, string>;
     value: Value;
+    busy?: boolean;
     onchoose: (value: Value) => unknown;
   }
 
-  const { label, options, value, onchoose }: Props = $props();
+  const { label, options, value, busy, onchoose }: Props = $props();
 
   function move(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
     const { previousElementSibling, nextElementSibling } = event.currentTarget;
@@ -23,6 +24,7 @@
     <Button
       aria-pressed={option === value}
       tabindex={option === value ? 0 : -1}
+      {busy}
       onkeydown={move}
       onclick={() => onchoose(option)}
     >

@@ -40,6 +40,11 @@
   const matches = (tool: ToolView): boolean =>
     tool.name.toLowerCase().includes(filter.trim().toLowerCase());
 
+  function outcome({ name, verdict }: ToolView): string | undefined {
+    const isApproved = verdict === "runs" && chosen.get(name) === "ask";
+    return isApproved ? "Runs for now. Press Ask to end that" : VERDICTS[verdict];
+  }
+
   function choose(tool: string, choice: ToolChoice): Promise<void> {
     const words = { title: `Set ${tool} to “${CHOICES[choice]}”?`, action: CHOICES[choice] };
     return task.run(() =>
@@ -87,11 +92,12 @@
                 <Segments
                   label="Rule for {tool.name}"
                   options={CHOICES}
+                  busy={task.busy}
                   value={chosen.get(tool.name) ?? "ask"}
                   onchoose={(choice) => choose(tool.name, choice)}
                 />
               {/if}
-              <p class="hint">{VERDICTS[tool.verdict]}</p>
+              <p class="hint">{outcome(tool)}</p>
             </div>
           </article>
         {:else}

@@ -86,6 +86,7 @@
         <Segments
           label="Mode"
           options={MODES}
+          busy={task.busy}
           value={view.mode}
           onchoose={(mode) => edit({ kind: "mode", mode })}
         />
