@@ -13,3 +13,17 @@ pub fn keep_out_of_dock(_: &mut tauri::App) {}
 pub fn is_second_start(_: &tauri::RunEvent) -> bool {
     false
 }
+
+/// Calls `crashed`, off the main thread, when the process that draws the window's page ends.
+pub fn on_crash(
+    window: &tauri::WebviewWindow,
+    crashed: impl Fn() + Clone + Send + 'static,
+) -> tauri::Result<()> {
+    use gtk::prelude::ObjectExt as _;
+    window.with_webview(|webview| {
+        webview.inner().connect_local("web-process-terminated", false, move |_| {
+            tauri::async_runtime::spawn_blocking(crashed.clone());
+            None
+        });
+    })
+}

@@ -18,3 +18,8 @@ pub fn keep_out_of_dock(app: &mut tauri::App) {
 pub fn is_second_start(event: &tauri::RunEvent) -> bool {
     matches!(event, tauri::RunEvent::Reopen { .. })
 }
+
+/// Tauri loads the page again by itself.
+pub fn on_crash(_: &tauri::WebviewWindow, _: impl Fn()) -> tauri::Result<()> {
+    Ok(())
+}

@@ -13,3 +13,8 @@ pub fn keep_out_of_dock(_: &mut tauri::App) {}
 pub fn is_second_start(_: &tauri::RunEvent) -> bool {
     false
 }
+
+/// WebView2 shows its own page in place of one that crashed, with a button to load it again.
+pub fn on_crash(_: &tauri::WebviewWindow, _: impl Fn()) -> tauri::Result<()> {
+    Ok(())
+}

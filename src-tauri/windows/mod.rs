@@ -26,11 +26,15 @@ pub use self::commands::commands;
 use self::scene::Scene;
 use self::stage::Stage;
 
+const MOST_REOPENINGS: u8 = 5;
+
 #[derive(Default)]
 struct State {
     /// By label. A label is never used twice, as a window takes a moment to go.
     stages: HashMap<String, Stage>,
     opened: u64,
+    /// A page that crashes every time must not be opened for ever.
+    reopenings: u8,
     overview: Arc<Overview>,
 }
 
@@ -141,9 +145,25 @@ impl Windows {
                 }
             })
             .build()?;
+        let (windows, crashed) = (self.clone(), label.to_owned());
+        crate::platform::on_crash(&window, move || windows.replace(&crashed))?;
         let (windows, label) = (self.clone(), label.to_owned());
         window.on_window_event(move |event| windows.observe(&label, event));
         Ok(())
+    }
+
+    /// A window whose webview has crashed stays blank, with a question perhaps waiting behind it.
+    fn replace(&self, label: &str) {
+        let Some(page) = self.with(label, |stage| stage.page()) else { return };
+        self.close(label);
+        let mut state = self.state.lock();
+        state.reopenings = state.reopenings.saturating_add(1);
+        // The tour has ended with its window.
+        let again = state.reopenings <= MOST_REOPENINGS && page != Page::Tour;
+        drop(state);
+        if again && let Err(error) = self.open(page) {
+            crate::report(format_args!("cannot open a window again: {error}"));
+        }
     }
 
     fn raise(&self, label: &str) -> tauri::Result<()> {
