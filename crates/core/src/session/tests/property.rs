@@ -30,6 +30,8 @@ const ANSWERS: [Answer; 8] = [
 
 /// Tool names, each with the revision of its definition.
 type Offer = BTreeMap<&'static str, u8>;
+/// Definitions, by name and revision.
+type Reviewed = BTreeSet<(&'static str, u8)>;
 
 fn effect(name: &str) -> &'static str {
     TOOLS.iter().find(|(own, _)| *own == name).unwrap().1
@@ -44,13 +46,13 @@ struct Granted {
 struct Model {
     baseline: Offer,
     offer: Offer,
-    acknowledged: BTreeSet<(&'static str, u8)>,
+    acknowledged: Reviewed,
     grants: Vec<Granted>,
     /// Single calls: name, revision and arguments.
     approved: Vec<(&'static str, u8, Value)>,
     blocked: BTreeSet<&'static str>,
     /// What the server offered when each question was first seen, and what was reviewed by then.
-    asked: BTreeMap<String, (Offer, BTreeSet<(&'static str, u8)>)>,
+    asked: BTreeMap<String, (Offer, Reviewed)>,
 }
 
 impl Model {
