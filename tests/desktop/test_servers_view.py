@@ -62,12 +62,14 @@ def test_an_outside_edit_that_waits_is_never_swept_in(window, home, host, person
     assert rules(home) == edit and person.is_asked(host, "create_draft")
 
 
-def test_a_server_is_disabled_enabled_and_removed(window, home):
+def test_a_server_is_disabled_enabled_and_removed(window, home, host):
     for tab, text in [("Connection", "Command"), ("History", "first listing"), ("Log", "Its l")]:
         window.choose(tab).wait(text).assert_accessible()
     window.choose("Disable").wait("Enable…")
     assert home.status()["state"] == "disabled"
-    window.choose("Enable…").confirm("Enable").wait("running")
+    window.choose("Enable…").confirm("Enable")
+    assert "create_draft" in host.tools()
+    window.wait("running")
     window.choose("Remove…").confirm("Remove")
     assert window.heading == "Servers" and "mcp_servers.mail" not in rules(home)
 
