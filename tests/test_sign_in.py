@@ -247,5 +247,7 @@ def test_a_token_that_the_server_echoes_is_masked(gate, web, issuer, browser):
     host = signed_in(gate, web, browser)
     token = issuer.tokens[0]
     web.on_call["read_message"] = lambda run, call: run.fail(call, -32603, f"I dislike {token}")
-    assert "I dislike" in (text := host.call("read_message", {"id": token}).text)
+    # A call that carries a secret asks, even in a trusting profile.
+    text = gate.person.decide(host, "read_message", "once", {"id": token}).text
+    assert "I dislike" in text
     assert token not in text + gate.run("audit", "--json").output
