@@ -1,4 +1,4 @@
-//! A tool call, from its arrival to its result.
+//! A tool call, from its arrival to its verdict.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,16 +7,15 @@ use askfirst_wire::{Id, Json, Kind, Message, Numbers, compose, mcp};
 use bytes::Bytes;
 
 use super::approvals::{Pass, Ticket};
-use super::refusal::{self, NotRun};
-use super::requests::{Purpose, Sent};
+use super::refusal::NotRun;
+use super::requests::Purpose;
 use super::sampling::Sampling;
-use super::{Action, CallNote, Forward, IDLE_LIMIT, Moment, Outcome, Session, strict};
-use crate::consent::{Confirmation, Facts, Guard, Permit, Refusal, Verdict, decide};
+use super::{Action, CallNote, IDLE_LIMIT, Moment, Session, strict};
+use crate::consent::{Confirmation, Facts, Guard, Refusal, Verdict, decide};
 use crate::digest::Digest;
 use crate::listing::Listing;
 use crate::names::{QuestionId, ToolName};
 use crate::terms::{Assessment, Terms};
-use crate::text;
 use crate::utilities::Utility;
 
 const MOST_CALLS: usize = 1000;
@@ -52,21 +51,6 @@ pub struct Progress {
     next: Moment,
 }
 
-/// A call that is with the server.
-pub struct Running {
-    tool: ToolName,
-    definition: Digest,
-    arguments: Kept,
-    is_utility: bool,
-}
-
-/// What is kept of a running call's arguments, to know its retry by.
-enum Kept {
-    /// Few calls have a retry, so small arguments are not digested until one is due.
-    Whole(Bytes),
-    Digested(Ticket),
-}
-
 impl Call {
     pub fn arguments(&self) -> Json<'_> {
         json(&self.arguments)
@@ -84,7 +68,7 @@ pub fn json(arguments: &[u8]) -> Json<'_> {
         .unwrap_or(Json::EMPTY_OBJECT)
 }
 
-fn ticket(definition: Digest, arguments: &[u8]) -> Ticket {
+pub fn ticket(definition: Digest, arguments: &[u8]) -> Ticket {
     Ticket { definition, arguments: Digest::of(json(arguments).canonical(Numbers::AsSpelt)) }
 }
 
@@ -93,7 +77,7 @@ fn arguments_of(line: &Bytes, call: &Message<'_>) -> Bytes {
         .map_or(Bytes::from_static(b"{}"), |own| line.slice_ref(own.raw().as_bytes()))
 }
 
-fn request_state(message: &Message<'_>) -> String {
+pub fn request_state(message: &Message<'_>) -> String {
     message.field("requestState").map(|state| state.canonical(Numbers::AsSpelt)).unwrap_or_default()
 }
 
@@ -340,73 +324,6 @@ impl Session {
         call
     }
 
-    fn forward(&mut self, permit: Permit, call: Call, tool: &Assessment) {
-        self.leave_question(&call);
-        let utility = Utility::of(&tool.tool);
-        let own_request = utility
-            .and_then(|utility| Some(utility.request(&call.id, &Message::read(&call.line)?)));
-        let running = Running {
-            tool: call.tool.clone(),
-            definition: tool.tool.digest(),
-            arguments: match call.line.len() {
-                ..=MOST_KEPT => Kept::Whole(call.arguments.clone()),
-                _ => Kept::Digested(call.ticket(tool)),
-            },
-            is_utility: utility.is_some(),
-        };
-        self.await_response(call.id.clone(), Purpose::Call(running));
-        self.actions.push_back(Action::Forward(Forward {
-            reason: call.approved.map_or(refusal::basis(permit.basis()), |(_, reason)| reason),
-            permit,
-            line: own_request.map_or(call.line, Bytes::from),
-            call: self.note(call.tool, call.arguments),
-            id: call.id,
-        }));
-    }
-
-    /// The gate could not write the audit row of a call, and so did not send it.
-    pub fn unrecorded(&mut self, id: &Id, tool: &ToolName, cause: &str) {
-        self.sent.remove(id);
-        self.answer_with_refusal(id, tool, cause);
-    }
-
-    pub(super) fn on_call_result(
-        &mut self,
-        line: Bytes,
-        response: &Message<'_>,
-        id: &Id,
-        running: &Running,
-        sent: &Sent,
-    ) {
-        let succeeded = response.member("result").is_some();
-        let outcome = match () {
-            () if response.field("resultType").is_some_and(|kind| kind.is("input_required")) => {
-                Outcome::InputRequired
-            }
-            () if succeeded && !response.field("isError").is_some_and(Json::is_true) => {
-                Outcome::Succeeded
-            }
-            () => Outcome::Failed,
-        };
-        if outcome == Outcome::InputRequired {
-            let ticket = match &running.arguments {
-                Kept::Whole(arguments) => ticket(running.definition, arguments),
-                Kept::Digested(ticket) => *ticket,
-            };
-            self.approvals.add(Pass::retry(ticket, request_state(response), self.now));
-        }
-        let mut line = self.masked(line, response);
-        if running.is_utility && outcome != Outcome::InputRequired {
-            let result = Message::read(&line)
-                .map(|masked| Utility::result(id, &masked, self.is_stateless()));
-            line = result.map_or(line, Bytes::from);
-        }
-        self.link.worked();
-        let line = self.screened(line, response.text, Some(&running.tool));
-        self.answer_unless_sampling(id, line, response, true);
-        self.finish(id, sent, outcome);
-    }
-
     fn preview(&mut self, call: &Call, tool: &Assessment) {
         self.approvals.add(Pass::preview(call.ticket(tool), self.now));
         self.note_not_run(call, "previewed", "Strict mode: a preview.".to_owned());
@@ -421,65 +338,8 @@ impl Session {
         );
     }
 
-    pub(super) fn refuse(&mut self, call: &Call, why: &NotRun<'_>) {
-        let reason = why.reason();
-        self.note_not_run(call, why.decision(), reason.clone());
-        if call.sampling.is_some() {
-            return self.refuse_sampling(call, &reason);
-        }
-        self.answer_with_refusal(&call.id, &call.tool, &reason);
-    }
-
-    fn answer_with_refusal(&mut self, id: &Id, tool: &ToolName, reason: &str) {
-        let text = format!(
-            "Askfirst did not run {}. {reason} Nothing ran.",
-            text::line(tool.as_str(), 128)
-        );
-        self.answer_host(id, compose::tool_text(id, &text, true, self.is_stateless()), true);
-    }
-
-    /// The model cannot tell a hidden tool from one that does not exist.
-    fn refuse_as_unknown(&mut self, call: &Call, reason: &str) {
-        self.note_not_run(call, "refused", reason.to_owned());
-        let text = format!("Unknown tool: {}. Nothing ran.", text::line(call.tool.as_str(), 128));
-        self.answer_host(
-            &call.id,
-            compose::error(Some(&call.id), mcp::INVALID_PARAMS, &text),
-            false,
-        );
-    }
-
-    fn note_not_run(&mut self, call: &Call, decision: &'static str, reason: String) {
-        self.leave_question(call);
-        let call = self.note(call.tool.clone(), call.arguments.clone());
-        self.actions.push_back(Action::NotRun { call, decision, reason });
-    }
-
     pub(super) fn note(&self, tool: ToolName, arguments: Bytes) -> CallNote {
         CallNote { host: self.host.given_name.clone(), session: self.id.clone(), tool, arguments }
-    }
-
-    pub(super) fn refuse_where(
-        &mut self,
-        why: &NotRun<'_>,
-        mut chosen: impl FnMut(&Call) -> bool,
-    ) -> bool {
-        let refused: Vec<Call> = self.calls.extract_if(.., |call| chosen(call)).collect();
-        refused.iter().for_each(|call| self.refuse(call, why));
-        !refused.is_empty()
-    }
-
-    pub(super) fn cancel_call(&mut self, id: &Id) {
-        if self.refuse_where(&NotRun::Cancelled, |call| call.id == *id) {
-            self.judge_waiting();
-            self.fetch_tools_if_needed();
-        }
-    }
-
-    /// Calls that wait for the person go on waiting, unless `all` are to end.
-    pub(super) fn fail_calls(&mut self, cause: &str, all: bool) {
-        self.refuse_where(&NotRun::Fault(cause), |call| all || call.question.is_none());
-        self.close_pointless_questions();
     }
 
     pub(super) fn expire_calls(&mut self) {

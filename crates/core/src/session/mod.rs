@@ -15,6 +15,7 @@ mod present;
 mod questions;
 mod refusal;
 mod requests;
+mod running;
 mod sampling;
 mod screen;
 mod strict;

@@ -1,7 +1,13 @@
-//! Why a call did not run, in the words that the model and the audit log get. None of them says
+//! Ends a call without running it, and says why to the model and the audit log. No refusal says
 //! how to approve a call.
 
+use askfirst_wire::{Id, compose, mcp};
+
+use super::calls::Call;
+use super::{Action, Session};
 use crate::consent::{Basis, Concern, Cover, Guard, Refusal, Standing};
+use crate::names::ToolName;
+use crate::text;
 
 pub enum NotRun<'a> {
     Refused(Refusal),
@@ -48,6 +54,65 @@ impl NotRun<'_> {
             Self::Fault(cause) => cause,
         }
         .to_owned()
+    }
+}
+
+impl Session {
+    pub(super) fn refuse(&mut self, call: &Call, why: &NotRun<'_>) {
+        let reason = why.reason();
+        self.note_not_run(call, why.decision(), reason.clone());
+        if call.sampling.is_some() {
+            return self.refuse_sampling(call, &reason);
+        }
+        self.answer_with_refusal(&call.id, &call.tool, &reason);
+    }
+
+    pub(super) fn answer_with_refusal(&mut self, id: &Id, tool: &ToolName, reason: &str) {
+        let text = format!(
+            "Askfirst did not run {}. {reason} Nothing ran.",
+            text::line(tool.as_str(), 128)
+        );
+        self.answer_host(id, compose::tool_text(id, &text, true, self.is_stateless()), true);
+    }
+
+    /// The model cannot tell a hidden tool from one that does not exist.
+    pub(super) fn refuse_as_unknown(&mut self, call: &Call, reason: &str) {
+        self.note_not_run(call, "refused", reason.to_owned());
+        let text = format!("Unknown tool: {}. Nothing ran.", text::line(call.tool.as_str(), 128));
+        self.answer_host(
+            &call.id,
+            compose::error(Some(&call.id), mcp::INVALID_PARAMS, &text),
+            false,
+        );
+    }
+
+    pub(super) fn note_not_run(&mut self, call: &Call, decision: &'static str, reason: String) {
+        self.leave_question(call);
+        let call = self.note(call.tool.clone(), call.arguments.clone());
+        self.actions.push_back(Action::NotRun { call, decision, reason });
+    }
+
+    pub(super) fn refuse_where(
+        &mut self,
+        why: &NotRun<'_>,
+        mut chosen: impl FnMut(&Call) -> bool,
+    ) -> bool {
+        let refused: Vec<Call> = self.calls.extract_if(.., |call| chosen(call)).collect();
+        refused.iter().for_each(|call| self.refuse(call, why));
+        !refused.is_empty()
+    }
+
+    pub(super) fn cancel_call(&mut self, id: &Id) {
+        if self.refuse_where(&NotRun::Cancelled, |call| call.id == *id) {
+            self.judge_waiting();
+            self.fetch_tools_if_needed();
+        }
+    }
+
+    /// Calls that wait for the person go on waiting, unless `all` are to end.
+    pub(super) fn fail_calls(&mut self, cause: &str, all: bool) {
+        self.refuse_where(&NotRun::Fault(cause), |call| all || call.question.is_none());
+        self.close_pointless_questions();
     }
 }
 

@@ -3,7 +3,7 @@
 use askfirst_wire::{Id, Json, Message, compose, mcp};
 use bytes::Bytes;
 
-use super::calls::Running;
+use super::running::Running;
 use super::{Action, Moment, Outcome, Session};
 
 pub struct Sent {

@@ -183,16 +183,9 @@ impl<G: Guide> Tour<'_, G> {
         self.ask("Remember an approval", &text, Answer::Tool, true).await?;
         self.draft(&mut host, "Notes").await?;
 
-        let overview = self
-            .stage
-            .gate
-            .ask(Caller::Person, GetOverview {})
-            .await
-            .map_err(|failure| failure.message)?;
-        let grants = overview.grants.iter().filter(|grant| grant.profile == self.stage.profile);
+        let approvals = count(self.grants().await?, "approval");
         let text = format!(
-            "The tray menu and `askfirst grants` list {} for this server. Revoke it there, or go on and the tour revokes it.",
-            count(grants.count(), "approval")
+            "The tray menu and `askfirst grants` list {approvals} for this server. Revoke it there, or go on and the tour revokes it."
         );
         self.tell_step("Take it back", text).await?;
         let revoke = Revoke { profile: Some(self.stage.profile.clone()), server: None, tool: None };
@@ -229,13 +222,7 @@ impl<G: Guide> Tour<'_, G> {
 
     /// Someone who did not approve the tool is asked again, and is told so first.
     async fn expect_grant(&mut self, host: &mut OwnHost, subject: &str) -> Result<(), Halt> {
-        let overview = self
-            .stage
-            .gate
-            .ask(Caller::Person, GetOverview {})
-            .await
-            .map_err(|failure| failure.message)?;
-        if !overview.grants.iter().any(|grant| grant.profile == self.stage.profile) {
+        if self.grants().await? == 0 {
             self.ask(
                 "It asks again",
                 "You did not approve the tool, so this call waits too.",
@@ -245,6 +232,12 @@ impl<G: Guide> Tour<'_, G> {
             .await?;
         }
         self.draft(host, subject).await
+    }
+
+    async fn grants(&mut self) -> Result<usize, Halt> {
+        let overview = self.stage.gate.ask(Caller::Person, GetOverview {}).await;
+        let grants = overview.map_err(|failure| failure.message)?.grants;
+        Ok(grants.iter().filter(|grant| grant.profile == self.stage.profile).count())
     }
 
     async fn draft(&self, host: &mut OwnHost, subject: &str) -> Result<(), Halt> {

@@ -1,0 +1,98 @@
+//! A call that may run, from its permit to its result.
+
+use askfirst_wire::{Id, Json, Message};
+use bytes::Bytes;
+
+use super::approvals::Pass;
+use super::calls::{Call, request_state, ticket};
+use super::requests::{Purpose, Sent};
+use super::{Action, Forward, Outcome, Session, refusal};
+use crate::consent::Permit;
+use crate::digest::Digest;
+use crate::names::ToolName;
+use crate::terms::Assessment;
+use crate::utilities::Utility;
+
+/// A call that is with the server.
+pub struct Running {
+    tool: ToolName,
+    definition: Digest,
+    arguments: Kept,
+    is_utility: bool,
+}
+
+/// What is kept of a running call's arguments, to know its retry by.
+enum Kept {
+    /// Few calls have a retry, so small arguments are not digested until one is due.
+    Whole(Bytes),
+    Digested(Ticket),
+}
+
+impl Session {
+    pub(super) fn forward(&mut self, permit: Permit, call: Call, tool: &Assessment) {
+        self.leave_question(&call);
+        let utility = Utility::of(&tool.tool);
+        let own_request = utility
+            .and_then(|utility| Some(utility.request(&call.id, &Message::read(&call.line)?)));
+        let running = Running {
+            tool: call.tool.clone(),
+            definition: tool.tool.digest(),
+            arguments: match call.line.len() {
+                ..=MOST_KEPT => Kept::Whole(call.arguments.clone()),
+                _ => Kept::Digested(call.ticket(tool)),
+            },
+            is_utility: utility.is_some(),
+        };
+        self.await_response(call.id.clone(), Purpose::Call(running));
+        self.actions.push_back(Action::Forward(Forward {
+            reason: call.approved.map_or(refusal::basis(permit.basis()), |(_, reason)| reason),
+            permit,
+            line: own_request.map_or(call.line, Bytes::from),
+            call: self.note(call.tool, call.arguments),
+            id: call.id,
+        }));
+    }
+
+    /// The gate could not write the audit row of a call, and so did not send it.
+    pub fn unrecorded(&mut self, id: &Id, tool: &ToolName, cause: &str) {
+        self.sent.remove(id);
+        self.answer_with_refusal(id, tool, cause);
+    }
+
+    pub(super) fn on_call_result(
+        &mut self,
+        line: Bytes,
+        response: &Message<'_>,
+        id: &Id,
+        running: &Running,
+        sent: &Sent,
+    ) {
+        let succeeded = response.member("result").is_some();
+        let outcome = match () {
+            () if response.field("resultType").is_some_and(|kind| kind.is("input_required")) => {
+                Outcome::InputRequired
+            }
+            () if succeeded && !response.field("isError").is_some_and(Json::is_true) => {
+                Outcome::Succeeded
+            }
+            () => Outcome::Failed,
+        };
+        if outcome == Outcome::InputRequired {
+            let ticket = match &running.arguments {
+                Kept::Whole(arguments) => ticket(running.definition, arguments),
+                Kept::Digested(ticket) => *ticket,
+            };
+            self.approvals.add(Pass::retry(ticket, request_state(response), self.now));
+        }
+        let mut line = self.masked(line, response);
+        if running.is_utility && outcome != Outcome::InputRequired {
+            let result = Message::read(&line)
+                .map(|masked| Utility::result(id, &masked, self.is_stateless()));
+            line = result.map_or(line, Bytes::from);
+        }
+        self.link.worked();
+        let line = self.screened(line, response.text, Some(&running.tool));
+        self.answer_unless_sampling(id, line, response, true);
+        self.finish(id, sent, outcome);
+    }
+}
