@@ -2,7 +2,9 @@
 
 import pytest
 from desk import tray
+from desk.app import App
 
+from rig.profiles import profile
 from rig.waiting import until
 
 ALLOW = '[mcp_servers.mail.tools]\nallow = ["create_draft"]\n'
@@ -77,3 +79,24 @@ def test_an_edit_made_while_the_app_was_off_waits_too(home, app, notes, person, 
     app.start()
     notes.wait("profile default")
     assert person.is_asked(home.connect(mail), "create_draft")
+
+
+def test_a_secret_asks_before_its_first_use_and_after_a_command_replaces_it(home, notes, person):
+    server = home.mock()
+    home.write_profile(profile(server, env={"AUTH": "${TOKEN}"}))
+    app = App(home).start()
+    try:
+        for value in ["the first value", "the second value"]:
+            home.run("secret", "set", "TOKEN", input=value)
+            host = home.launch()
+            question = person.question(kind="launch")
+            assert question["arguments"]["secrets"] == ["TOKEN"]
+            person.answer(question, "server", code=1)
+            window = app.window().wait("TOKEN")
+            window.click("Accept")
+            window.wait_closed()
+            host.handshake()
+            assert server.run.env["AUTH"] == value
+            host.close()
+    finally:
+        app.close()

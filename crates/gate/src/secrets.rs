@@ -6,9 +6,10 @@ use std::sync::Arc;
 use askfirst_core::mask::Mask;
 use askfirst_core::names::{ProfileName, SecretName};
 
+use crate::api::{Caller, SetSecret};
 use crate::gate::Gate;
 use crate::launch::mentions;
-use crate::state::Live;
+use crate::state::{Key, Live};
 
 pub type Secrets = BTreeMap<SecretName, String>;
 
@@ -39,6 +40,19 @@ impl Gate {
     pub(crate) fn secret_names(&self, profile: &ProfileName) -> Result<Vec<SecretName>, String> {
         self.check_profile_exists(profile)?;
         self.vault.secret_names(profile).map_err(|error| error.to_string())
+    }
+
+    /// A secret can stand in an address or a command, so one that a command has replaced is a first
+    /// use again.
+    pub(crate) fn set_secret(&self, caller: Caller, request: &SetSecret) -> Result<(), String> {
+        let SetSecret { profile, name, value } = request;
+        if caller == Caller::Terminal && self.person_rules()? {
+            let servers = self.records.list().map_err(|error| error.to_string())?;
+            for (profile, server) in servers.into_iter().filter(|(own, _)| own == profile) {
+                self.narrow(&Key { profile, server }, |record| record.secrets.remove(name))?;
+            }
+        }
+        self.change_secret(profile, name, Some(value))
     }
 
     /// Sets or deletes a secret, and restarts the servers that are given it.

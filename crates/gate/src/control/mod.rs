@@ -159,11 +159,7 @@ impl Gate {
                 self.delete_accounts(&request.profile, Some(&request.server)).await?;
                 desk!(|gate| gate.forget(&Key { profile: request.profile, server: request.server }))
             }
-            Request::SetSecret(request) => desk!(|gate| gate.change_secret(
-                &request.profile,
-                &request.name,
-                Some(&request.value)
-            )),
+            Request::SetSecret(request) => desk!(|gate| gate.set_secret(caller, &request)),
             Request::DeleteSecret(request) => {
                 desk!(|gate| gate.change_secret(&request.profile, &request.name, None))
             }
