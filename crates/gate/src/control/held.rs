@@ -4,7 +4,9 @@
 use askfirst_core::names::ToolName;
 use askfirst_core::text;
 
-use crate::api::{HeldCommand, HostsAction, Notice, Page, Request, Review, ReviewVerdict};
+use crate::api::{
+    Caller, DecideCommand, HeldCommand, HostsAction, Notice, Page, Request, Review, ReviewVerdict,
+};
 use crate::gate::{Gate, nonce};
 use crate::state::Key;
 
@@ -137,6 +139,10 @@ impl Gate {
             }
             Request::Unblock(request) => (format!("unblock {} on {}", name(&request.tool), request.server), Vec::new()),
             Request::ApplyHosts(request) => self.describe_wish(&request.wish)?,
+            Request::SetRetention(request) => {
+                let limit = format!("Rows older than {} days, or beyond {} MB, would be erased.", request.days, request.megabytes);
+                ("change how long the audit log is kept".to_owned(), vec![limit])
+            }
             Request::SetPaused(_) => ("end the pause".to_owned(), Vec::new()),
             Request::ImportLock(request) => {
                 (format!("acknowledge a lock file in the profile {}", request.profile), super::lock::describe(&request.text)?)
@@ -171,14 +177,26 @@ impl Gate {
         page
     }
 
-    pub(super) fn take_held(&self, id: &str) -> Result<Request, String> {
-        let mut state = self.state.lock();
-        let held = state
+    /// A command that fails goes on waiting, so that its window stays to say why.
+    pub(super) async fn decide_command(
+        &self,
+        caller: Caller,
+        decision: DecideCommand,
+    ) -> Result<(), String> {
+        let is_it = |held: &Held| held.view.id == decision.id;
+        let request = self
+            .state
+            .lock()
             .commands
             .iter()
-            .position(|held| held.view.id == id)
-            .and_then(|index| state.commands.remove(index));
+            .find(|held| is_it(held))
+            .map(|held| held.request.clone());
+        let request = request.ok_or("That command is no longer waiting.")?;
+        if decision.accept {
+            Box::pin(self.carry_out(caller, request)).await?;
+        }
+        self.state.lock().commands.retain(|held| !is_it(held));
         self.changed();
-        held.map(|held| held.request).ok_or_else(|| "That command is no longer waiting.".to_owned())
+        Ok(())
     }
 }

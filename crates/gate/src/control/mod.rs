@@ -94,12 +94,7 @@ impl Gate {
                 reply(self.delete_accounts(&profile, Some(&server)).await)
             }
             Request::CheckLock(request) => reply(self.check_lock(request).await),
-            Request::DecideCommand(request) => match self.take_held(&request.id)? {
-                held if request.accept => {
-                    Box::pin(self.carry_out(caller, held)).await.map(|_| Value::Null)
-                }
-                _ => reply(Ok(())),
-            },
+            Request::DecideCommand(request) => reply(self.decide_command(caller, request).await),
             Request::StartSignIn(request) => reply(self.start_sign_in(request).await),
             Request::DecideSignIn(request) => reply(self.decide_sign_in(request)),
             Request::PasteRedirect(request) => {

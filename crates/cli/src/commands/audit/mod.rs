@@ -83,11 +83,10 @@ impl Options {
         {
             output::warn(format!("Warning: {failure}"));
         }
-        let vault = Vault::new(&context.home);
-        let audit = Audit::new(&context.home, vault.clone());
+        let audit = Audit::new(&context.home, Vault::new(&context.home));
         match &self.action {
             Some(Action::Verify) => upkeep::verify(&audit),
-            Some(Action::Retention(keep)) => keep.run(context, &vault, &audit).await,
+            Some(Action::Retention(keep)) => keep.run(context).await,
             None => self.print(context, &audit).await,
         }
     }

@@ -1,8 +1,8 @@
 //! `audit verify` and `audit retention`.
 
 use askfirst_core::text;
-use askfirst_gate::api::GetOverview;
-use askfirst_store::{Audit, Entry, Retention, Vault};
+use askfirst_gate::api::{GetRetention, SetRetention};
+use askfirst_store::Audit;
 use clap::{Args, value_parser};
 
 use crate::commands::{Context, Outcome, Stop};
@@ -30,34 +30,16 @@ pub struct Keep {
 }
 
 impl Keep {
-    pub async fn run(&self, context: &Context, vault: &Vault, audit: &Audit) -> Outcome {
-        let old = Retention::load(vault)?;
+    pub async fn run(&self, context: &Context) -> Outcome {
+        let gate = context.gate().await?;
+        let old = gate.ask(GetRetention {}).await?;
         let (days, megabytes) =
             (self.days.unwrap_or(old.days), self.megabytes.unwrap_or(old.megabytes));
-        let sentence = format!(
-            "Rows are kept for {}, up to {megabytes} MB.",
-            text::count(days as usize, "day")
-        );
-        if (days < old.days || megabytes < old.megabytes)
-            && !context.gate().await?.ask(GetOverview {}).await?.terminal_approval
-        {
-            return Err(Stop::failure(
-                "Keeping less would erase evidence. Allow approval from the terminal in \
-                 Askfirst's window first.",
-            ));
+        if (days, megabytes) != (old.days, old.megabytes) {
+            gate.ask(SetRetention { days, megabytes }).await?;
         }
-        if old != (Retention { days, megabytes }) {
-            audit.append(Entry {
-                time: jiff::Timestamp::now().as_millisecond().unsigned_abs(),
-                kind: "rules",
-                decision: "retention",
-                reason: sentence.clone(),
-                ..Entry::default()
-            })?;
-            Retention { days, megabytes }.save(vault)?;
-            audit.settle()?;
-        }
-        say(sentence);
+        let days = text::count(days as usize, "day");
+        say(format!("Rows are kept for {days}, up to {megabytes} MB."));
         Ok(())
     }
 }
