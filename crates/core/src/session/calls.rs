@@ -20,7 +20,6 @@ use crate::utilities::Utility;
 
 const MOST_CALLS: usize = 1000;
 const MOST_BYTES: usize = 128 << 20;
-const MOST_KEPT: usize = 8 << 10;
 const FIRST_PROGRESS: Duration = Duration::from_secs(1);
 const NEXT_PROGRESS: Duration = Duration::from_secs(5);
 

@@ -3,7 +3,7 @@
 use askfirst_wire::{Id, Json, Message};
 use bytes::Bytes;
 
-use super::approvals::Pass;
+use super::approvals::{Pass, Ticket};
 use super::calls::{Call, request_state, ticket};
 use super::requests::{Purpose, Sent};
 use super::{Action, Forward, Outcome, Session, refusal};
@@ -12,6 +12,8 @@ use crate::digest::Digest;
 use crate::names::ToolName;
 use crate::terms::Assessment;
 use crate::utilities::Utility;
+
+const MOST_KEPT: usize = 8 << 10;
 
 /// A call that is with the server.
 pub struct Running {
