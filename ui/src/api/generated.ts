@@ -1,5 +1,12 @@
 // Generated from the Rust API by `npm run types`. Do not edit.
 
+export type AbuseTest = "poisoned_result" | "unapproved_write" | "withdrawn_credential";
+
+/**
+ * What a call would meet in a new session.
+ */
+export type Access = "hidden" | "refused" | "asks_every_call" | "asks" | "approved" | "runs_by_mode";
+
 export type AccountState = "signed_in" | "signed_out" | "revoked";
 
 /**
@@ -19,6 +26,11 @@ renews: boolean,
  */
 until: string | null, };
 
+/**
+ * Defines a catalog entry's server, with its readers included and nothing acknowledged.
+ */
+export type AddEntry = { profile: ProfileName, entry: string, name: ServerName, folder: string | null, };
+
 export type Answer = "once" | "tool" | "reading" | "server" | "deny" | "block";
 
 /**
@@ -35,6 +47,17 @@ export type ApplyEdit = { profile: ProfileName, edit: ProfileEdit, plan: Digest 
  * Makes the edits of the plan with this [`HostsPlan::id`]. One that is out of date fails.
  */
 export type ApplyHosts = { wish: HostsWish, plan: Digest, };
+
+/**
+ * What a check's result depends on.
+ */
+export type Aspect = "version" | "tools" | "scopes" | "hosts" | "credentials" | "rules";
+
+export type Assurance = { topic: string, status: Status, finding: string,
+/**
+ * Present unless it passes.
+ */
+fix: Remedy | null, };
 
 export type AuditPage = {
 /**
@@ -67,6 +90,52 @@ export type CallCount = { ran: number,
  * Denied, refused, timed out or cancelled.
  */
 refused: number, };
+
+export type Card = { profile: ProfileName, name: ServerName,
+/**
+ * A package, image, program or address.
+ */
+source: string | null, version: string | null,
+/**
+ * Absent unless it is a package or an image.
+ */
+pinned: boolean | null,
+/**
+ * The version in use, if the launch line does not fix it.
+ */
+pin: string | null,
+/**
+ * False for a server that a host's entry wraps.
+ */
+defined: boolean,
+/**
+ * "stdio" or "http".
+ */
+transport: string, runs_code_locally: boolean, reads: Array<CardTool>, changes: Array<CardTool>, secrets: Array<Credential>, scopes: Array<string>, network: string, filter: Array<string>, hosts: Array<string>, mode: Mode,
+/**
+ * All of the above in the person's words, safe to show as plain text.
+ */
+facts: Array<Fact>, rollback: Array<Remedy>, review: Array<Assurance>, owner: string, notes: string, example: ExampleCall | null, check: CheckReport | null, stale: boolean,
+/**
+ * What has changed since the check.
+ */
+changed: Array<Aspect>, };
+
+export type CardTool = { name: ToolName, effects: Effects, access: Access, };
+
+export type CatalogEntry = { name: ServerName, title: string, maker: string, about: string,
+/**
+ * The maker's own page on it.
+ */
+docs: string,
+/**
+ * The secrets that it needs, each with what it is.
+ */
+secrets: { [key in SecretName]: string },
+/**
+ * What the folder is for, if it needs one.
+ */
+folder: string | null, };
 
 export type ChangeView = { id: Digest, profile: ProfileName, server: ServerName,
 /**
@@ -107,12 +176,34 @@ findings: Array<Finding>, };
  */
 export type CheckLock = { profile: ProfileName, text: string, origin: Origin | null, };
 
+export type CheckReport = { profile: ProfileName, server: ServerName, version: string | null,
+/**
+ * Every tool that the server listed.
+ */
+tools: Array<ToolName>, time: number, result: CheckResult, tests: Array<TestReport>, };
+
+/**
+ * In order of weight: a check's result is the greatest of its tests'.
+ */
+export type CheckResult = "not_applicable" | "pass" | "inconclusive" | "fail";
+
+/**
+ * Runs the three abuse tests, and records the result.
+ */
+export type CheckServer = { profile: ProfileName, server: ServerName, origin: Origin | null, };
+
 /**
  * The calls between each two neighbouring times, to the quarter of an hour.
  */
 export type CountCalls = { edges: Array<number>, };
 
 export type CreateProfile = { name: string, };
+
+export type Credential = { name: string, kept: Kept,
+/**
+ * Other programs can see a command line.
+ */
+in_arguments: boolean, };
 
 /**
  * Carries out or drops a [`HeldCommand`].
@@ -208,6 +299,24 @@ export type Effects = Array<"read" | "write" | "destroy" | "send" | "execute" | 
 
 export type EndWelcome = Record<symbol, never>;
 
+export type ExampleCall = { tool: ToolName,
+/**
+ * A JSON object.
+ */
+arguments: string,
+/**
+ * Text that the result must contain. Empty takes any result that is not an error.
+ */
+expect: string, };
+
+export type ExampleOutcome = { ok: boolean,
+/**
+ * A sentence. It never quotes a result, which nobody has approved showing.
+ */
+detail: string, };
+
+export type Fact = { label: string, lines: Array<string>, };
+
 /**
  * Why a request failed, in words that name the cause and the fix.
  */
@@ -240,6 +349,13 @@ place: string, before: string,
 found: string, after: string, };
 
 export type FindingKind = "order" | "concealment" | "credentials" | "other_tools" | "invisible" | "terminal_escape";
+
+/**
+ * The trust card of one server, or of each in the profile.
+ */
+export type GetCards = { profile: ProfileName, server: ServerName | null, origin: Origin | null, };
+
+export type GetCatalog = Record<symbol, never>;
 
 /**
  * Unreviewed changes, those with new effects first.
@@ -443,6 +559,11 @@ line: number, lines: Array<Span>, };
  */
 export type ImportLock = { profile: ProfileName, text: string, };
 
+/**
+ * Where a credential's value comes from.
+ */
+export type Kept = "stored" | "variable" | "missing" | "written" | "by_host";
+
 export type ListSecrets = { profile: ProfileName, };
 
 export type Mode = "ask" | "trust" | "unattended";
@@ -502,6 +623,21 @@ export type ParameterDiff = { name: string, before: string | null, after: string
 export type PickTools = { profile: ProfileName, server: ServerName, tools: Array<ToolName>, may_write: boolean, };
 
 /**
+ * Fixes a launch line to a version, such as [`Card::pin`].
+ */
+export type PinServer = { profile: ProfileName, server: ServerName, version: string, origin: Origin | null, };
+
+export type Pinned = {
+/**
+ * The argument before and after.
+ */
+from: string, to: string,
+/**
+ * False for a wrapped server, whose launch line is in its host's config.
+ */
+applied: boolean, };
+
+/**
  * What an edit of a profile would lead to, or why it cannot be made. Nothing is written.
  */
 export type PlanEdit = { profile: ProfileName, edit: ProfileEdit, };
@@ -510,6 +646,11 @@ export type PlanEdit = { profile: ProfileName, edit: ProfileEdit, };
  * What protecting or unprotecting would change. Nothing is written.
  */
 export type PlanHosts = { wish: HostsWish, };
+
+/**
+ * The card that a catalog entry would have. Nothing is written or started.
+ */
+export type PreviewEntry = { profile: ProfileName, entry: string, name: ServerName, folder: string | null, };
 
 /**
  * Not `Debug`, as some hold secrets.
@@ -604,6 +745,11 @@ export type QuestionId = string;
 export type QuestionKind = "call" | "launch";
 
 export type Queued = { id: QuestionId, waiting: number, };
+
+/**
+ * Something to do, and the command that does it if there is one.
+ */
+export type Remedy = { text: string, command: string | null, };
 
 /**
  * Takes a server out of its profile, and deletes its record.
@@ -739,6 +885,16 @@ calls: number, refusals: number, latency_ms: number | null, sign_in: AccountView
  */
 export type SessionId = string;
 
+/**
+ * Approves one reading call for tests and checks to make, or with none given deletes it.
+ */
+export type SetExample = { profile: ProfileName, server: ServerName, example: ExampleCall | null, };
+
+/**
+ * Replaces whichever is given.
+ */
+export type SetNotes = { profile: ProfileName, server: ServerName, owner: string | null, notes: string | null, };
+
 export type SetPaused = { paused: boolean, };
 
 export type SetRetention = { days: number, megabytes: number, };
@@ -797,6 +953,8 @@ export type SpanKind = "same" | "added" | "removed";
  */
 export type StartSignIn = { profile: ProfileName, server: ServerName, url: string | null, scopes: Array<string> | null, open_browser: boolean, origin: Origin | null, };
 
+export type Status = "pass" | "gap" | "unknown";
+
 export type Step = { title: string, text: string, kind: StepKind,
 /**
  * For a question: the answer that carries the story on, and whether it is to be remembered.
@@ -804,6 +962,12 @@ export type Step = { title: string, text: string, kind: StepKind,
 suggestion: [Answer, boolean] | null, };
 
 export type StepKind = "tell" | "ask" | "end";
+
+export type TestReport = { test: AbuseTest, result: CheckResult,
+/**
+ * What was tried and seen, and any fix, as sentences.
+ */
+detail: string, };
 
 /**
  * Starts a server that the profile defines, with the gate's own variables, and lists its tools.
@@ -837,6 +1001,11 @@ export type ToolsView = { tools: Array<ToolView>, warnings: Array<string>,
  */
 connect_ms: number | null, };
 
+/**
+ * Makes the example call, if there is one.
+ */
+export type TryExample = { profile: ProfileName, server: ServerName, origin: Origin | null, };
+
 export type Unblock = { profile: ProfileName, server: ServerName, tool: ToolName, };
 
 /**
@@ -869,6 +1038,7 @@ export type Requests = {
   review: { request: Review; reply: null };
   decide_edit: { request: DecideEdit; reply: null };
   decide_command: { request: DecideCommand; reply: null };
+  decide_sign_in: { request: DecideSignIn; reply: null };
   set_paused: { request: SetPaused; reply: null };
   set_terminal_approval: { request: SetTerminalApproval; reply: null };
   apply_edit: { request: ApplyEdit; reply: null };
@@ -904,7 +1074,15 @@ export type Requests = {
   test_server: { request: TestServer; reply: ToolsView };
   unblock: { request: Unblock; reply: null };
   verify_audit: { request: VerifyAudit; reply: string };
-  decide_sign_in: { request: DecideSignIn; reply: null };
+  add_entry: { request: AddEntry; reply: null };
+  check_server: { request: CheckServer; reply: CheckReport };
+  get_cards: { request: GetCards; reply: Array<Card> };
+  get_catalog: { request: GetCatalog; reply: Array<CatalogEntry> };
+  pin_server: { request: PinServer; reply: Pinned };
+  preview_entry: { request: PreviewEntry; reply: Card };
+  set_example: { request: SetExample; reply: null };
+  set_notes: { request: SetNotes; reply: null };
+  try_example: { request: TryExample; reply: ExampleOutcome | null };
 };
 
 export const EFFECTS = {
