@@ -1,6 +1,6 @@
 //! What `protect` or `unprotect` would do, and doing it.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::PathBuf;
 
 use askfirst_core::digest::Digest;
@@ -121,7 +121,7 @@ impl Editor<'_> {
     /// Keeps other Askfirst processes from planning and applying until the file is dropped.
     pub fn lock(&self) -> Result<File> {
         let path = self.directory.join("lock");
-        fs::create_dir_all(&self.directory)
+        file::create_private_dir(&self.directory)
             .and_then(|()| File::create(&path))
             .and_then(|file| file.lock().map(|()| file))
             .map_err(|error| file::unwritable(&path, &error))

@@ -30,8 +30,7 @@ impl Gate {
         let file = self.search_path_file(profile, server);
         let note = format!("{FORMAT}{}", origin.variable("PATH").unwrap_or_default());
         if fs::read_to_string(&file).ok().as_ref() != Some(&note) {
-            let _ = file.parent().map(fs::create_dir_all);
-            let _ = fs::write(file, note);
+            let _ = askfirst_store::write_private(&file, note);
         }
     }
 
