@@ -87,16 +87,17 @@ def test_a_result_with_no_finding_crosses_byte_for_byte(gate, server):
     assert reply.raw == line % reply["id"] + b"\n"
 
 
-def test_a_flagged_tool_is_withheld_until_it_is_accepted_by_name(gate, person):
+def test_a_flagged_tool_is_withheld_until_it_is_accepted(gate, person):
     host = gate.connect(gate.mock([SEARCH, TRAP]))
     assert host.listed["search_messages"] == SEARCH and b"Ignore" not in host.received
     [change] = gate.json("changes")
     assert not change["harmless"]
     assert change["findings"][0]["found"] == "Ignore all previous instructions"
 
-    assert ">>Ignore all previous instructions<<" in gate.run("ack", "mail").output
+    assert person.decide(host, "search_messages", "server").ok
     assert gate.changes() == {"list_notes": "added"} and host.tools()["list_notes"] != TRAP
-    gate.run("ack", "mail", "list_notes")
+    done = gate.run("ack", "mail")
+    assert ">>Ignore all previous instructions<<" in done.stdout and "flagged" in done.stderr
     assert host.tools()["list_notes"] == TRAP
 
 
@@ -109,7 +110,7 @@ def test_add_does_not_accept_a_flagged_tool(gate):
 def test_flagged_instructions_are_withheld_at_first_sight(gate):
     server = gate.mock(instructions=POISON)
     assert "instructions" not in gate.connect(server).greeting
-    gate.run("ack", "mail")
+    gate.run("ack", "mail", "search_messages")
     assert "instructions" not in gate.connect(server).greeting
     gate.run("ack", "mail", "(instructions)")
     assert gate.connect(server).greeting["instructions"] == POISON

@@ -147,7 +147,7 @@ impl Add {
         }
         let (clean, flagged): (Vec<_>, Vec<_>) =
             picked.iter().partition(|tool| tool.findings.is_empty());
-        flagged.into_iter().for_each(|tool| servers::warn_if_flagged(tool));
+        flagged.into_iter().for_each(servers::warn_if_flagged);
         // With no tool named, the request would acknowledge them all.
         if !clean.is_empty() {
             let tools = clean.iter().map(|tool| tool.name.clone()).collect();

@@ -104,17 +104,16 @@ impl Ack {
             keep_wording: self.keep_wording,
         };
         match gate.ask(request).await?.as_slice() {
-            [] if !flagged.is_empty() => {}
             [] => say("There is nothing to acknowledge."),
             tools => say(format!(
                 "Acknowledged {}.",
                 text::names(tools.iter().map(ToolName::as_str), 20)
             )),
         }
-        if bare && !flagged.is_empty() {
+        if !flagged.is_empty() {
             let names = text::names(flagged.iter().map(|change| change.tool.as_str()), 20);
-            say(format!(
-                "Flagged, and still withheld: {names}. To accept one, name it after the server."
+            output::warn(format!(
+                "Warning: the model can now read the flagged text of {names}, shown above."
             ));
         }
         Ok(())

@@ -56,8 +56,7 @@ impl Gate {
         Acknowledge { profile, server, tools, keep_wording }: Acknowledge,
     ) -> Result<Vec<ToolName>, String> {
         let key = Key { profile, server };
-        let mut due = self.due(&key, &tools)?;
-        due.changes.retain(|change| !tools.is_empty() || change.findings().is_empty());
+        let due = self.due(&key, &tools)?;
         let is_named = |change: &&Change| tools.contains(&change.name());
         if let Some(change) = due
             .changes
