@@ -30,6 +30,6 @@ def test_a_question_after_a_flagged_result_highlights_what_was_read(home, app, n
     notes.click("Always allow reading")
     search.reply()
     host.start_call("send_message")
-    notes.wait("wants to send")
+    notes.wait("send_message")
     notes.click("Review")
     assert highlighted(app.window().wait("The model has just read this")) == [POISON]

@@ -3,6 +3,7 @@
 import pytest
 from desk import tray
 from desk.app import App
+from desk.main_window import MainWindow
 
 from rig.profiles import profile
 from rig.waiting import until
@@ -28,11 +29,9 @@ def test_a_held_command_is_carried_out_by_a_click(home, app, person, host):
 
 
 def test_the_switch_in_the_window_lets_commands_approve(app, person, host):
-    tray.click("Open Askfirst")
-    window = app.window(None)
-    window.click("Settings")
-    window.wait("Start at login").click("Let commands in a terminal approve")
-    window.wait("in a terminal approve?").click("Turn on")
+    window = MainWindow.open(app, "Settings").wait("Start at login")
+    window.click("Let commands in a terminal approve")
+    window.confirm("Turn on")
     until(lambda: window.script("return document.querySelector('input:checked')"), "the switch")
     assert person.decide(host, "create_draft", "once").ok
 

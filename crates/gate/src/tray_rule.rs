@@ -51,6 +51,7 @@ impl Gate {
                 "Whether commands may approve was changed.",
             );
             self.refresh_profiles();
+            self.changed();
         }
         Ok(())
     }
