@@ -24,8 +24,9 @@ use self::service::{Service, Ticket};
 pub use self::toast::Toast;
 use crate::action::{Action, Actions};
 
-/// How long to wait for the rest of a burst before showing its first notification.
-const GATHER: Duration = Duration::from_millis(80);
+/// A burst is gathered until it pauses for this long, or for this many such steps.
+const GATHER: Duration = Duration::from_millis(8);
+const GATHER_STEPS: u32 = 10;
 /// A service that takes longer than this counts as absent.
 const PATIENCE: Duration = Duration::from_secs(3);
 
@@ -108,7 +109,13 @@ impl Poster {
     async fn run(mut self, mut inbox: mpsc::UnboundedReceiver<Event>) {
         while let Some(first) = inbox.recv().await {
             if matches!(first, Event::Overview(_) | Event::News(_)) {
-                tokio::time::sleep(GATHER).await;
+                for _ in 0..GATHER_STEPS {
+                    let waiting = inbox.len();
+                    tokio::time::sleep(GATHER).await;
+                    if inbox.len() == waiting {
+                        break;
+                    }
+                }
             }
             let rest = std::iter::from_fn(|| inbox.try_recv().ok());
             for event in std::iter::once(first).chain(rest).collect::<Vec<_>>() {
