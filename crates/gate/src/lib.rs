@@ -8,6 +8,7 @@ mod connect;
 mod control;
 mod editing;
 mod evidence;
+mod file_watch;
 mod gate;
 mod guards;
 mod hosts;

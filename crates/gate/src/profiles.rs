@@ -240,11 +240,7 @@ impl Gate {
     pub(crate) async fn watch_profiles(self) {
         let edited = Arc::new(tokio::sync::Notify::new());
         let signal = edited.clone();
-        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            if !event.is_ok_and(|event| event.kind.is_access()) {
-                signal.notify_one();
-            }
-        });
+        let watcher = crate::file_watch::watcher(move |_| signal.notify_one());
         let Ok(mut watcher) = watcher else { return };
         loop {
             // Made and watched each time round, because the folder itself may have been replaced.

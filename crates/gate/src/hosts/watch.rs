@@ -61,9 +61,9 @@ impl Gate {
         let files = Arc::new(Mutex::new(Vec::<PathBuf>::new()));
         let edited = Arc::new(tokio::sync::Notify::new());
         let (wanted, signal) = (files.clone(), edited.clone());
-        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        let watcher = crate::file_watch::watcher(move |event| {
             let leads_to_file = |path: &PathBuf| wanted.lock().iter().any(|f| f.starts_with(path));
-            if event.is_ok_and(|e| !e.kind.is_access() && e.paths.iter().any(leads_to_file)) {
+            if event.is_ok_and(|e| e.paths.iter().any(leads_to_file)) {
                 signal.notify_one();
             }
         });
