@@ -63,6 +63,9 @@ struct ListRequest {
     cursor: Option<String>,
     /// Taken when it is sent on as the request for the first page.
     line: Option<Bytes>,
+    /// How many fetches had begun when it came. Any of those may predate a change that the host
+    /// has heard of, so only a later one answers it.
+    fetches: u64,
 }
 
 impl Tools {
@@ -108,7 +111,8 @@ impl Session {
             None => {
                 // One fetch answers them all, so a crowd of lines need not be kept.
                 let line = (cursor.is_none() && self.tools.requests.len() < 2).then_some(line);
-                self.tools.requests.push(ListRequest { id: id.clone(), cursor, line });
+                let fetches = self.tools.begun;
+                self.tools.requests.push(ListRequest { id: id.clone(), cursor, line, fetches });
                 self.fetch_tools_if_needed();
             }
         }
@@ -287,9 +291,11 @@ impl Session {
             self.actions.push_back(Action::Changed);
         }
 
-        // Whatever was announced meanwhile, this is a true answer to the host's request.
-        let requests = std::mem::take(&mut self.tools.requests);
-        self.tools.host_told |= !requests.is_empty();
+        // Whatever was announced meanwhile, this is a true answer to a request that came before it.
+        self.tools.host_told |= self.tools.is_wanted();
+        let begun = self.tools.begun;
+        let requests: Vec<_> =
+            self.tools.requests.extract_if(.., |request| request.fetches < begun).collect();
         for ListRequest { id, cursor, .. } in requests {
             self.tools.served = Some(listing.clone());
             self.serve_page(&id, listing, cursor.as_deref());
@@ -318,7 +324,7 @@ impl Session {
         if fetch.outdated {
             self.on_list_changed(false);
         }
-        // A call that came during this fetch, for a name that it lacks, needs one more.
+        // One more is needed by a host that asked during this fetch, or called a name that it lacks.
         self.fetch_tools_if_needed();
     }
 

@@ -43,6 +43,26 @@ fn a_call_that_races_a_change_waits_for_the_comparison() {
 }
 
 #[test]
+fn a_host_never_gets_a_list_that_was_fetched_before_it_asked() {
+    for announced in [true, false] {
+        let mut rig = trusting();
+        rig.mute = true;
+        rig.change(with("get_label"));
+        let (fetch, older) = (rig.server.last().unwrap()["id"].clone(), rig.tools.clone());
+
+        rig.mute = false;
+        if announced {
+            rig.change(with("get_thread"))
+        } else {
+            rig.tools = with("get_thread")
+        }
+        let asked = rig.request("tools/list", json!({}));
+        rig.server_says(json!({ "id": fetch, "result": { "tools": older } }));
+        assert_eq!(rig.response(asked).unwrap()["result"]["tools"][4]["name"], "get_thread");
+    }
+}
+
+#[test]
 fn an_approval_does_not_carry_over_to_a_definition_that_came_after_the_prompt() {
     let mut rig = Rig::new(json!({}));
     rig.call("search_mail", json!({}));
