@@ -6,6 +6,10 @@ use crate::MAX_DEPTH;
 
 pub(crate) type Scan<T = ()> = Result<T, JsonError>;
 
+/// How many bytes of a long string are checked at once. With no branch inside a block, the compiler
+/// uses vector instructions.
+const BLOCK: usize = 64;
+
 pub(crate) struct Scanner<'a> {
     text: &'a str,
     at: usize,
@@ -106,7 +110,12 @@ impl<'a> Scanner<'a> {
     fn string(&mut self) -> Scan {
         self.expect(b'"')?;
         let bytes = self.text.as_bytes();
+        let mut long_at = self.at + 2 * BLOCK;
         loop {
+            if self.at >= long_at {
+                self.at += common_run(&bytes[self.at..]);
+                long_at = self.at + BLOCK;
+            }
             self.at += plain_run(&bytes[self.at..]);
             match bytes[self.at..] {
                 [b'"', ..] => {
@@ -177,8 +186,28 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// How many bytes come before the first quote, backslash or control character. Nearly all of a
-/// large message is string, so this sets the relay's speed.
+/// How many bytes are sure to be inside a string, going by whole blocks that hold no escape but
+/// those of quotes, tabs and line ends. Neither `bytes` nor what is left starts inside an escape.
+/// Nearly all of a large message is such text, so this sets the relay's speed.
+fn common_run(bytes: &[u8]) -> usize {
+    let is_uncommon = |byte: u8, next: u8| {
+        let is_usual_escape = (next == b'"') | (next == b'n') | (next == b'r') | (next == b't');
+        (byte < 0x20) | if byte == b'\\' { !is_usual_escape } else { next == b'"' }
+    };
+    if bytes.first() == Some(&b'"') {
+        return 0;
+    }
+    let mut at = 0;
+    while let Some(block) = bytes[at..].first_chunk::<{ BLOCK + 1 }>()
+        && (0..BLOCK).fold(0, |any, i| any | u8::from(is_uncommon(block[i], block[i + 1]))) == 0
+    {
+        at += BLOCK;
+    }
+    // No two backslashes were together, so one at the end starts an escape.
+    at + usize::from(bytes[..at].ends_with(b"\\"))
+}
+
+/// How many bytes come before the first quote, backslash or control character.
 #[inline]
 fn plain_run(bytes: &[u8]) -> usize {
     const ONES: u64 = u64::MAX / 255;
@@ -195,12 +224,11 @@ fn plain_run(bytes: &[u8]) -> usize {
             return at + found.trailing_zeros() as usize / 8;
         }
         at += 8;
-        if at == 128 {
-            // A long run. With no branch inside a block, the compiler uses vector instructions.
-            while let Some(block) = bytes[at..].first_chunk::<64>()
+        if at == 2 * BLOCK {
+            while let Some(block) = bytes[at..].first_chunk::<BLOCK>()
                 && block.iter().fold(0, |any, byte| any | u8::from(special(byte))) == 0
             {
-                at += 64;
+                at += BLOCK;
             }
         }
     }

@@ -53,6 +53,26 @@ fn a_control_character_is_found_anywhere_in_a_long_string() {
 }
 
 #[test]
+fn a_long_string_ends_where_serde_json_says_it_does() {
+    let common = ["x", "word ", "é", r"\n", r#"\""#, r"\t", r"\r", "n"];
+    let rare = [r"\\", r"\/", r"\u00e9", r"\u00", "\\", "\"", r#"",""#, r"\x", "\n"];
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut valid = 0;
+    for _ in 0..5_000 {
+        let mut pieces: Vec<_> =
+            (0..random.usize(60..300)).filter_map(|_| random.choice(common)).collect();
+        for _ in 0..random.usize(..3) {
+            pieces.insert(random.usize(..pieces.len()), random.choice(rare).unwrap());
+        }
+        let text = format!("[\"{}\",\"{}\"]", pieces.concat(), "x".repeat(70));
+        let ours = Json::parse(&text).ok().map(|json| json.to_value(16));
+        assert_eq!(ours, serde_json::from_str(&text).ok(), "{text}");
+        valid += usize::from(ours.is_some());
+    }
+    assert!((1_000..4_500).contains(&valid));
+}
+
+#[test]
 fn mutated_text_is_read_as_serde_json_reads_it() {
     let seed = r#"{"a":[1,-2.5e3,true,null,{}],"b\n":"x\u00e9\"y, long enough to span words","c":{"d":[]}}"#;
     let alphabet = b"{}[]\",:\\ \t0123-+.eEutfn\x01";
