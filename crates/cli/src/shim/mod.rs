@@ -2,6 +2,8 @@
 //! decides nothing. It remembers only what it takes to outlive a gate: the open requests, and how
 //! the host set its connection up.
 
+#[cfg(target_os = "linux")]
+mod footprint;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
@@ -157,6 +159,8 @@ impl Shim {
             self.send(tag::SETUP, line);
         }
         self.send(tag::READY, Bytes::new());
+        #[cfg(target_os = "linux")]
+        footprint::shed();
         Ok(())
     }
 
