@@ -67,3 +67,8 @@ def test_a_session_may_have_100_waiting_questions_and_no_more(gate, person):
     person.answer(person.question("get_0"), "once")
     assert calls[0].reply().ok
     assert person.decide(host, "get_100", "once").ok
+
+
+def test_a_low_limit_on_open_files_does_not_limit_sessions(home, server):
+    home.start_gate(["sh", "-c", 'ulimit -Sn 48 && exec "$@"', "sh", *home.command("serve")])
+    assert [len(home.connect(server).listed) for _ in range(16)] == [3] * 16

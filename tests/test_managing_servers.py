@@ -5,7 +5,10 @@ import os
 import pty
 import tomllib
 
+import pytest
+
 from rig.profiles import profile
+from rig.server import leave_open
 from rig.waiting import DEADLINE, until
 
 COMMENTED = '# My rules.\nmode = "ask"  # for now\n'
@@ -61,7 +64,7 @@ def test_a_failed_add_leaves_the_profile_as_it_was(gate, server):
 
 def test_an_add_that_is_stopped_leaves_the_profile_as_it_was(home, server):
     home.write_profile(COMMENTED)
-    server.on["initialize"] = lambda run, request: None
+    server.on["initialize"] = leave_open
     flags = ["--yes", "--env", "API_TOKEN=a-secret-value"]
     adding = home.spawn(home.command("add", "mail", *flags, "--", *server.command))
     until(lambda: server.runs, "the server to start")
@@ -69,6 +72,32 @@ def test_an_add_that_is_stopped_leaves_the_profile_as_it_was(home, server):
     assert adding.wait(DEADLINE) == 1
     assert home.profile_file().read_text() == COMMENTED
     assert home.json("secret", "list") == home.json("list") == []
+
+
+@pytest.mark.parametrize(
+    "flags, chosen",
+    [
+        ([], []),
+        (["--yes"], ["search_messages", "read_message"]),
+        (["--yes", "--include", "create_d*"], ["create_draft"]),
+    ],
+)
+def test_an_add_that_is_killed_leaves_no_more_tools_than_were_chosen(
+    home, full_server, flags, chosen
+):
+    full_server.on["initialize"] = leave_open
+    keyboard, terminal = pty.openpty()
+    command = home.command("add", "mail", *flags, "--", *full_server.command)
+    adding = home.spawn(command, stdin=terminal, stderr=terminal)
+    full_server.expect("initialize")
+    adding.kill()
+    adding.wait(DEADLINE)
+    os.close(keyboard)
+    os.close(terminal)
+
+    del full_server.on["initialize"]
+    home.serve()
+    assert list(home.connect().listed) == chosen
 
 
 def test_remove_takes_the_servers_grants_and_keeps_the_comments(gate, server, person):

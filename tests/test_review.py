@@ -129,6 +129,19 @@ def test_only_a_visible_reader_can_be_the_example(home):
     assert card(home)["example"] is None
 
 
+def test_an_owner_and_an_example_are_saved_together_or_not_at_all(home):
+    home.run("secret", "set", "MAIL_TOKEN", input=TOKEN)
+    home.write_profile(profile(home.mock()))
+    home.run("test", "mail")
+    before = card(home)
+    home.run("review", "mail", "--owner", "Support", "--example", "create_draft", code=1)
+    home.run("review", "mail", "--notes", TOKEN, "--example", "read_message", code=1)
+    assert card(home) == before
+
+    save_example(home, "--owner", "Support")
+    assert (card(home)["owner"], card(home)["example"]["tool"]) == ("Support", "read_message")
+
+
 def test_the_example_approves_nothing_for_a_host_or_for_a_changed_tool(gate, person):
     server = gate.mock()
     gate.write_profile(profile(server))

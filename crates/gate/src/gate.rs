@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use askfirst_store::{Audit, Home, HomeState, Records, Vault};
 use parking_lot::{Mutex, ReentrantMutex};
-use tokio::sync::{Notify, broadcast, watch};
+use tokio::sync::{Notify, Semaphore, broadcast, watch};
 
 use crate::accounts::Accounts;
 use crate::api::Notice;
 use crate::clock::Clock;
-use crate::service::Tenure;
+use crate::service::{MAX_SESSIONS, Tenure};
 use crate::state::State;
 
 /// Which program the gate is.
@@ -58,6 +58,8 @@ pub struct Shared {
     pub(crate) state: Mutex<State>,
     pub(crate) accounts: Mutex<Accounts>,
     pub(crate) tenure: Mutex<Tenure>,
+    /// Each session of a shim holds one.
+    pub(crate) seats: Semaphore,
     pub(crate) audited: Notify,
     pub(crate) stop: watch::Sender<Option<Stop>>,
     /// Each task that must finish before the process exits holds a receiver.
@@ -88,6 +90,7 @@ impl Gate {
             state: Mutex::new(State { home: home_state, ..State::default() }),
             accounts: Mutex::default(),
             tenure: Mutex::new(tenure),
+            seats: Semaphore::new(MAX_SESSIONS),
             audited: Notify::new(),
             stop: watch::Sender::new(None),
             tasks: watch::Sender::new(()),
@@ -152,4 +155,13 @@ impl Gate {
 /// Random enough that an id from an earlier gate names nothing in this one.
 pub(crate) fn nonce() -> String {
     std::iter::repeat_with(|| fastrand::digit(16)).take(8).collect()
+}
+
+/// A gate with no socket, in a home of its own that uses no keyring.
+#[cfg(test)]
+pub(crate) async fn temporary() -> (tempfile::TempDir, Gate) {
+    let folder = tempfile::tempdir().unwrap();
+    let home = Home::locate(Some(folder.path().to_owned())).unwrap();
+    Vault::preferring_file(&home).unwrap();
+    (folder, Gate::open(home, Face::Command).await.unwrap())
 }

@@ -2,15 +2,22 @@
 
 use std::sync::Arc;
 
-use askfirst_core::changes::{Change, describe, describe_baseline, describe_flagged};
+use askfirst_core::names::ServerName;
 use askfirst_core::record::Record;
-use askfirst_core::session::Sighting;
-use askfirst_store::Stored;
+use askfirst_store::{StoreError, Stored};
 
 use crate::api::Notice;
-use crate::clock::timestamp;
 use crate::gate::Gate;
 use crate::state::Key;
+
+/// Why a record could not be read.
+#[derive(Debug, thiserror::Error)]
+enum Unread {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("{server} is refused because {why}.")]
+    Content { server: ServerName, why: String },
+}
 
 impl Gate {
     /// Reads all that the sessions of a server need, where it is missing, stale or failed before.
@@ -30,28 +37,42 @@ impl Gate {
             && state.servers.get(key).is_some_and(|slot| matches!(slot.record, Some(Ok(_)))))
     }
 
-    /// Reads every profile and record.
+    /// Reads every profile and record, and notes what is wrong with the stores.
     pub(crate) fn load_all(&self) {
-        let kind = self.vault.kind().and_then(|kind| {
+        self.state.lock().has_listed = false;
+        let stored = self.vault.kind().and_then(|kind| {
             self.state.lock().store = kind;
             self.records.list()
         });
         self.refresh_profiles();
-        self.set_trouble("store", kind.as_ref().err().map(ToString::to_string));
-        for (profile, server) in kind.unwrap_or_default() {
+        self.set_trouble("store", stored.as_ref().err().map(ToString::to_string));
+        for (profile, server) in stored.unwrap_or_default() {
             // One locked keyring would make each of the others wait as long.
-            if self.record(&Key { profile, server }).is_err_and(|cause| cause.contains("locked")) {
+            if let Err(Unread::Store(StoreError::KeyringLocked(_))) =
+                self.load_record(&Key { profile, server })
+            {
                 return;
             }
         }
         let profiles: Vec<_> = self.state.lock().profiles.keys().cloned().collect();
         if !self.state.lock().troubles.contains_key("store") {
             let unread = profiles.iter().find_map(|profile| self.load_accounts(profile).err());
+            self.state.lock().has_listed = unread.is_none();
             self.set_trouble("accounts", unread);
         }
     }
 
+    /// Whether memory holds every record. The gate alone writes them, so it then goes on doing so.
+    pub(crate) fn has_loaded_all(&self) -> bool {
+        let state = self.state.lock();
+        state.has_listed && !state.servers.values().any(|slot| matches!(slot.record, Some(Err(_))))
+    }
+
     pub(crate) fn record(&self, key: &Key) -> Result<Arc<Record>, String> {
+        self.load_record(key).map_err(|unread| unread.to_string())
+    }
+
+    fn load_record(&self, key: &Key) -> Result<Arc<Record>, Unread> {
         let cached = self.state.lock().servers.get(key).and_then(|slot| slot.record.clone());
         if let Some(Ok(record)) = cached {
             return Ok(record);
@@ -60,18 +81,19 @@ impl Gate {
         if read.is_ok() {
             self.set_trouble("store", None);
         }
-        if cached.as_ref() != Some(&read) {
-            self.state.lock().servers.entry(key.clone()).or_default().record = Some(read.clone());
+        let kept = Some(read.as_ref().cloned().map_err(ToString::to_string));
+        if cached != kept {
+            self.state.lock().servers.entry(key.clone()).or_default().record = kept;
             self.publish(|own| own == key);
         }
         read
     }
 
-    fn read_record(&self, key: &Key) -> Result<Record, String> {
-        match self.records.load(&key.profile, &key.server).map_err(|error| error.to_string())? {
+    fn read_record(&self, key: &Key) -> Result<Record, Unread> {
+        match self.records.load(&key.profile, &key.server)? {
             Stored::Nothing => Ok(Record::default()),
             Stored::Vouched(text) => Record::decode(&text)
-                .map_err(|why| format!("{} is refused because {why}.", key.server)),
+                .map_err(|why| Unread::Content { server: key.server.clone(), why }),
             Stored::Unvouched => {
                 let body = format!(
                     "The database does not match the keyring, so the approvals of {} no longer count. Its tools will ask again.",
@@ -164,60 +186,46 @@ impl Gate {
             let _ = self.narrow(&key, |_| ());
         }
     }
+}
 
-    /// Notes what a session has seen, and tells the person what is new in it.
-    pub(crate) fn observe(&self, key: &Key, sighting: &Sighting) -> Result<(), String> {
-        let is_baseline = self.update(key, |record| match sighting {
-            Sighting::Listing(listing) => {
-                let first = !record.has_baseline();
-                record.observe(listing, timestamp());
-                first
-            }
-            Sighting::Instructions(text) => {
-                record.observe_instructions(text, timestamp());
-                false
-            }
-        })?;
-        let Key { profile, server } = key.clone();
-        let mut state = self.state.lock();
-        let terms = state.terms(key)?;
-        let listing = terms.record.latest_listing();
-        let mut changes = terms.changes([&listing]);
-        changes.retain(|change| !matches!(change, Change::Launch { .. }));
-        let unseen =
-            listing.tools().filter(|tool| is_baseline || terms.record.version_of(tool).is_none());
-        let clash = state.clashes(key, unseen.map(|tool| tool.name())).into_iter().next();
-        let clash = clash.map(|sentence| format!(" {sentence}")).unwrap_or_default();
-        if is_baseline {
-            let tools = describe_baseline(&terms.visible(&listing).collect::<Vec<_>>());
-            let body = tools + &describe_flagged(&changes) + &clash;
-            self.notify(Notice::NewServer {
-                title: format!("New server: {server}"),
-                body,
-                profile,
-                server,
-            });
-            return Ok(());
-        }
-        let slot = state.servers.entry(key.clone()).or_default();
-        let accepted = terms.record.tools.values().map(Vec::len).sum();
-        if slot.announcing.1 != accepted {
-            slot.announcing = (Default::default(), accepted);
-        }
-        let (announced, pace, now) =
-            (&mut slot.announced, &mut slot.announcing.0, self.clock.now());
-        if pace.next() > now {
-            return Ok(());
-        }
-        if announced.len() > 2 * askfirst_core::listing::MAX_TOOLS {
-            announced.clear();
-        }
-        if changes.iter().filter(|change| announced.insert(change.id())).count() > 0 {
-            pace.note(now);
-            let (title, body) =
-                (format!("{server} has changed"), describe(&server, &changes) + &clash);
-            self.notify(Notice::Changed { profile, server, title, body });
-        }
-        Ok(())
+#[cfg(test)]
+mod tests {
+    use askfirst_core::names::ProfileName;
+
+    use super::*;
+
+    fn store(gate: &Gate, server: &str, text: &str) {
+        gate.records.save(&ProfileName::default(), &server.parse().unwrap(), text).unwrap();
+    }
+
+    fn known(gate: &Gate) -> Vec<String> {
+        gate.known_servers(None, None).unwrap().iter().map(|key| key.server.to_string()).collect()
+    }
+
+    fn seen() -> String {
+        let mut record = Record::default();
+        record.observe(&Record::default().latest_listing(), 1);
+        record.encode()
+    }
+
+    #[tokio::test]
+    async fn a_damaged_record_hides_no_other_whatever_its_name() {
+        let (_folder, gate) = crate::gate::temporary().await;
+        store(&gate, "blocked-senders", "damaged");
+        store(&gate, "mail", &seen());
+        assert_eq!(known(&gate), ["blocked-senders", "mail"]);
+    }
+
+    #[tokio::test]
+    async fn records_are_listed_once_and_profiles_are_kept_in_step() {
+        let (_folder, gate) = crate::gate::temporary().await;
+        store(&gate, "mail", &seen());
+        assert_eq!(known(&gate), ["mail"]);
+
+        // Only a second listing could find this one.
+        store(&gate, "unasked", &seen());
+        let work = "work".parse().unwrap();
+        askfirst_store::profiles::write(&gate.home, &work, "[mcp_servers.notes]").unwrap();
+        assert_eq!(known(&gate), ["mail", "notes"]);
     }
 }

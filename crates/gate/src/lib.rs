@@ -22,6 +22,7 @@ pub mod protocol;
 mod relay;
 mod secrets;
 mod service;
+mod sightings;
 pub mod socket;
 mod state;
 pub mod tour;

@@ -17,6 +17,8 @@ use crate::socket::{self, Listener};
 const LOCK_WAIT: Duration = Duration::from_secs(75);
 /// A gate that a shim started stops after this long with no host.
 const IDLE: Duration = Duration::from_secs(10);
+/// Every other limit is one session's, so this one bounds their sum.
+pub(crate) const MAX_SESSIONS: usize = 1000;
 
 /// What a shim needs to start the tray app again from a bare environment.
 pub const DESKTOP_VARIABLES: [&str; 7] = [
@@ -184,11 +186,17 @@ impl Gate {
     async fn welcome(self, reader: Reader, writer: Writer) {
         let (mut inbox, mut outbox) = (Inbox::new(reader, MAX_LINE), Outbox::new(writer));
         let Ok(hello) = inbox.receive::<Hello<serde_json::Value>>().await else { return };
-        let purpose = match serde_json::from_value::<Purpose>(hello.purpose) {
+        let purpose = serde_json::from_value::<Purpose>(hello.purpose);
+        let seat = matches!(purpose, Ok(Purpose::Session(_))).then(|| self.seats.try_acquire());
+        let purpose = match purpose {
             _ if self.stop.borrow().is_some() => return,
             Ok(Purpose::Yield) if !matches!(self.face, Face::Serve { by_shim: true, .. }) => {
                 Err(OpenError::AlreadyRunning.to_string())
             }
+            Ok(_) if matches!(seat, Some(Err(_))) => Err(format!(
+                "Askfirst has {MAX_SESSIONS} sessions open, which is its limit. Close a host that \
+                 you no longer use, and try again."
+            )),
             Ok(purpose) if hello.version <= VERSION => Ok(purpose),
             Ok(_) | Err(_) => Err(format!(
                 "The running gate speaks version {VERSION} of its protocol, and this program version {}. \
@@ -229,5 +237,54 @@ impl Gate {
         let changed = state.home.clone();
         drop(state);
         changed.save(&self.home).map_err(|error| error.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::task::JoinHandle;
+
+    use super::*;
+    use crate::api::Origin;
+    use crate::protocol::{Connect, Target};
+
+    /// The gate's refusal, the caller's end of the connection, and the gate's task.
+    async fn call(
+        gate: &Gate,
+        purpose: Purpose,
+    ) -> (Option<String>, impl Sized + use<>, JoinHandle<()>) {
+        let (near, far) = tokio::io::duplex(4096);
+        let (reader, writer) = tokio::io::split(far);
+        let task = tokio::spawn(gate.clone().welcome(Box::new(reader), Box::new(writer)));
+        let (reader, writer) = tokio::io::split(near);
+        let (mut inbox, mut outbox) =
+            (Inbox::new(Box::new(reader), MAX_LINE), Outbox::new(Box::new(writer)));
+        outbox.send(&Hello { version: VERSION, purpose }).await.unwrap();
+        (inbox.receive::<Welcome>().await.unwrap().refusal, (inbox, outbox), task)
+    }
+
+    #[tokio::test]
+    async fn a_session_past_the_limit_is_refused_until_another_ends() {
+        let (_folder, gate) = crate::gate::temporary().await;
+        let session = Purpose::Session(Box::new(Connect {
+            profile: Default::default(),
+            server: "mail".parse().unwrap(),
+            target: Target::Defined,
+            origin: Origin::default(),
+        }));
+        let mut open = Vec::new();
+        for _ in 0..1000 {
+            let (refusal, connection, task) = call(&gate, session.clone()).await;
+            assert_eq!(refusal, None);
+            open.push((connection, task));
+        }
+        let refusal = call(&gate, session.clone()).await.0.unwrap();
+        assert!(refusal.contains("1000 sessions") && refusal.contains("Close a host"));
+        assert_eq!(call(&gate, Purpose::Control).await.0, None);
+
+        let (connection, task) = open.pop().unwrap();
+        drop(connection);
+        task.await.unwrap();
+        assert_eq!(call(&gate, session).await.0, None);
     }
 }

@@ -40,6 +40,8 @@ pub struct State {
     pub secrets: BTreeMap<ProfileName, Result<Arc<Secrets>, String>>,
     pub guards: BTreeMap<ProfileName, Guards>,
     pub servers: BTreeMap<Key, Slot>,
+    /// Whether `servers` has a slot for each stored record.
+    pub has_listed: bool,
     pub sessions: Vec<Arc<Live>>,
     pub launch_questions: Vec<LaunchQuestion>,
     pub late_launches: Vec<LateLaunch>,

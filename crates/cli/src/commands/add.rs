@@ -74,15 +74,21 @@ impl Add {
         let moved = secrets::extract(&self.name, &mut server, &mut taken);
         let backup = Backup::take(home, profile)?;
 
-        // The gate starts only what a profile defines, so the server is written in first.
+        // The gate starts only what a profile defines, so the server is written in first. It stays
+        // there if this process is killed, so it has no more tools than have been chosen by now.
         draft.add_server(&self.name, &server);
+        if let Some(chosen) = self.chosen_so_far() {
+            draft.set(&["mcp_servers", self.name.as_str(), "tools", "include"], &json!(chosen));
+        }
         let trial = async {
             store_secrets(context, &gate, &moved).await?;
             draft.save()?;
             // An edit that waits for the person stays in the file, for the window to show.
             match context.apply(&gate, profile).await {
                 Ok(()) => self.connect_and_pick(context, &gate).await.map(Ok),
-                Err(waiting) => Ok(Err(waiting)),
+                Err(Stop { message, .. }) => Ok(Err(Stop::failure(format!(
+                    "{message}\nOnce you have accepted it, pick its tools there, under Servers."
+                )))),
             }
         };
         let picked = tokio::select! {
@@ -121,6 +127,16 @@ impl Add {
             connect_timeout: self.connect_timeout,
             ..Server::default()
         })
+    }
+
+    /// `None` for every tool.
+    fn chosen_so_far(&self) -> Option<Vec<String>> {
+        match self.include.as_slice() {
+            _ if !self.yes => Some(Vec::new()),
+            [] if self.all => None,
+            [] => Some(vec!["effect:read".to_owned()]),
+            patterns => Some(patterns.iter().map(Pattern::to_string).collect()),
+        }
     }
 
     async fn connect_and_pick(&self, context: &Context, gate: &Client) -> Outcome<Vec<ToolView>> {

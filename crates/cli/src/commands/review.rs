@@ -51,15 +51,12 @@ impl Review {
             arguments: arguments.unwrap_or("{}".to_owned()),
             expect: expect.unwrap_or_default(),
         });
-        if let Some(server) = &server {
-            let key = || (context.profile.clone(), server.clone());
-            if owner.is_some() || notes.is_some() {
-                let (profile, server) = key();
-                gate.ask(SetNotes { profile, server, owner, notes }).await?;
-            }
+        if let Some(server) = server.clone() {
+            let profile = context.profile.clone();
             if example.is_some() || self.no_example {
-                let (profile, server) = key();
-                gate.ask(SetExample { profile, server, example }).await?;
+                gate.ask(SetExample { profile, server, example, owner, notes }).await?;
+            } else if owner.is_some() || notes.is_some() {
+                gate.ask(SetNotes { profile, server, owner, notes }).await?;
             }
         }
         let cards = cards(context, &gate, server).await?;

@@ -128,7 +128,8 @@ requests! {
     /// Replaces whichever is given.
     SetNotes { profile: ProfileName, server: ServerName, owner: Option<String>, notes: Option<String> } -> ();
     /// Approves one reading call for tests and checks to make, or with none given deletes it.
-    SetExample { profile: ProfileName, server: ServerName, example: Option<ExampleCall> } -> ();
+    /// An owner or notes are stored with it, or not at all.
+    SetExample { profile: ProfileName, server: ServerName, example: Option<ExampleCall>, #[ts(optional)] owner: Option<String>, #[ts(optional)] notes: Option<String> } -> ();
     /// Makes the example call, if there is one.
     TryExample { profile: ProfileName, server: ServerName, origin: Option<Origin> } -> Option<ExampleOutcome>;
     /// Runs the three abuse tests, and records the result.

@@ -22,15 +22,25 @@ impl Gate {
         server: Option<&ServerName>,
     ) -> Result<Vec<Key>, String> {
         profile.map_or(Ok(()), |profile| self.check_profile_exists(profile))?;
+        let search = || -> (Vec<Key>, Vec<Key>) {
+            let known = self.state.lock().known_servers().into_iter();
+            known
+                .filter(|key| server.is_none_or(|server| key.server == *server))
+                .partition(|key| profile.is_none_or(|profile| key.profile == *profile))
+        };
+        if self.has_loaded_all() {
+            profile.map_or_else(|| self.refresh_profiles(), |name| self.refresh_profile(name));
+            let (found, _) = search();
+            if server.is_none() || !found.is_empty() {
+                return Ok(found);
+            }
+        }
+        // Why a server is missing may lie in another profile, or in a store that has broken since.
         self.load_all();
-        let state = self.state.lock();
-        let (found, elsewhere): (Vec<Key>, Vec<Key>) = state
-            .known_servers()
-            .into_iter()
-            .filter(|key| server.is_none_or(|server| key.server == *server))
-            .partition(|key| profile.is_none_or(|profile| key.profile == *profile));
+        let (found, elsewhere) = search();
         let (Some(server), []) = (server, &found[..]) else { return Ok(found) };
         let profile = profile.cloned().unwrap_or_default();
+        let state = self.state.lock();
         state.troubles.get("store").cloned().map_or(Ok(()), Err)?;
         state.profile(&profile)?;
         Err(match elsewhere.first() {

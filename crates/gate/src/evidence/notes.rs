@@ -1,5 +1,6 @@
 //! Stores what the person adds to a card.
 
+use askfirst_core::evidence::Evidence;
 use askfirst_core::evidence::notes::{Example, check_text};
 use askfirst_core::mask::Mask;
 use askfirst_core::names::ProfileName;
@@ -12,16 +13,9 @@ impl Gate {
     pub(crate) fn set_notes(&self, request: SetNotes) -> Result<(), String> {
         let SetNotes { profile, server, owner, notes } = request;
         let (mask, key) = (self.stored_mask(&profile)?, self.existing(profile, server)?);
-        for (what, written) in [("The owner", &owner), ("The notes", &notes)] {
-            check_text(what, written.as_deref().unwrap_or_default(), &mask)?;
-        }
+        check_notes(owner.as_deref(), notes.as_deref(), &mask)?;
         self.update(&key, |record| {
-            let evidence = &mut record.evidence;
-            for (kept, written) in [(&mut evidence.owner, owner), (&mut evidence.notes, notes)] {
-                written
-                    .into_iter()
-                    .for_each(|written| *kept = written.trim().replace("\r\n", "\n"));
-            }
+            write_notes(&mut record.evidence, owner.as_deref(), notes.as_deref());
         })
     }
 
@@ -31,6 +25,7 @@ impl Gate {
     ) -> Result<(Key, Option<Example>), String> {
         let key = self.existing(request.profile.clone(), request.server.clone())?;
         let (mask, terms) = (self.stored_mask(&key.profile)?, self.state.lock().terms(&key));
+        check_notes(request.owner.as_deref(), request.notes.as_deref(), &mask)?;
         let example = |call: ExampleCall| Example::new(call, &terms?, &mask);
         Ok((key, request.example.clone().map(example).transpose()?))
     }
@@ -38,7 +33,10 @@ impl Gate {
     pub(crate) fn set_example(&self, request: &SetExample) -> Result<(), String> {
         let (key, example) = self.plan_example(request)?;
         let call = example.as_ref().map(|example| example.call.clone());
-        self.update(&key, |record| record.evidence.example = example)?;
+        self.update(&key, |record| {
+            record.evidence.example = example;
+            write_notes(&mut record.evidence, request.owner.as_deref(), request.notes.as_deref());
+        })?;
         if let Some(ExampleCall { tool, arguments, .. }) = call {
             self.journal(
                 &key,
@@ -54,5 +52,18 @@ impl Gate {
     fn stored_mask(&self, profile: &ProfileName) -> Result<Mask, String> {
         self.check_profile_exists(profile)?;
         Ok(Mask::new(self.secrets(profile)?.values()))
+    }
+}
+
+fn check_notes(owner: Option<&str>, notes: Option<&str>, mask: &Mask) -> Result<(), String> {
+    check_text("The owner", owner.unwrap_or_default(), mask)?;
+    check_text("The notes", notes.unwrap_or_default(), mask)
+}
+
+fn write_notes(evidence: &mut Evidence, owner: Option<&str>, notes: Option<&str>) {
+    for (kept, written) in [(&mut evidence.owner, owner), (&mut evidence.notes, notes)] {
+        if let Some(written) = written {
+            *kept = written.trim().replace("\r\n", "\n");
+        }
     }
 }

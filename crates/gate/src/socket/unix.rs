@@ -6,6 +6,7 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::PathBuf;
 
 use askfirst_store::Home;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::{UnixListener, UnixStream};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -13,6 +14,8 @@ use crate::pipe::{Reader, Writer};
 
 /// macOS allows 104 bytes, and Linux 108.
 const LONGEST_PATH: usize = 100;
+/// Enough for every session with its server's pipes, and the most that macOS grants.
+const OPEN_FILES: u64 = 10_240;
 
 pub struct Listener {
     socket: UnixListener,
@@ -22,6 +25,7 @@ pub struct Listener {
 impl Listener {
     /// The caller holds the gate's lock, so a socket that is there is a dead gate's.
     pub fn bind(home: &Home) -> io::Result<Self> {
+        allow_open_files();
         let path = path(home)?;
         let _ = fs::remove_file(&path);
         let socket = UnixListener::bind(&path)?;
@@ -37,6 +41,15 @@ impl Listener {
 impl Drop for Listener {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.path);
+    }
+}
+
+/// A desktop starts its programs with 1,024 or, on macOS, 256.
+fn allow_open_files() {
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let wanted = maximum.map_or(OPEN_FILES, |maximum| maximum.min(OPEN_FILES));
+    if current.is_some_and(|current| current < wanted) {
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum });
     }
 }
 
