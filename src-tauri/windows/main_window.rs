@@ -22,9 +22,9 @@ pub fn permit(request: &Request) -> Permit {
     match request {
         Request::ApplyEdit(asked) => asked.plan.map_or(Permit::Look, |plan| decide(&plan)),
         Request::ApplyHosts(asked) if asked.wish.origin.is_none() => decide(&asked.plan),
-        Request::SetPaused(asked) if !asked.paused => decide(&"set_paused"),
-        Request::SetTerminalApproval(asked) if asked.allowed => decide(&"set_terminal_approval"),
-        Request::SetExample(asked) if asked.example.is_some() => decide(&"set_example"),
+        Request::SetPaused(_) if request.widens() => decide(&"set_paused"),
+        Request::SetTerminalApproval(_) if request.widens() => decide(&"set_terminal_approval"),
+        Request::SetExample(_) if request.widens() => decide(&"set_example"),
         Request::PinServer(asked) if asked.origin.is_none() => decide(&"pin_server"),
         Request::AddEntry(_) => decide(&"add_entry"),
         Request::DeleteProfile(_) => decide(&"delete_profile"),
@@ -34,6 +34,7 @@ pub fn permit(request: &Request) -> Permit {
         Request::RemoveServer(_) => decide(&"remove_server"),
         Request::SetRetention(_) => decide(&"set_retention"),
         Request::Unblock(_) => decide(&"unblock"),
+        _ if request.widens() => Permit::Refuse,
         // A page does not choose the folder or the variables that a server is started with.
         Request::CheckLock(asked) if asked.origin.is_none() => Permit::Look,
         Request::CheckServer(asked) if asked.origin.is_none() => Permit::Look,

@@ -21,8 +21,8 @@ impl Client {
     }
 
     /// Where no gate runs, this process is the gate for the length of each request.
-    pub async fn any(home: &Home) -> Result<Self, Failure> {
-        Ok(Self { home: home.clone(), needs_gate: false })
+    pub fn any(home: &Home) -> Self {
+        Self { home: home.clone(), needs_gate: false }
     }
 
     pub async fn ask<A: Ask>(&self, request: A) -> Result<A::Reply, Failure> {

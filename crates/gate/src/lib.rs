@@ -30,4 +30,5 @@ mod tray_rule;
 
 pub use client::Client;
 pub use gate::{Face, Gate};
+pub use hosts::shim::installed_shim;
 pub use service::{DESKTOP_VARIABLES, OpenError, ServeOptions, serve};

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use askfirst_core::text;
+use askfirst_disk::Encoding;
 use serde_json::Value;
 
 use crate::entry::Entry;
-use crate::file::{self, Encoding};
+use crate::file;
 use crate::format::{Draft, at};
 use crate::{Host, HostsError, Place, Result, Scope, State};
 
@@ -93,7 +94,7 @@ impl Config {
     /// What is wrong with the file from its host's side, as whole sentences.
     pub fn warnings(&self) -> Vec<String> {
         let (host, mut warnings) = (self.place.host, Vec::new());
-        if self.encoding != Encoding::Utf8 && matches!(host, Host::ClaudeDesktop | Host::ClaudeCode)
+        if self.encoding != Encoding::UTF8 && matches!(host, Host::ClaudeDesktop | Host::ClaudeCode)
         {
             warnings.push(format!(
                 "It starts with a byte order mark, which {host} may refuse. Save it as plain UTF-8."

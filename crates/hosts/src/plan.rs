@@ -121,7 +121,7 @@ impl Editor<'_> {
     /// Keeps other Askfirst processes from planning and applying until the file is dropped.
     pub fn lock(&self) -> Result<File> {
         let path = self.directory.join("lock");
-        file::create_private_dir(&self.directory)
+        askfirst_disk::create_private_dir(&self.directory)
             .and_then(|()| File::create(&path))
             .and_then(|file| file.lock().map(|()| file))
             .map_err(|error| file::unwritable(&path, &error))

@@ -108,7 +108,7 @@ impl Database {
             // SQLite gives its side files the mode of this one. It must not be opened when it
             // exists: closing any handle on it would drop this process's locks.
             self.set_aside()
-                .and_then(|_| os::open_private(&self.path))
+                .and_then(|_| askfirst_disk::open_private(&self.path))
                 .map_err(|error| self.failure(&error, CHECK_DISK))?;
         }
         let identity = self.identity();

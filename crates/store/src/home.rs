@@ -23,7 +23,7 @@ impl Home {
             .map(expand_tilde)
             .or_else(default_path)
             .ok_or_else(|| StoreError::Home("this user has no home directory".into()))?;
-        os::create_private_dir(&path)
+        askfirst_disk::create_private_dir(&path)
             .and_then(|()| os::canonical(&path))
             .map(|path| Self(path.into()))
             .map_err(|error| {
@@ -55,11 +55,11 @@ impl Home {
 
     /// Opens an owner-only file in the home for writing, and makes it if need be.
     pub fn open_file(&self, name: &str) -> io::Result<File> {
-        os::open_private(&self.0.join(name))
+        askfirst_disk::open_private(&self.0.join(name))
     }
 
     pub fn create_profiles_dir(&self) -> io::Result<()> {
-        os::create_private_dir(&self.profiles_dir())
+        askfirst_disk::create_private_dir(&self.profiles_dir())
     }
 
     pub fn profiles_dir(&self) -> PathBuf {

@@ -887,8 +887,9 @@ export type SessionId = string;
 
 /**
  * Approves one reading call for tests and checks to make, or with none given deletes it.
+ * An owner or notes are stored with it, or not at all.
  */
-export type SetExample = { profile: ProfileName, server: ServerName, example: ExampleCall | null, };
+export type SetExample = { profile: ProfileName, server: ServerName, example: ExampleCall | null, owner?: string, notes?: string, };
 
 /**
  * Replaces whichever is given.

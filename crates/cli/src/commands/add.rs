@@ -1,22 +1,22 @@
 //! `add`: defines a server, connects to it, and lets the person pick its tools.
 
 use std::collections::BTreeMap;
-use std::io::{self, IsTerminal};
 
-use askfirst_core::names::{SecretName, ServerName};
+use askfirst_core::names::ServerName;
 use askfirst_core::profile::{Pattern, Seconds, Server};
 use askfirst_core::text;
 use askfirst_gate::Client;
-use askfirst_gate::api::{
-    Acknowledge, DeleteSecret, ForgetServer, ListSecrets, Reload, SetSecret, ToolView, ToolsView,
-};
+use askfirst_gate::api::{Acknowledge, DeleteSecret, ForgetServer, ListSecrets, Reload, ToolView};
 use askfirst_store::profiles::edit::Draft;
 use askfirst_store::profiles::{Backup, secrets};
 use clap::{ArgGroup, Args};
 use serde_json::json;
 
+use super::interruption::unless_interrupted;
+use super::picker::Picker;
+use super::secret::store_all;
 use super::{Context, Outcome, Stop, servers};
-use crate::output::{self, say};
+use crate::output::say;
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("target").required(true))]
@@ -38,22 +38,18 @@ pub struct Add {
     /// Seconds that the server may take to start [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     connect_timeout: Option<Seconds>,
-    /// Pick these tools instead of the readers: a name, a glob or effect:NAME
-    #[arg(long, value_name = "PATTERN", value_delimiter = ',', value_parser = pattern)]
-    include: Vec<Pattern>,
+    #[command(flatten)]
+    picker: Picker,
     /// Pick every tool, and set no filter
     #[arg(long, conflicts_with = "include")]
     all: bool,
-    /// Do not ask: take the readers, or what --include or --all picks
-    #[arg(short, long)]
-    yes: bool,
     /// The server's command and arguments
     #[arg(last = true, group = "target")]
     command: Vec<String>,
 }
 
 impl Add {
-    pub async fn run(self, context: &Context) -> Outcome {
+    pub async fn run(mut self, context: &Context) -> Outcome {
         let Context { home, profile, .. } = context;
         let mut server = self.settings()?;
         let mut draft = Draft::open(home, profile)?;
@@ -64,11 +60,9 @@ impl Add {
                 "The profile {profile} defines {name} already. Remove it first, or choose another name."
             )));
         }
-        if !(self.yes || io::stdin().is_terminal() && io::stderr().is_terminal()) {
-            return Err(Stop::wrong_use("There is no terminal to pick tools in. Add --yes."));
-        }
-        let gate = context.gate().await?;
-        let was_known = servers::known(context, &gate).await?.iter().any(|s| s.name == self.name);
+        self.picker.all = self.all;
+        self.picker.check_terminal()?;
+        let gate = context.gate()?;
         let mut taken =
             gate.ask(ListSecrets { profile: profile.clone() }).await?.into_iter().collect();
         let moved = secrets::extract(&self.name, &mut server, &mut taken);
@@ -76,27 +70,24 @@ impl Add {
 
         // The gate starts only what a profile defines, so the server is written in first. It stays
         // there if this process is killed, so it has no more tools than have been chosen by now.
-        draft.add_server(&self.name, &server);
-        if let Some(chosen) = self.chosen_so_far() {
-            draft.set(&["mcp_servers", self.name.as_str(), "tools", "include"], &json!(chosen));
+        self.name = draft.define(&self.name, &server);
+        let was_known = servers::known(context, &gate).await?.iter().any(|s| s.name == self.name);
+        if let Some(chosen) = self.picker.chosen_so_far() {
+            draft.set_for(&self.name, &["tools", "include"], &json!(chosen));
         }
         let trial = async {
-            store_secrets(context, &gate, &moved).await?;
+            store_all(context, &gate, &moved).await?;
+            moved.iter().for_each(|(name, _)| say(secrets::note(name)));
             draft.save()?;
             // An edit that waits for the person stays in the file, for the window to show.
             match context.apply(&gate, profile).await {
-                Ok(()) => self.connect_and_pick(context, &gate).await.map(Ok),
+                Ok(()) => self.picker.pick(context, &gate, &self.name).await.map(Ok),
                 Err(Stop { message, .. }) => Ok(Err(Stop::failure(format!(
                     "{message}\nOnce you have accepted it, pick its tools there, under Servers."
                 )))),
             }
         };
-        let picked = tokio::select! {
-            biased;
-            () = interruption() => Err(Stop::failure("Interrupted.")),
-            picked = trial => picked,
-        };
-        match picked {
+        match unless_interrupted(trial).await {
             Ok(picked) => self.keep(context, &gate, &picked?).await,
             Err(stop) => {
                 backup.restore()?;
@@ -129,35 +120,13 @@ impl Add {
         })
     }
 
-    /// `None` for every tool.
-    fn chosen_so_far(&self) -> Option<Vec<String>> {
-        match self.include.as_slice() {
-            _ if !self.yes => Some(Vec::new()),
-            [] if self.all => None,
-            [] => Some(vec!["effect:read".to_owned()]),
-            patterns => Some(patterns.iter().map(Pattern::to_string).collect()),
-        }
-    }
-
-    async fn connect_and_pick(&self, context: &Context, gate: &Client) -> Outcome<Vec<ToolView>> {
-        let view = servers::tools(context, gate, &self.name, true).await?;
-        pick(&view, |tool| self.ticks(tool), self.yes)
-    }
-
-    fn ticks(&self, tool: &ToolView) -> bool {
-        match self.include.as_slice() {
-            [] => self.all || tool.effects.is_reader(),
-            patterns => patterns.iter().any(|p| p.matches(tool.name.as_str(), tool.effects)),
-        }
-    }
-
     async fn keep(&self, context: &Context, gate: &Client, picked: &[ToolView]) -> Outcome {
         let (name, profile) = (&self.name, &context.profile);
-        if !(self.all && self.yes) {
+        if !(self.all && self.picker.yes) {
             let include: Vec<Pattern> =
                 picked.iter().map(|t| Pattern::exactly(t.name.as_str())).collect();
             let mut draft = Draft::open(&context.home, profile)?;
-            draft.set(&["mcp_servers", name.as_str(), "tools", "include"], &json!(include));
+            draft.set_for(name, &["tools", "include"], &json!(include));
             draft.save()?;
             context.apply(gate, profile).await?;
         }
@@ -174,80 +143,8 @@ impl Add {
             "Added {name} to the profile {profile}, with {}.",
             text::count(picked.len(), "tool")
         ));
-        context.print_host_entries([name]);
+        context.print_host_entries(std::slice::from_ref(name));
         Ok(())
-    }
-}
-
-/// Shows the tools with some ticked, and unless `yes` lets the person change that.
-pub fn pick(
-    view: &ToolsView,
-    ticks: impl Fn(&ToolView) -> bool,
-    yes: bool,
-) -> Outcome<Vec<ToolView>> {
-    view.warnings.iter().for_each(|warning| output::warn(format!("Warning: {warning}")));
-    let ticked: Vec<bool> = view.tools.iter().map(ticks).collect();
-    let picked: Vec<usize> = if yes || view.tools.is_empty() {
-        let rows = view.tools.iter().zip(&ticked).map(|(tool, ticked)| {
-            let mark = if *ticked { "[x]" } else { "[ ]" }.to_owned();
-            [mark, tool.name.to_string(), output::effects(tool.effects), servers::summary(tool)]
-        });
-        output::table(["", "tool", "effects", "description"], rows, "It has no tools.");
-        (0..ticked.len()).filter(|index| ticked[*index]).collect()
-    } else {
-        let label = |tool: &ToolView| {
-            format!("{:32} {}", text::line(tool.name.as_str(), 48), output::effects(tool.effects))
-        };
-        dialoguer::MultiSelect::new()
-            .with_prompt("Tools that hosts may see (Space ticks, Enter accepts, Esc cancels)")
-            .items(view.tools.iter().map(label))
-            .defaults(&ticked)
-            .report(false)
-            .interact_opt()
-            .ok()
-            .flatten()
-            .ok_or_else(|| {
-                let _ = dialoguer::console::Term::stderr().show_cursor();
-                Stop::failure("Cancelled.")
-            })?
-    };
-    Ok(picked.into_iter().map(|index| view.tools[index].clone()).collect())
-}
-
-pub async fn store_secrets(
-    context: &Context,
-    gate: &Client,
-    secrets: &[(SecretName, String)],
-) -> Outcome {
-    for (name, value) in secrets {
-        let profile = context.profile.clone();
-        gate.ask(SetSecret { profile, name: name.clone(), value: value.clone() }).await?;
-        say(format!(
-            "A secret-like value is kept as the secret {name}, not in the profile's file."
-        ));
-    }
-    Ok(())
-}
-
-/// Ctrl-C, or on Unix also a script's time-out or a closed terminal.
-pub async fn interruption() {
-    #[cfg(unix)]
-    {
-        use tokio::signal::unix::{SignalKind, signal};
-        if let (Ok(mut interrupt), Ok(mut terminate), Ok(mut hangup)) = (
-            signal(SignalKind::interrupt()),
-            signal(SignalKind::terminate()),
-            signal(SignalKind::hangup()),
-        ) {
-            return tokio::select! {
-                _ = interrupt.recv() => {}
-                _ = terminate.recv() => {}
-                _ = hangup.recv() => {}
-            };
-        }
-    }
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending().await
     }
 }
 
@@ -272,8 +169,4 @@ fn pairs(written: &[String], separator: char, help: &str) -> Outcome<BTreeMap<St
 
 fn seconds(text: &str) -> Result<Seconds, &'static str> {
     text.parse::<f64>().map_err(|_| "give a number of seconds")?.try_into()
-}
-
-pub fn pattern(text: &str) -> Result<Pattern, askfirst_core::profile::BadPattern> {
-    text.to_owned().try_into()
 }

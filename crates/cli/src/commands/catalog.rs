@@ -1,21 +1,21 @@
 //! `catalog`: lists servers from their own makers, shows one's card, and adds it.
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use askfirst_core::evidence::catalog;
 use askfirst_core::evidence::dossier::{Kept, command};
 use askfirst_core::names::{SecretName, ServerName};
-use askfirst_core::profile::Pattern;
 use askfirst_core::text;
 use askfirst_gate::Client;
 use askfirst_gate::api::{
-    AddEntry, Card, CatalogEntry, PickTools, PreviewEntry, RemoveServer, SetSecret, ToolView,
+    AddEntry, Card, CatalogEntry, PickTools, PreviewEntry, RemoveServer, SetSecret,
 };
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use super::{Context, Outcome, Stop, add, review, servers};
+use super::interruption::unless_interrupted;
+use super::picker::Picker;
+use super::{Context, Outcome, Stop, review};
 use crate::output::{self, say};
 
 #[derive(Args)]
@@ -53,12 +53,8 @@ struct Choice {
 struct Add {
     #[command(flatten)]
     choice: Choice,
-    /// Pick these tools instead of the readers: a name, a glob or effect:NAME
-    #[arg(long, value_name = "PATTERN", value_delimiter = ',', value_parser = add::pattern)]
-    include: Vec<Pattern>,
-    /// Do not ask: take the readers, or what --include picks
-    #[arg(short, long)]
-    yes: bool,
+    #[command(flatten)]
+    picker: Picker,
 }
 
 impl Catalog {
@@ -66,7 +62,7 @@ impl Catalog {
         match self.action {
             None | Some(Action::List) => list(self.json),
             Some(Action::Show(choice)) => {
-                let (entry, card) = choice.preview(context, &context.gate().await?).await?;
+                let (entry, card) = choice.preview(context, &context.gate()?).await?;
                 match self.json {
                     true => output::json(&[review::card_json(&card)]),
                     false => show(entry, &card),
@@ -142,18 +138,16 @@ impl Choice {
 
 impl Add {
     async fn run(self, context: &Context) -> Outcome {
-        let gate = context.gate().await?;
+        let gate = context.gate()?;
         let (entry, card) = self.choice.preview(context, &gate).await?;
         if let (Some(purpose), None) = (&entry.folder, &self.choice.folder) {
             return Err(Stop::wrong_use(format!("{purpose} is missing. Give it with --folder.")));
         }
         show(entry, &card);
         output::flush();
-        if !(self.yes || io::stdin().is_terminal() && io::stderr().is_terminal()) {
-            return Err(Stop::wrong_use("There is no terminal to pick tools in. Add --yes."));
-        }
+        self.picker.check_terminal()?;
         let question = dialoguer::Confirm::new().with_prompt("Start it, and pick its tools?");
-        if !self.yes && question.default(false).interact_opt().ok().flatten() != Some(true) {
+        if !self.picker.yes && question.default(false).interact_opt().ok().flatten() != Some(true) {
             return Err(Stop::failure("Nothing was added."));
         }
         self.store_secrets(context, &gate, entry, &card).await?;
@@ -161,11 +155,7 @@ impl Add {
         let key = || (context.profile.clone(), card.name.clone());
         let ((profile, name), folder) = (key(), self.choice.folder());
         gate.ask(AddEntry { profile, entry: self.choice.entry.clone(), name, folder }).await?;
-        let picked = tokio::select! {
-            biased;
-            () = add::interruption() => Err(Stop::failure("Interrupted.")),
-            picked = self.pick(context, &gate, &card.name) => picked,
-        };
+        let picked = unless_interrupted(self.picker.pick(context, &gate, &card.name)).await;
         let (profile, server) = key();
         let picked = match picked {
             Ok(picked) => picked,
@@ -182,7 +172,7 @@ impl Add {
         if may_write {
             say("As some of them write, its sandbox lets it change the folder.");
         }
-        context.print_host_entries([name]);
+        context.print_host_entries(std::slice::from_ref(name));
         Ok(())
     }
 
@@ -198,7 +188,7 @@ impl Add {
         };
         for (name, about) in entry.secrets.iter().filter(|(name, _)| is_missing(name)) {
             let ask = || dialoguer::Password::new().with_prompt(about).interact().ok();
-            let value = (!self.yes).then(ask).flatten().ok_or_else(|| {
+            let value = (!self.picker.yes).then(ask).flatten().ok_or_else(|| {
                 let store = command(&context.profile, &["secret", "set", name.as_str()]);
                 Stop::failure(format!(
                     "It needs {name}. {about}: store it with `{store}`. Nothing was added."
@@ -208,19 +198,5 @@ impl Add {
                 .await?;
         }
         Ok(())
-    }
-
-    async fn pick(
-        &self,
-        context: &Context,
-        gate: &Client,
-        name: &ServerName,
-    ) -> Outcome<Vec<ToolView>> {
-        let view = servers::tools(context, gate, name, true).await?;
-        let ticks = |tool: &ToolView| match self.include.as_slice() {
-            [] => tool.effects.is_reader(),
-            patterns => patterns.iter().any(|it| it.matches(tool.name.as_str(), tool.effects)),
-        };
-        add::pick(&view, ticks, self.yes)
     }
 }

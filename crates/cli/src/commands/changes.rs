@@ -22,7 +22,7 @@ pub struct Changes {
 
 impl Changes {
     pub async fn run(self, context: &Context) -> Outcome {
-        let (gate, profile, server) = (context.gate().await?, context.profile.clone(), self.server);
+        let (gate, profile, server) = (context.gate()?, context.profile.clone(), self.server);
         if self.history {
             print_history(&gate.ask(GetHistory { profile, server }).await?, self.format);
             return Ok(());
@@ -91,7 +91,7 @@ pub struct Ack {
 
 impl Ack {
     pub async fn run(self, context: &Context) -> Outcome {
-        let (gate, bare) = (context.gate().await?, self.tools.is_empty());
+        let (gate, bare) = (context.gate()?, self.tools.is_empty());
         let (profile, server) = (Some(context.profile.clone()), Some(self.server.clone()));
         let mut flagged = gate.ask(GetChanges { profile, server }).await?;
         let is_meant = |tool: &ToolName| bare || self.tools.iter().any(|own| own == tool.as_str());

@@ -1,10 +1,9 @@
 //! What every command starts from and ends in: the home, the profile, the gate, an exit code.
 
 use askfirst_core::names::{ProfileName, ServerName};
-use askfirst_gate::Client;
 use askfirst_gate::api::{Failure, ProfileView, Reload, ShowWindow};
-use askfirst_store::{Home, HostEntry, StoreError, profiles};
-use serde_json::{Map, Value, json};
+use askfirst_gate::{Client, installed_shim};
+use askfirst_store::{Home, StoreError, profiles};
 
 use crate::output;
 
@@ -65,9 +64,9 @@ impl Context {
     }
 
     /// The running gate, or else one inside this process.
-    pub async fn gate(&self) -> Outcome<Client> {
+    pub fn gate(&self) -> Outcome<Client> {
         self.check_profile_exists()?;
-        Ok(Client::any(&self.home).await?)
+        Ok(Client::any(&self.home))
     }
 
     pub async fn running_gate(&self) -> Outcome<Option<Client>> {
@@ -83,16 +82,14 @@ impl Context {
     }
 
     /// Prints what to paste into a host's config.
-    pub fn print_host_entries<'a>(&self, servers: impl IntoIterator<Item = &'a ServerName>) {
-        let shim = std::env::current_exe().unwrap_or_else(|_| "askfirst".into());
-        let entry =
-            |server| serde_json::to_value(HostEntry::new(&shim, &self.home, &self.profile, server));
-        let entries: Map<String, Value> = servers
-            .into_iter()
-            .filter_map(|name| Some((name.to_string(), entry(name).ok()?)))
-            .collect();
-        output::say("\nGive this to your host:");
-        output::json(&json!({ "mcpServers": entries }));
+    pub fn print_host_entries(&self, servers: &[ServerName]) {
+        match installed_shim(&self.home, &self.profile) {
+            Ok(shim) => {
+                output::say("\nGive this to your host:");
+                output::json(&shim.config_for(servers));
+            }
+            Err(cause) => output::warn(format!("Warning: no host can start it yet. {cause}")),
+        }
     }
 }
 

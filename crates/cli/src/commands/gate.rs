@@ -27,7 +27,7 @@ impl Serve {
 }
 
 pub async fn set_paused(context: &Context, paused: bool) -> Outcome {
-    context.gate().await?.ask(SetPaused { paused }).await?;
+    context.gate()?.ask(SetPaused { paused }).await?;
     say(if paused { "Paused: every call is refused until `askfirst resume`." } else { "Resumed." });
     Ok(())
 }

@@ -19,7 +19,7 @@ pub struct Grants {
 
 impl Grants {
     pub async fn run(self, context: &Context) -> Outcome {
-        let overview = context.gate().await?.ask(GetOverview {}).await?;
+        let overview = context.gate()?.ask(GetOverview {}).await?;
         overview.troubles.iter().for_each(output::warn);
         let mut grants = overview.grants;
         grants.retain(|grant| self.all_profiles || grant.profile == context.profile);
@@ -65,7 +65,7 @@ impl Revoke {
             server: self.server,
             tool: self.tool.map(ToolName::from),
         };
-        let revoked = context.gate().await?.ask(request).await?;
+        let revoked = context.gate()?.ask(request).await?;
         say(format!("Revoked {}.", text::count(revoked.grants as usize, "grant")));
         revoked.notes.iter().for_each(say);
         Ok(())
@@ -83,7 +83,7 @@ pub struct Unblock {
 impl Unblock {
     pub async fn run(self, context: &Context) -> Outcome {
         let (profile, tool) = (context.profile.clone(), self.tool.as_str().into());
-        context.gate().await?.ask(api::Unblock { profile, server: self.server, tool }).await?;
+        context.gate()?.ask(api::Unblock { profile, server: self.server, tool }).await?;
         say(format!("Unblocked {}.", output::name(&self.tool)));
         Ok(())
     }

@@ -1,16 +1,15 @@
 //! `import`: copies servers from another program's config into the profile.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use askfirst_core::text;
-use askfirst_gate::api::ListSecrets;
-use askfirst_store::import::{self, Found, Imported};
+use askfirst_gate::api::{Host, ListSecrets};
+use askfirst_hosts::Machine;
+use askfirst_store::import::{self, Found, Intake};
 use askfirst_store::profiles::edit::Draft;
-use askfirst_store::profiles::secrets;
 use clap::Args;
 
-use super::add::store_secrets;
+use super::secret::store_all;
 use super::{Context, Outcome, Stop};
 use crate::output::{self, say};
 
@@ -33,37 +32,21 @@ impl Import {
     pub async fn run(self, context: &Context) -> Outcome {
         let Context { home, profile, .. } = context;
         let found = self.read()?;
-        let mut draft = if self.dry_run {
-            Draft::from_text(home, profile, "")?
-        } else {
-            Draft::open(home, profile)?
-        };
-        let existing = Draft::open(home, profile)?.profile()?.mcp_servers;
-        let gate = context.gate().await?;
-        let mut taken: BTreeSet<_> =
-            gate.ask(ListSecrets { profile: profile.clone() }).await?.into_iter().collect();
-        let (mut added, mut moved, mut refused) = (Vec::new(), Vec::new(), Vec::new());
-        for Found { name, server } in found {
-            match server {
-                Err(reason) => {
-                    refused.push(format!("{} was not imported: {reason}.", output::name(&name)))
-                }
-                Ok(server) if existing.get(&server.name).is_some_and(|s| s.is_defined()) => {
-                    say(format!("{} is in the profile already, and stays as it is.", server.name));
-                }
-                Ok(Imported { name, mut settings, notes }) => {
-                    moved.extend(secrets::extract(&name, &mut settings, &mut taken));
-                    draft.add_server(&name, &settings);
-                    notes.iter().for_each(|note| say(format!("{name}: {note}")));
-                    added.push(name);
-                }
-            }
+        let (mut draft, gate) = (Draft::open(home, profile)?, context.gate()?);
+        let stored = gate.ask(ListSecrets { profile: profile.clone() }).await?;
+        let Intake { servers, secrets, notes, refusals } =
+            Intake::new(found, &draft.profile()?, stored);
+        if self.dry_run {
+            draft = Draft::from_text(home, profile, "")?;
         }
-        refused.iter().for_each(output::warn);
+        let added: Vec<_> =
+            servers.iter().map(|(name, server)| draft.define(name, server)).collect();
+        notes.iter().for_each(say);
+        refusals.iter().for_each(output::warn);
         if self.dry_run {
             say(draft.text().trim_end());
         } else if !added.is_empty() {
-            store_secrets(context, &gate, &moved).await?;
+            store_all(context, &gate, &secrets).await?;
             draft.save()?;
             say(format!(
                 "Imported {} into the profile {profile}.",
@@ -72,15 +55,14 @@ impl Import {
             context.print_host_entries(&added);
             context.apply(&gate, profile).await?;
         }
-        match refused.len() {
+        match refusals.len() {
             0 => Ok(()),
             n => Err(Stop::failure(format!("{} could not be imported.", text::count(n, "server")))),
         }
     }
 
     fn read(&self) -> Outcome<Vec<Found>> {
-        let path =
-            self.file.clone().or_else(|| import::hermes_config().filter(|path| path.exists()));
+        let path = self.file.clone().or_else(hermes_config);
         let mut found =
             import::read(&path.ok_or_else(|| Stop::wrong_use("Name the file to import."))?)?;
         if let Some(unknown) =
@@ -94,4 +76,9 @@ impl Import {
         found.retain(|found| self.servers.is_empty() || self.servers.contains(&found.name));
         Ok(found)
     }
+}
+
+fn hermes_config() -> Option<PathBuf> {
+    let mut places = Machine::current()?.fixed_places().into_iter();
+    places.find(|place| place.host == Host::Hermes && place.path.exists()).map(|place| place.path)
 }

@@ -35,7 +35,7 @@ impl Lock {
         let profile = context.profile.clone();
         if self.import {
             let text = self.read()?;
-            let servers = context.gate().await?.ask(ImportLock { profile, text }).await?;
+            let servers = context.gate()?.ask(ImportLock { profile, text }).await?;
             match servers.as_slice() {
                 [] => say("The lock file holds no server."),
                 _ => say(format!(
@@ -47,17 +47,14 @@ impl Lock {
         } else if self.check {
             self.check(context).await
         } else {
-            self.write(&context.gate().await?.ask(ExportLock { profile }).await?)
+            self.write(&context.gate()?.ask(ExportLock { profile }).await?)
         }
     }
 
     async fn check(&self, context: &Context) -> Outcome {
         let (profile, text) = (context.profile.clone(), self.read()?);
-        let drift = context
-            .gate()
-            .await?
-            .ask(CheckLock { profile, text, origin: Some(Origin::here()) })
-            .await?;
+        let drift =
+            context.gate()?.ask(CheckLock { profile, text, origin: Some(Origin::here()) }).await?;
         if self.json {
             output::json(&drift);
         } else if drift.is_empty() {

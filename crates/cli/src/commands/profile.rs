@@ -1,7 +1,5 @@
 //! `profile` and `reload`.
 
-use std::io::{self, IsTerminal};
-
 use askfirst_core::names::ProfileName;
 use askfirst_core::profile::Profile;
 use askfirst_gate::api::{DeleteProfile, Reload};
@@ -114,20 +112,20 @@ fn show(context: &Context, name: &ProfileName, format: Format) -> Outcome {
 async fn delete(context: Context, yes: bool) -> Outcome {
     let name = &context.profile;
     context.check_profile_exists()?;
-    if !yes && io::stdin().is_terminal() && io::stderr().is_terminal() {
+    if !yes && output::can_ask() {
         let question = format!("Delete {name} with its grants, acknowledgements and secrets?");
         let confirm = dialoguer::Confirm::new().with_prompt(question).default(false);
         if !confirm.interact().map_err(Stop::failure)? {
             return Err(Stop::failure("Nothing was deleted."));
         }
     }
-    context.gate().await?.ask(DeleteProfile { profile: name.clone() }).await?;
+    context.gate()?.ask(DeleteProfile { profile: name.clone() }).await?;
     say(format!("Deleted the profile {name}."));
     Ok(())
 }
 
 pub async fn reload(context: &Context) -> Outcome {
-    let gate = context.gate().await?;
+    let gate = context.gate()?;
     let mut problems = Vec::new();
     for profile in gate.ask(Reload {}).await?.iter().filter(|view| context.covers(&view.name)) {
         match in_force(&gate, profile).await {

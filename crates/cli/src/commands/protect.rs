@@ -49,7 +49,7 @@ fn hosts() -> impl TypedValueParser<Value = Host> {
 
 impl Protect {
     pub async fn run(self, context: &Context) -> Outcome {
-        let (files, gate) = (&self.files, context.gate().await?);
+        let (files, gate) = (&self.files, context.gate()?);
         let mut wish = files.wish(context, HostsAction::Protect)?;
         wish.move_keys = self.move_keys;
         let mut plan = gate.ask(PlanHosts { wish: wish.clone() }).await?;
@@ -79,7 +79,7 @@ impl Protect {
 
 impl Files {
     pub async fn unprotect(self, context: &Context) -> Outcome {
-        let (gate, wish) = (context.gate().await?, self.wish(context, HostsAction::Unprotect)?);
+        let (gate, wish) = (context.gate()?, self.wish(context, HostsAction::Unprotect)?);
         let plan = gate.ask(PlanHosts { wish: wish.clone() }).await?;
         self.carry_out(&gate, wish, plan).await
     }

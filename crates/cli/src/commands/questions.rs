@@ -3,7 +3,8 @@
 use askfirst_core::prompt::{Answer, Detail, Prompt};
 use askfirst_core::text;
 use askfirst_gate::api::{AnswerQuestion, GetDetail, GetOverview};
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::{Context, Format, Outcome, Stop};
 use crate::output::{self, say};
@@ -66,37 +67,37 @@ pub fn print(Detail { prompt, fields, diff, findings, read, .. }: &Detail) {
 pub struct Reply {
     /// The question's id, from `pending`
     id: String,
-    #[arg(ignore_case = true)]
-    answer: Choice,
+    #[arg(ignore_case = true, value_parser = answers())]
+    answer: Answer,
     /// Remember `tool`, `reading` or `server` until it is revoked
     #[arg(long)]
     always: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Choice {
-    /// Run this call, with these arguments
-    Once,
-    /// Grant this tool
-    Tool,
-    /// Grant the server's tools that only read
-    Reading,
-    /// Grant the server's tools as they are now, but no consequential effect that this one lacks
-    Server,
-    /// Refuse this call
-    Deny,
-    /// Refuse, and hide the tool until `unblock`
-    Block,
+fn answers() -> impl TypedValueParser<Value = Answer> {
+    let help = |answer| match answer {
+        Answer::Once => "Run this call, with these arguments",
+        Answer::Tool => "Grant this tool",
+        Answer::Reading => "Grant the server's tools that only read",
+        Answer::Server => {
+            "Grant the server's tools as they are now, but no consequential effect that this one lacks"
+        }
+        Answer::Deny => "Refuse this call",
+        Answer::Block => "Refuse, and hide the tool until `unblock`",
+    };
+    let words = Answer::ALL.map(|answer| PossibleValue::new(answer.name()).help(help(answer)));
+    PossibleValuesParser::new(words).try_map(|word| {
+        let named = |answer: &Answer| answer.name().eq_ignore_ascii_case(&word);
+        Answer::ALL.into_iter().find(named).ok_or("it is no answer")
+    })
 }
 
 impl Reply {
     pub async fn run(self, context: &Context) -> Outcome {
-        let (answer, done) = match self.choice_with_words() {
-            (Answer::Once | Answer::Deny, _) if self.always => {
-                return Err(Stop::wrong_use("--always goes with tool, reading or server."));
-            }
-            choice => choice,
-        };
+        let answer = self.answer;
+        if self.always && matches!(answer, Answer::Once | Answer::Deny) {
+            return Err(Stop::wrong_use("--always goes with tool, reading or server."));
+        }
         let gate = context.running_gate().await?;
         let gate =
             gate.ok_or_else(|| Stop::failure("No gate is running, so no question waits."))?;
@@ -106,18 +107,12 @@ impl Reply {
         let offer = prompt.offers.into_iter().find(|offer| offer.answer == answer);
         let reach = offer
             .and_then(|offer| if self.always { offer.reach_always } else { Some(offer.reach) });
+        let done = match answer {
+            Answer::Once | Answer::Tool | Answer::Reading | Answer::Server => "Approved.",
+            Answer::Deny => "Denied.",
+            Answer::Block => "Blocked.",
+        };
         say(format!("{done} {}", reach.unwrap_or_default()).trim_end());
         Ok(())
-    }
-
-    fn choice_with_words(&self) -> (Answer, &'static str) {
-        match self.answer {
-            Choice::Once => (Answer::Once, "Approved."),
-            Choice::Tool => (Answer::Tool, "Approved."),
-            Choice::Reading => (Answer::Reading, "Approved."),
-            Choice::Server => (Answer::Server, "Approved."),
-            Choice::Deny => (Answer::Deny, "Denied."),
-            Choice::Block => (Answer::Block, "Blocked."),
-        }
     }
 }

@@ -45,7 +45,7 @@ pub struct Review {
 impl Review {
     pub async fn run(self, context: &Context) -> Outcome {
         let Self { server, owner, notes, example, arguments, expect, .. } = self;
-        let gate = context.gate().await?;
+        let gate = context.gate()?;
         let example = example.map(|tool| ExampleCall {
             tool: ToolName::from(tool),
             arguments: arguments.unwrap_or("{}".to_owned()),
@@ -115,7 +115,7 @@ impl Check {
     pub async fn run(self, context: &Context) -> Outcome {
         let (profile, origin) = (context.profile.clone(), Some(Origin::here()));
         let request = CheckServer { profile, server: self.server, origin };
-        let report = context.gate().await?.ask(request).await?;
+        let report = context.gate()?.ask(request).await?;
         let CheckReport { profile, server, version, tools, time, result, tests } = &report;
         if self.format.json {
             output::json(&[report_json(&report)]);
@@ -149,7 +149,7 @@ pub struct Pin {
 
 impl Pin {
     pub async fn run(self, context: &Context) -> Outcome {
-        let (gate, name) = (context.gate().await?, &self.server);
+        let (gate, name) = (context.gate()?, &self.server);
         let card = cards(context, &gate, Some(name.clone())).await?.pop();
         let (pinned, pin) = card.map_or((None, None), |card| (card.pinned, card.pin));
         let version = match (self.version.or(pin), pinned) {

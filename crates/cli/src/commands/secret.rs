@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Read};
 
 use askfirst_core::names::SecretName;
+use askfirst_gate::Client;
 use askfirst_gate::api::{DeleteSecret, ListSecrets, SetSecret};
 use clap::Subcommand;
 use serde_json::json;
@@ -45,11 +46,11 @@ impl Action {
                 let name: SecretName = name.parse().map_err(Stop::wrong_use)?;
                 context.check_profile_exists()?;
                 let value = read_value(&name)?;
-                context.gate().await?.ask(SetSecret { profile, name: name.clone(), value }).await?;
+                context.gate()?.ask(SetSecret { profile, name: name.clone(), value }).await?;
                 say(format!("Stored {name}. Write ${{{name}}} in the profile to use it."));
             }
             Self::List(format) => {
-                let names = context.gate().await?.ask(ListSecrets { profile }).await?;
+                let names = context.gate()?.ask(ListSecrets { profile }).await?;
                 if format.json {
                     output::json(
                         &names.iter().map(|name| json!({ "name": name })).collect::<Vec<_>>(),
@@ -61,7 +62,7 @@ impl Action {
                 }
             }
             Self::Delete { name } => {
-                context.gate().await?.ask(DeleteSecret { profile, name: name.clone() }).await?;
+                context.gate()?.ask(DeleteSecret { profile, name: name.clone() }).await?;
                 say(format!("Deleted {name}."));
             }
         }
@@ -90,6 +91,18 @@ fn clean(bytes: &[u8]) -> Result<&str, &'static str> {
         "" => Err("The value is empty. Give it on standard input."),
         value => Ok(value),
     }
+}
+
+/// Stores the values that were taken out of a server's settings.
+pub async fn store_all(
+    context: &Context,
+    gate: &Client,
+    secrets: &[(SecretName, String)],
+) -> Outcome {
+    for (name, value) in secrets.iter().cloned() {
+        gate.ask(SetSecret { profile: context.profile.clone(), name, value }).await?;
+    }
+    Ok(())
 }
 
 #[cfg(test)]

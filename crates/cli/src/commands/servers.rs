@@ -41,7 +41,7 @@ struct Listed<'a> {
 
 pub async fn list(context: &Context, format: Format) -> Outcome {
     let written = profiles::load(&context.home, &context.profile)?.mcp_servers;
-    let known = known(context, &context.gate().await?).await?;
+    let known = known(context, &context.gate()?).await?;
     let names: BTreeSet<&ServerName> =
         written.keys().chain(known.iter().map(|s| &s.name)).collect();
     let rows = names.into_iter().map(|name| {
@@ -117,7 +117,7 @@ impl Tools {
     pub async fn run(self, context: &Context) -> Outcome {
         let profile = profiles::load(&context.home, &context.profile)?;
         let connect = !self.offline && profile.mcp_servers.get(&self.server).is_some_and(can_start);
-        let view = tools(context, &context.gate().await?, &self.server, connect).await?;
+        let view = tools(context, &context.gate()?, &self.server, connect).await?;
         if self.format.json {
             output::json(&view.tools);
         } else {
@@ -161,7 +161,7 @@ impl Test {
                 "The profile defines no server to test. See `askfirst add`.",
             ));
         }
-        let gate = context.gate().await?;
+        let gate = context.gate()?;
         let (mut rows, mut failures) = (Vec::new(), Vec::new());
         for name in &self.servers {
             let tested = async {
@@ -206,7 +206,7 @@ pub struct Remove {
 impl Remove {
     pub async fn run(self, context: &Context) -> Outcome {
         let Context { home, profile, .. } = context;
-        let (gate, mut draft) = (context.gate().await?, Draft::open(home, profile)?);
+        let (gate, mut draft) = (context.gate()?, Draft::open(home, profile)?);
         if draft.remove_server(&self.server) {
             draft.save()?;
             context.apply(&gate, profile).await?;

@@ -95,7 +95,7 @@ pub struct Logout {
 impl Logout {
     pub async fn run(self, context: &Context) -> Outcome {
         let request = SignOut { profile: context.profile.clone(), server: self.server.clone() };
-        let outcome = context.gate().await?.ask(request).await?;
+        let outcome = context.gate()?.ask(request).await?;
         outcome.warnings.iter().for_each(output::warn);
         say(if outcome.was_signed_in {
             format!("Signed out of {}. Its calls fail until you sign in again.", self.server)

@@ -111,6 +111,12 @@ pub fn name(name: &impl ToString) -> String {
     text::line(&name.to_string(), 128)
 }
 
+/// Whether a question can be shown and answered.
+pub fn can_ask() -> bool {
+    use std::io::IsTerminal as _;
+    std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+}
+
 /// "destroy, send".
 pub fn effects(effects: Effects) -> String {
     effects.iter().map(Effect::name).collect::<Vec<_>>().join(", ")

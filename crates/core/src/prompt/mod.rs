@@ -25,6 +25,9 @@ pub enum Answer {
 }
 
 impl Answer {
+    pub const ALL: [Self; 6] =
+        [Self::Once, Self::Tool, Self::Reading, Self::Server, Self::Deny, Self::Block];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Once => "once",

@@ -7,6 +7,7 @@ mod edits;
 mod evidence;
 mod hosts;
 mod views;
+mod widening;
 
 pub use accounts::*;
 pub use activity::*;

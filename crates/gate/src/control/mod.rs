@@ -32,7 +32,7 @@ impl Gate {
     pub async fn handle(&self, caller: Caller, request: Request) -> Result<Value, Failure> {
         let reply = async {
             let request = match caller {
-                Caller::Terminal if held::widens(&request) => {
+                Caller::Terminal if request.widens() => {
                     self.at_desk(|gate| gate.admit_or_hold(request)).await?
                 }
                 Caller::Terminal | Caller::Person => request,

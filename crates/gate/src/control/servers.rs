@@ -53,6 +53,14 @@ impl Gate {
         })
     }
 
+    /// A server that exists, with its profile, secrets and record read. Call it at the desk.
+    pub(crate) fn existing(&self, profile: ProfileName, server: ServerName) -> Result<Key, String> {
+        self.known_servers(Some(&profile), Some(&server))?;
+        let key = Key { profile, server };
+        self.refresh(&key);
+        Ok(key)
+    }
+
     pub(crate) fn no_such_tool(&self, key: &Key, tool: &ToolName) -> String {
         let Key { server, .. } = key;
         format!(
@@ -83,15 +91,14 @@ impl Gate {
         &self,
         GetTools { profile, server, connect }: GetTools,
     ) -> Result<ToolsView, String> {
-        let key = Key { profile, server };
-        let own = key.clone();
-        let is_defined = self.at_desk(move |gate| {
-            gate.known_servers(Some(&own.profile), Some(&own.server))?;
-            gate.refresh(&own);
-            Ok::<_, String>(gate.accepted_profile(&own.profile)?.server(&own.server).is_defined())
+        let found = self.at_desk(move |gate| {
+            let key = gate.existing(profile, server)?;
+            let is_defined = gate.accepted_profile(&key.profile)?.server(&key.server).is_defined();
+            Ok::<_, String>((key, is_defined))
         });
+        let (key, is_defined) = found.await?;
         let mut connect_ms = None;
-        if let (true, Some(origin)) = (is_defined.await?, connect) {
+        if let (true, Some(origin)) = (is_defined, connect) {
             let started = Instant::now();
             self.probe(&key, origin).await?;
             connect_ms = Some(started.elapsed().as_secs_f64() * 1e3);

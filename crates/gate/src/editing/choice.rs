@@ -55,11 +55,11 @@ impl Gate {
         };
         let after = after.map_err(|why| format!("{name} stays as it is: {why}."))?;
 
-        let (section, before, after) = (plan.section(server), json!(before), json!(after));
+        let (before, after) = (json!(before), json!(after));
         for list in ["include", "exclude", "allow", "consent_required"] {
             if before[list] != after[list] {
                 let rules = if after[list] == json!([]) { &Value::Null } else { &after[list] };
-                plan.draft.set(&["mcp_servers", &section, "tools", list], rules);
+                plan.draft.set_for(server, &["tools", list], rules);
             }
         }
         if choice == ToolChoice::Ask {

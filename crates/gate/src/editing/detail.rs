@@ -1,8 +1,7 @@
 //! What there is to edit on one server, with its log.
 
-use askfirst_store::HostEntry;
+use askfirst_hosts::Shim;
 use askfirst_store::profiles::secrets;
-use serde_json::json;
 
 use super::new_server::launch_line;
 use crate::api::{ServerDetail, ToolChoice};
@@ -22,16 +21,14 @@ impl Gate {
         let terms = self.state.lock().terms(key)?;
         let wrapped = terms.record.launches.last().map(|launch| launch.text());
         let shim = shim::of(&self.home, &key.profile);
-        let host_entry = shim.ok().filter(|_| settings.is_defined()).map(|shim| {
-            let entry = HostEntry::new(&shim.program, &self.home, &key.profile, &key.server);
-            format!("{:#}", json!({ "mcpServers": { key.server.as_str(): entry } }))
-        });
+        let config = |shim: Shim| shim.config_for(std::slice::from_ref(&key.server));
+        let host_entry = shim.ok().filter(|_| settings.is_defined()).map(config);
         let choices = terms.record.latest.iter().map(|seen| {
             (seen.content.name().clone(), ToolChoice::of(terms.rules.ruling(&seen.content)))
         });
         Ok(ServerDetail {
             launch: launch_line(&secrets::masked(&settings)).or(wrapped),
-            host_entry,
+            host_entry: host_entry.map(|config| format!("{config:#}")),
             defined: settings.is_defined(),
             choices: choices.collect(),
         })

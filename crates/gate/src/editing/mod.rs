@@ -4,6 +4,7 @@
 mod baseline;
 mod choice;
 mod detail;
+mod file;
 mod new_server;
 
 use askfirst_core::digest::Digest;
@@ -36,13 +37,6 @@ struct Plan {
 }
 
 impl Plan {
-    /// A section in another letter case is the server's too, and must not be shadowed.
-    fn section(&self, server: &ServerName) -> String {
-        let names = || self.before.mcp_servers.keys();
-        let alike = || names().find(|own| own.as_str().eq_ignore_ascii_case(server.as_str()));
-        names().find(|own| *own == server).or_else(alike).unwrap_or(server).to_string()
-    }
-
     fn view(&self) -> Result<EditPlan, String> {
         let mut widens = self.before.widenings(&self.draft.profile().map_err(failed)?);
         widens.extend(self.widens.iter().cloned());
@@ -57,27 +51,6 @@ fn failed(error: StoreError) -> String {
 }
 
 impl Gate {
-    /// The profile's file, unless it holds an outside edit that saving would accept unseen.
-    pub(crate) fn open_accepted(&self, name: &ProfileName) -> Result<Draft, String> {
-        let accepted = self.accepted_profile(name)?;
-        let draft = Draft::open(&self.home, name).map_err(failed)?;
-        if draft.profile().map_err(failed)? != accepted.profile {
-            return Err(format!(
-                "An edit of the profile {name} waits for you. Decide on it first."
-            ));
-        }
-        Ok(draft)
-    }
-
-    /// Saves a draft from [`Self::open_accepted`], so that it does not wait for the person again.
-    pub(crate) fn save_accepted(&self, name: &ProfileName, draft: &Draft) -> Result<(), String> {
-        draft.save().map_err(failed)?;
-        if self.person_rules()? {
-            self.store_accepted(name, &draft.text())?;
-        }
-        self.accepted_profile(name).map(drop)
-    }
-
     pub(crate) fn create_profile(&self, name: &str) -> Result<ProfileName, String> {
         let name = name.trim().parse::<ProfileName>().map_err(|error| error.to_string())?;
         askfirst_store::profiles::create(&self.home, &name, TEMPLATE).map_err(failed)?;
@@ -95,9 +68,7 @@ impl Gate {
 
     /// A server of the plan's profile, read afresh.
     fn terms_in(&self, plan: &Plan, server: &ServerName) -> Result<(Key, Terms), String> {
-        self.known_servers(Some(&plan.name), Some(server))?;
-        let key = Key { profile: plan.name.clone(), server: server.clone() };
-        self.refresh(&key);
+        let key = self.existing(plan.name.clone(), server.clone())?;
         let terms = self.state.lock().terms(&key)?;
         Ok((key, terms))
     }
@@ -158,8 +129,7 @@ impl Gate {
             ProfileEdit::Strict { strict } => plan.draft.set(&["strict"], &json!(strict)),
             ProfileEdit::Enabled { server, enabled } => {
                 self.known_servers(Some(name), Some(server))?;
-                let section = plan.section(server);
-                plan.draft.set(&["mcp_servers", &section, "enabled"], &json!(enabled));
+                plan.draft.set_for(server, &["enabled"], &json!(enabled));
             }
             ProfileEdit::Tool { server, tool, choice } => {
                 self.choose(&mut plan, server, tool, *choice)?;

@@ -1,17 +1,14 @@
 //! Plans new servers: one that was typed, or those of another program's config.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use askfirst_core::names::{SecretName, ServerName};
+use askfirst_core::names::ServerName;
 use askfirst_core::profile::Server;
 use askfirst_core::text;
-use askfirst_store::import::{self, Found, Imported};
-use askfirst_store::profiles::secrets;
+use askfirst_store::import::{self, Found, Imported, Intake};
 
 use super::Plan;
 use crate::gate::Gate;
-
-const MOST_MIB: usize = 16;
 
 impl Gate {
     pub(super) fn add(
@@ -22,67 +19,40 @@ impl Gate {
         variables: &str,
     ) -> Result<(), String> {
         let name = name.trim().parse::<ServerName>().map_err(|error| error.to_string())?;
-        if plan.defines(&name) {
+        if plan.before.server(&name).is_some_and(Server::is_defined) {
             return Err(format!(
                 "The profile {} defines {name} already. Choose another name.",
                 plan.name
             ));
         }
-        let mut taken = self.secret_names(&plan.name)?.into_iter().collect();
-        plan.define(name, typed(launch.trim(), variables)?, &mut taken);
-        Ok(())
+        let (spelt, settings) = (name.to_string(), typed(launch.trim(), variables)?);
+        let server = Ok(Imported { name, settings, notes: Vec::new() });
+        self.take_in(plan, vec![Found { name: spelt, server }])
     }
 
     pub(super) fn import(&self, plan: &mut Plan, config: &str) -> Result<(), String> {
-        if config.len() > MOST_MIB << 20 {
-            return Err(format!("The config is larger than {MOST_MIB} MiB."));
-        }
-        let found = import::parse(config.trim_start_matches('\u{feff}'));
-        let mut taken = self.secret_names(&plan.name)?.into_iter().collect();
-        for Found { name, server } in found.map_err(|problem| format!("The config {problem}"))? {
-            match server {
-                Err(reason) => {
-                    plan.notes.push(format!("{} is left out: {reason}.", text::line(&name, 64)));
-                }
-                Ok(Imported { name, .. }) if plan.defines(&name) => {
-                    plan.notes
-                        .push(format!("{name} is in the profile already, and stays as it is."));
-                }
-                Ok(Imported { name, settings, notes }) => {
-                    plan.notes.extend(notes.iter().map(|note| format!("{name}: {note}")));
-                    plan.define(name, settings, &mut taken);
-                }
-            }
-        }
+        let found = import::parse(config).map_err(|problem| format!("The config {problem}"))?;
+        self.take_in(plan, found)?;
         if plan.added.is_empty() {
             return Err(format!("There is nothing to import. {}", plan.notes.join(" ")));
         }
         Ok(())
     }
-}
 
-impl Plan {
-    fn defines(&self, name: &ServerName) -> bool {
-        self.added.contains(name) || self.before.server(name).is_some_and(Server::is_defined)
-    }
-
-    fn define(&mut self, name: ServerName, mut server: Server, taken: &mut BTreeSet<SecretName>) {
-        let moved = secrets::extract(&name, &mut server, taken);
-        let note = |(secret, _): &(SecretName, String)| {
-            format!(
-                "A secret-like value is kept as the secret {secret}, not in the profile's file."
-            )
-        };
-        self.notes.extend(moved.iter().map(note));
-        self.secrets.extend(moved);
-        let verb = if server.url.is_some() { "connects to" } else { "runs" };
-        let given = server.env.iter().chain(&server.headers);
-        let given: String = given.map(|(key, value)| format!(", with {key}={value}")).collect();
-        let line = text::line(&(launch_line(&server).unwrap_or_default() + &given), usize::MAX);
-        self.widens.push(format!("{name} {verb}: {line}"));
-        let section = self.section(&name).parse().unwrap_or(name);
-        self.draft.add_server(&section, &server);
-        self.added.push(section);
+    fn take_in(&self, plan: &mut Plan, found: Vec<Found>) -> Result<(), String> {
+        let Intake { servers, secrets, notes, refusals } =
+            Intake::new(found, &plan.before, self.secret_names(&plan.name)?);
+        plan.notes.extend(refusals.into_iter().chain(notes));
+        plan.secrets.extend(secrets);
+        for (name, server) in servers {
+            let verb = if server.url.is_some() { "connects to" } else { "runs" };
+            let given = server.env.iter().chain(&server.headers);
+            let given: String = given.map(|(key, value)| format!(", with {key}={value}")).collect();
+            let line = text::line(&(launch_line(&server).unwrap_or_default() + &given), usize::MAX);
+            plan.widens.push(format!("{name} {verb}: {line}"));
+            plan.added.push(plan.draft.define(&name, &server));
+        }
+        Ok(())
     }
 }
 

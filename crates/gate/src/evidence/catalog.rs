@@ -70,6 +70,7 @@ impl Gate {
 
     pub(crate) fn add_entry(&self, request: &AddEntry) -> Result<(), String> {
         let settings = self.plan_entry(request)?;
+        crate::hosts::shim::install(&self.home)?;
         self.edit_profile(&request.profile, |draft| draft.add_server(&request.name, &settings))
     }
 
@@ -87,12 +88,12 @@ impl Gate {
         }
         let include: Vec<Pattern> = tools.iter().map(|it| Pattern::exactly(it.as_str())).collect();
         let sandbox = self.accepted_profile(&key.profile)?.server(&key.server).sandbox;
-        let at = |table, name| ["mcp_servers", key.server.as_str(), table, name];
         self.edit_profile(&key.profile, |draft| {
-            draft.set(&at("tools", "include"), &json!(include));
+            let mut set = |table, name, value| draft.set_for(&key.server, &[table, name], &value);
+            set("tools", "include", json!(include));
             if let Some(sandbox) = sandbox.filter(|it| may_write && !it.read.is_empty()) {
-                draft.set(&at("sandbox", "write"), &json!([sandbox.write, sandbox.read].concat()));
-                draft.set(&at("sandbox", "read"), &json!([]));
+                set("sandbox", "write", json!([sandbox.write, sandbox.read].concat()));
+                set("sandbox", "read", json!([]));
             }
         })?;
         // With no tool named, they would all be acknowledged.

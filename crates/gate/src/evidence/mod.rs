@@ -13,8 +13,6 @@ mod visit;
 mod wishes;
 
 use askfirst_core::evidence::card::Card;
-use askfirst_core::names::{ProfileName, ServerName};
-use askfirst_store::profiles::edit::Draft;
 pub use catalog::entries;
 pub use pin::warning;
 pub use trial::Trial;
@@ -22,7 +20,6 @@ pub use visit::Visit;
 
 use crate::api::{GetCards, Origin};
 use crate::gate::Gate;
-use crate::state::Key;
 
 impl Gate {
     pub(crate) async fn cards(&self, request: GetCards) -> Result<Vec<Card>, String> {
@@ -47,24 +44,5 @@ impl Gate {
             Ok(Err(error)) => Some(error.to_string()),
             Err(error) => Some(error.to_string()),
         }
-    }
-
-    /// A server that exists, with its profile, secrets and record read. Call it at the desk.
-    fn existing(&self, profile: ProfileName, server: ServerName) -> Result<Key, String> {
-        self.known_servers(Some(&profile), Some(&server))?;
-        let key = Key { profile, server };
-        self.refresh(&key);
-        Ok(key)
-    }
-
-    /// Makes an edit that the person has agreed to, so that it does not wait for them again.
-    fn edit_profile(
-        &self,
-        name: &ProfileName,
-        edit: impl FnOnce(&mut Draft),
-    ) -> Result<(), String> {
-        let mut draft = self.open_accepted(name)?;
-        edit(&mut draft);
-        self.save_accepted(name, &draft)
     }
 }

@@ -57,12 +57,9 @@ impl Gate {
             origin: request.origin.unwrap_or_else(Origin::here),
         };
         let before = self.resolve(&connect);
-        let accepted = self.accepted_profile(&key.profile)?;
-        let mut sections = accepted.profile.mcp_servers.keys();
-        let section = sections.find(|name| name.as_str().eq_ignore_ascii_case(key.server.as_str()));
-        let section = section.filter(|_| !accepted.profile.mcp_servers.contains_key(&key.server));
-        let path = ["mcp_servers", section.unwrap_or(&key.server).as_str(), "args"];
-        self.edit_profile(&key.profile, |draft| draft.set(&path, &json!(args)))?;
+        self.edit_profile(&key.profile, |draft| {
+            draft.set_for(&key.server, &["args"], &json!(args))
+        })?;
         if let (Ok(before), Ok(after)) = (before, self.resolve(&connect)) {
             self.update(&key, |record| {
                 if record.knows_launch(&before.launch) {

@@ -2,7 +2,7 @@
 //! server's `env` there hands to an entry that has the placeholder.
 
 use askfirst_core::digest::Digest;
-use askfirst_core::names::{ProfileName, SecretName, ServerName};
+use askfirst_core::names::{SecretName, ServerName};
 use askfirst_core::profile::Server;
 use askfirst_core::text;
 use askfirst_hosts::{Config, Editor, Key, Keys, Route, State, is_placeholder};
@@ -77,7 +77,7 @@ impl Gate {
         self.change_secret(&route.profile, &secret_of(route, variable)?, Some(value))?;
         let path = ["mcp_servers", route.name.as_str(), "env", variable];
         let reference = reference(&route.name, variable).into();
-        self.edit_for_keys(&route.profile, |draft| draft.set(&path, &reference))
+        self.edit_profile(&route.profile, |draft| draft.set(&path, &reference))
     }
 
     /// Deletes the keys that no entry needs any longer. One that stays behind does no harm.
@@ -101,30 +101,10 @@ impl Gate {
                     draft.remove_server(&route.name);
                 }
             };
-            if !is_needed && self.edit_for_keys(&route.profile, forget).is_ok() {
+            if !is_needed && self.edit_profile(&route.profile, forget).is_ok() {
                 let name = secret_of(route, variable);
                 let _ = name.and_then(|name| self.change_secret(&route.profile, &name, None));
             }
         }
-    }
-
-    /// The edit counts as accepted, so it must not carry along one that the person has not seen.
-    fn edit_for_keys(
-        &self,
-        name: &ProfileName,
-        edit: impl FnOnce(&mut Draft),
-    ) -> Result<(), String> {
-        let accepted = self.accepted_profile(name)?;
-        let mut draft = Draft::open(&self.home, name).map_err(|error| error.to_string())?;
-        if accepted.has_waiting_edit() || draft.profile().ok().as_ref() != Some(&accepted.profile) {
-            return Err(format!("An edit of the profile {name} is waiting. Decide on it first."));
-        }
-        edit(&mut draft);
-        draft.save().map_err(|error| error.to_string())?;
-        if self.person_rules()? {
-            self.store_accepted(name, &draft.text())?;
-        }
-        self.refresh_profile(name);
-        Ok(())
     }
 }

@@ -17,6 +17,11 @@ pub(crate) fn of(home: &Home, profile: &ProfileName) -> Result<Shim, String> {
     Ok(Shim { program, home, profile: profile.clone() })
 }
 
+/// The same, made ready for an entry that is about to name it.
+pub fn installed_shim(home: &Home, profile: &ProfileName) -> Result<Shim, String> {
+    install(home).and_then(|()| of(home, profile))
+}
+
 /// Whether an entry reaches this home's gate.
 pub(super) fn leads_to(route: &Route, home: &Home) -> bool {
     route.home.as_ref().map_or_else(|| home.is_default(), |path| is_same(path, home.path()))

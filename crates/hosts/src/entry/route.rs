@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use askfirst_core::names::{ProfileName, ServerName};
+use serde_json::{Map, Value, json};
 
 use super::{Entry, local};
 
@@ -17,6 +18,14 @@ pub struct Shim {
 }
 
 impl Shim {
+    /// The JSON that has a host reach these servers, which the profile defines.
+    pub fn config_for(&self, servers: &[ServerName]) -> Value {
+        let entry = |name: &ServerName| {
+            (name.to_string(), json!({ "command": self.command(), "args": self.connect(name) }))
+        };
+        json!({ "mcpServers": servers.iter().map(entry).collect::<Map<_, _>>() })
+    }
+
     pub(crate) fn command(&self) -> String {
         self.program.to_string_lossy().into_owned()
     }

@@ -4,10 +4,6 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-pub(crate) fn number_at(text: &[u8], offset: usize) -> usize {
-    text.iter().take(offset).filter(|byte| **byte == b'\n').count() + 1
-}
-
 fn split(text: &str) -> Vec<&str> {
     text.split_inclusive('\n').collect()
 }

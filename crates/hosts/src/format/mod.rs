@@ -26,7 +26,7 @@ pub(crate) struct Syntax {
 
 impl Syntax {
     fn at(text: &str, offset: usize, cause: impl ToString) -> Self {
-        Self { line: lines::number_at(text.as_bytes(), offset), cause: cause.to_string() }
+        Self { line: askfirst_disk::line_at(text.as_bytes(), offset), cause: cause.to_string() }
     }
 
     fn repeated(text: &str, offset: usize, key: &str) -> Self {

@@ -1,17 +1,18 @@
 //! Reads the servers of another program's config: Hermes Agent's YAML, and `mcpServers` JSON.
 
 mod entry;
+mod intake;
 #[cfg(test)]
 mod tests;
 mod yaml;
 
-use std::env;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use askfirst_core::names::ServerName;
 use askfirst_core::profile::Server;
 use serde_json::{Map, Value};
 
+pub use self::intake::Intake;
 use crate::{Result, StoreError, files};
 
 const MOST_MIB: u64 = 16;
@@ -33,19 +34,16 @@ pub struct Imported {
     pub notes: Vec<String>,
 }
 
-/// Where Hermes Agent keeps its config.
-pub fn hermes_config() -> Option<PathBuf> {
-    let usual = if cfg!(windows) { r"AppData\Local\hermes" } else { ".hermes" };
-    let home = env::var_os("HERMES_HOME").map(PathBuf::from);
-    Some(home.or_else(|| Some(env::home_dir()?.join(usual)))?.join("config.yaml"))
-}
-
 pub fn read(path: &Path) -> Result<Vec<Found>> {
     parse(&files::read_text(path, MOST_MIB)?).map_err(|problem| StoreError::file(path, problem))
 }
 
 /// The error follows the name of the file.
 pub fn parse(text: &str) -> Result<Vec<Found>, String> {
+    if text.len() as u64 > MOST_MIB << 20 {
+        return Err(format!("is larger than {MOST_MIB} MiB."));
+    }
+    let text = text.trim_start_matches('\u{feff}');
     // A config is often pasted from a README, fence and all.
     let lines = text.lines().map(|line| if line.starts_with("```") { "" } else { line });
     let text = &lines.collect::<Vec<_>>().join("\n");

@@ -74,6 +74,16 @@ impl Draft {
         super::write(&self.home, &self.name, &self.text())
     }
 
+    /// Adds a server under the rules that its name already has, and says which section those are in.
+    pub fn define(&mut self, name: &ServerName, server: &Server) -> ServerName {
+        let section = self.section(name);
+        let is_another =
+            ["command", "url"].iter().any(|key| self.has(&[SERVERS, section.as_str(), key]));
+        let section = if is_another { name.clone() } else { section };
+        self.add_server(&section, server);
+        section
+    }
+
     /// Writes the keys that differ from their defaults. A key that the name already has stays.
     pub fn add_server(&mut self, name: &ServerName, server: &Server) {
         let json = |server: &Server| serde_json::to_value(server).unwrap_or_default();
@@ -129,10 +139,29 @@ impl Draft {
         }
     }
 
+    /// Sets a key of a server's, such as `["tools", "include"]`.
+    pub fn set_for(&mut self, server: &ServerName, path: &[&str], value: &Json) {
+        let section = self.section(server);
+        self.set(&[&[SERVERS, section.as_str()], path].concat(), value);
+    }
+
+    /// A section in another letter case is the server's too, and a new one would shadow it.
+    fn section(&self, server: &ServerName) -> ServerName {
+        let servers = self.document.get(SERVERS).and_then(Item::as_table_like);
+        let names = servers.into_iter().flat_map(TableLike::iter).map(|(name, _)| name);
+        let alike = names.filter(|name| name.eq_ignore_ascii_case(server.as_str()));
+        let section = alike.min_by_key(|name| (*name != server.as_str(), *name));
+        section.and_then(|name| name.parse().ok()).unwrap_or_else(|| server.clone())
+    }
+
     fn set_if_absent(&mut self, path: &[&str], value: &Json) {
-        if path.iter().try_fold(self.document.as_item(), |item, key| item.get(key)).is_none() {
+        if !self.has(path) {
             self.set(path, value);
         }
+    }
+
+    fn has(&self, path: &[&str]) -> bool {
+        path.iter().try_fold(self.document.as_item(), |item, key| item.get(key)).is_some()
     }
 
     /// Puts a comment before the first server after `position`, or else at the end.

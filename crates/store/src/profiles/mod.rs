@@ -12,6 +12,7 @@ use std::{fs, io};
 
 use askfirst_core::names::ProfileName;
 use askfirst_core::profile::Profile;
+use askfirst_disk::Replacement;
 
 pub use self::parse::parse;
 pub use crate::files::Stamp;
@@ -57,16 +58,18 @@ pub fn write(home: &Home, name: &ProfileName, text: &str) -> Result<()> {
     if text.len() as u64 > MOST_MIB << 20 {
         return Err(StoreError::profile(&path, None, "it would grow past 1 MiB. Split it."));
     }
-    let old = fs::read(&path).ok().and_then(|bytes| files::decode(&bytes).ok());
-    let ending = if old.is_some_and(|old| old.contains("\r\n")) { "\r\n" } else { "\n" };
+    let old = fs::read(&path).ok().and_then(|bytes| askfirst_disk::decode(&bytes).ok());
+    let ending = if old.is_some_and(|(old, _)| old.contains("\r\n")) { "\r\n" } else { "\n" };
     replace(&path, text.replace("\r\n", "\n").replace('\n', ending).as_bytes())
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let permissions = target.metadata().ok().map(|metadata| metadata.permissions());
-    files::replace(&target, bytes, permissions)
-        .map_err(|error| as_profile_error(StoreError::unwritable(path, &error)))
+    let written = match target.metadata() {
+        Ok(old) => Replacement::stage(&target, bytes, Some(&old)).and_then(Replacement::commit),
+        Err(_) => askfirst_disk::write_private(&target, bytes),
+    };
+    written.map_err(|error| as_profile_error(StoreError::unwritable(path, &error)))
 }
 
 /// A profile's file byte for byte, or its absence, to put back if an edit is abandoned.

@@ -6,15 +6,16 @@ use std::path::Path;
 
 use askfirst_core::profile::{Profile, Server, Tools};
 use askfirst_core::text;
+use askfirst_disk::line_at;
 use serde::Serialize;
 use toml_edit::{Document, Item, TableLike};
 
-use crate::{Result, StoreError, files};
+use crate::{Result, StoreError};
 
 pub fn parse(path: &Path, text: &str) -> Result<Profile> {
     let text = text.trim_start_matches('\u{feff}');
     let fail = |span: Option<Range<usize>>, problem: String| {
-        let line = span.map(|span| files::line_at(text.as_bytes(), span.start));
+        let line = span.map(|span| line_at(text.as_bytes(), span.start));
         StoreError::profile(path, line, problem)
     };
     let document =
@@ -32,7 +33,7 @@ pub fn parse(path: &Path, text: &str) -> Result<Profile> {
 
 fn syntax(text: &str, error: &toml_edit::TomlError) -> String {
     let start = error.span().map_or(0, |span| span.start);
-    let line = text.lines().nth(files::line_at(text.as_bytes(), start) - 1).unwrap_or_default();
+    let line = text.lines().nth(line_at(text.as_bytes(), start) - 1).unwrap_or_default();
     let hint = if line.contains(['“', '”', '‘', '’']) {
         "Use straight quotes (\"), not curly ones."
     } else if line.contains(|c: char| !c.is_ascii() && (c.is_whitespace() || text::is_hidden(c))) {

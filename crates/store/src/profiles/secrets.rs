@@ -41,6 +41,11 @@ pub fn extract(
     found
 }
 
+/// Tells the person where [`extract`] has put a value.
+pub fn note(name: &SecretName) -> String {
+    format!("A secret-like value is kept as the secret {name}, not in the profile's file.")
+}
+
 pub(crate) fn variable_name(text: &str) -> String {
     let plain = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' };
     let name: String = text.chars().map(plain).take(100).collect();

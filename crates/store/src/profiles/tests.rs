@@ -128,3 +128,12 @@ fn writing_keeps_a_link_its_permissions_and_its_line_endings() {
     assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o640);
     assert_ne!(stamp(&home, &name), before);
 }
+
+#[test]
+fn an_edit_goes_into_the_section_that_rules_the_server() {
+    let (_dir, home) = crate::home::temporary();
+    let text = "[mcp_servers.Mail]\nenabled = false\n";
+    let mut draft = Draft::from_text(&home, &ProfileName::default(), text).unwrap();
+    draft.set_for(&"mail".parse().unwrap(), &["timeout"], &5.into());
+    assert_eq!(draft.text(), format!("{text}timeout = 5\n"));
+}

@@ -31,7 +31,7 @@ pub struct Keep {
 
 impl Keep {
     pub async fn run(&self, context: &Context) -> Outcome {
-        let gate = context.gate().await?;
+        let gate = context.gate()?;
         let old = gate.ask(GetRetention {}).await?;
         let (days, megabytes) =
             (self.days.unwrap_or(old.days), self.megabytes.unwrap_or(old.megabytes));

@@ -9,7 +9,7 @@ use crate::commands::Context;
 pub(super) async fn checks(context: &Context) -> Vec<Check> {
     let ask = async {
         let request = GetHosts { origin: Some(Origin::here()) };
-        context.gate().await?.ask(request).await.map_err(crate::commands::Stop::from)
+        context.gate()?.ask(request).await.map_err(crate::commands::Stop::from)
     };
     let hosts = match ask.await {
         Ok(hosts) => hosts,
