@@ -10,6 +10,7 @@ import subprocess
 
 import pytest
 
+from rig.files import holding
 from rig.server import leave_open, text_result
 from rig.waiting import until
 
@@ -73,8 +74,7 @@ def test_values_under_secret_like_keys_are_never_stored(gate, server):
     gate.trusted(server).call("search_messages", arguments)
     assert server.calls[0].params["arguments"] == arguments
     assert calls(gate)[0]["arguments"]["query"] == "tea"
-    for file in gate.path.rglob("*"):
-        assert not file.is_file() or b"hush-" not in file.read_bytes()
+    assert holding(gate.path, "hush-") == []
 
 
 def test_rows_are_filtered_by_server_tool_decision_and_time(gate, server, person):

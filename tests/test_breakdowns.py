@@ -176,12 +176,13 @@ def test_a_long_sleep_ends_the_session_and_not_a_lasting_grant(set_clock, home, 
 
 def test_a_clock_set_back_delays_no_time_out_and_breaks_no_chain(set_clock, home, server):
     server.on_call["read_message"] = leave_open
+    host = home.trusted(server)
     home.write_profile(profile(mode="trust", timeout=2))
-    host = home.acknowledged(server)
     call = host.start_call("read_message")
     until(lambda: server.ran, "the call")
     set_clock("-400d")
     assert "timed out" in call.reply().text
+    home.write_profile(profile(mode="trust"))
     assert host.call("create_draft").ok
     assert_all_are_recorded(home, server)
 

@@ -95,7 +95,8 @@ def test_a_server_that_does_not_fail_clearly_without_its_credential_fails(
     home, without_token, cause
 ):
     server = stored(home, home.mock())
-    home.write_profile(profile(server, env={"MAIL_TOKEN": "${MAIL_TOKEN}"}, timeout=3))
+    if without_token is leave_open:
+        home.write_profile(profile(server, env={"MAIL_TOKEN": "${MAIL_TOKEN}"}, timeout=5))
     usual = server.on_call["read_message"]
     server.on_call["read_message"] = lambda run, call: (
         usual if run.env["MAIL_TOKEN"] else without_token

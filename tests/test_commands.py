@@ -8,7 +8,6 @@ import pytest
 
 from rig.home import PROJECT
 from rig.tools import DELETE, DRAFT, READ, RUN, SEND, tool
-from rig.waiting import until
 
 
 @pytest.mark.parametrize(
@@ -89,4 +88,4 @@ def test_the_schema_accepts_the_manuals_profile_and_rejects_a_mistyped_key(home)
 def test_the_demo_finishes_by_itself_and_leaves_nothing_behind(home):
     assert "send_message" in home.run("demo").stdout
     assert home.json("grants") == home.json("list") == []
-    until(lambda: not home.processes(), "every process to end")
+    home.await_processes()

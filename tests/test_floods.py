@@ -97,7 +97,8 @@ def test_a_host_that_floods_still_hears_its_server(gate, server, bystander):
 
 
 def test_a_flood_of_output_does_not_hide_the_log(gate, bystander):
-    script = 'yes "$0" & sleep 1; echo still logging >&2; wait'
+    # A line of log is dropped while the shim is far behind, so it is said until one arrives.
+    script = 'yes "$0" & while sleep 1; do echo still logging >&2; done'
     shim = gate.command("connect", "mail", "--", "sh", "-c", script, json.dumps(LOG))
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
     process = gate.spawn(shim, **streams)

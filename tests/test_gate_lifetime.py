@@ -6,6 +6,8 @@ import stat
 
 import psutil
 
+from rig import processes
+from rig.files import survey
 from rig.home import ASKFIRST
 from rig.messages import META, STATELESS
 from rig.server import leave_open, text_result
@@ -14,14 +16,7 @@ from rig.waiting import DEADLINE, until
 
 
 def gates(home):
-    found = []
-    for process in home.processes():
-        try:
-            if "serve" in process.cmdline():
-                found.append(process)
-        except psutil.Error:
-            continue
-    return found
+    return processes.running(home.root, "serve")
 
 
 def test_ten_shims_at_once_start_one_gate(home, server, person):
@@ -70,8 +65,8 @@ def test_only_the_owner_can_reach_the_gate_and_its_files(gate, server, person):
     process = psutil.Process(gate.gate.pid)
     assert process.net_connections("inet") == []
     assert stat.S_IMODE(gate.path.stat().st_mode) == 0o700
-    for file in gate.path.rglob("*"):
-        assert file.stat().st_mode & 0o077 == 0, file
+    for file, mode in survey(gate.path, lambda file: file.stat().st_mode).items():
+        assert mode & 0o077 == 0, file
 
 
 def test_a_shim_outlives_its_gate_and_never_sends_a_call_twice(gate, server, person):
@@ -109,7 +104,7 @@ def test_after_quit_a_shim_refuses_calls_and_starts_nothing(gate, server):
     for _ in range(2):
         reply = host.call("search_messages")
         assert reply.failed and "quit" in reply.text.lower()
-    assert [process.pid for process in gate.processes()] == [host.process.pid]
+    gate.await_processes(host.process)
 
     gate.serve()
     assert host.call("search_messages").ok
@@ -135,7 +130,7 @@ def test_sigterm_ends_the_gate_and_its_servers(gate, server):
     gate.connect(server).close()
     gate.gate.terminate()
     assert gate.gate.wait(DEADLINE) == 0
-    until(lambda: not gate.processes(), "every process to end")
+    gate.await_processes()
 
 
 def test_a_shim_from_a_later_release_is_told_why_it_cannot_work(gate):

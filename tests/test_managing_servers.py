@@ -23,7 +23,8 @@ def test_add_takes_the_readers_and_prints_an_entry_that_works(home, full_server)
     printed = home.run("add", "mail", "--yes", "--", *full_server.command).stdout
     assert "send_message" in printed
     assert home.profile_file().read_text().startswith(COMMENTED)
-    assert home.processes() == []
+    assert not home.has_gate()
+    home.await_processes()
 
     start = printed.index("{")
     entry, _ = json.JSONDecoder().raw_decode(printed[start:])

@@ -6,14 +6,10 @@ import subprocess
 import pytest
 
 from rig.configs import FILES, Config, stdio
+from rig.files import holding
 from rig.home import ASKFIRST
 
 KEY = "hunter2-0123456789"
-
-
-def holds_key(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return sorted(path.name for path in files if KEY.encode() in path.read_bytes())
 
 
 @pytest.mark.parametrize("host", FILES)
@@ -108,7 +104,7 @@ def test_a_moved_key_reaches_the_server_is_in_no_file_and_returns(keyring, home,
     config = Config(home, mail=stdio(server, env={"API_KEY": KEY}))
     home.run("protect", "--yes")
     assert KEY not in home.run("protect", "--move-keys", "--yes").output
-    assert holds_key(home.root) == []
+    assert holding(home.root, KEY) == []
 
     config.connect()
     assert server.run.env["API_KEY"] == KEY

@@ -1,8 +1,10 @@
 """Where a remote server's messages and credentials may go."""
 
+import socket
+
 import pytest
 
-from rig.remote import acknowledged, define, free_port, launch, self_signed, trusted
+from rig.remote import acknowledged, define, launch, self_signed, trusted
 
 KEY = "key-3f9a1c7e5b"
 
@@ -14,8 +16,11 @@ def failure(host):
 
 
 def test_a_closed_port_is_named_without_the_key_in_the_address(gate):
-    port = free_port()
-    text = failure(host := launch(gate, f"http://127.0.0.1:{port}/{KEY}/mcp?key={KEY}"))
+    # Bound, so that nothing else takes the port, and not listening.
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        port = closed.getsockname()[1]
+        text = failure(host := launch(gate, f"http://127.0.0.1:{port}/{KEY}/mcp?key={KEY}"))
     assert f"could not connect to http://127.0.0.1:{port}" in text and "refused" in text
     assert KEY not in text + host.stderr.decode() + gate.gate_log
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from rig import confined, real
+from rig import confined, processes, real
 from rig.profiles import profile
 from rig.waiting import until
 
@@ -101,12 +101,10 @@ def test_the_temporary_folder_is_private(gate):
 
 def test_a_confined_tree_ends_with_its_host(gate):
     host = start(gate)
-    before = len(gate.processes())
-    assert can(host, "linger") and len(gate.processes()) > before
+    assert can(host, "linger")
+    until(lambda: processes.running(gate.root, "600"), "the process that lingers")
     host.process.kill()
-    until(
-        lambda: not any("sleep 600" in " ".join(p.cmdline()) for p in gate.processes()), "its end"
-    )
+    until(lambda: not processes.running(gate.root, "600"), "its end")
 
 
 def test_a_link_that_the_server_could_have_made_is_not_followed(gate, folders):

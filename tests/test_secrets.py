@@ -2,6 +2,7 @@
 
 import pytest
 
+from rig.files import holding
 from rig.profiles import profile
 from rig.server import text_result
 
@@ -80,8 +81,7 @@ def test_a_secret_is_masked_in_errors_and_is_in_no_file(keyring, home, server, p
 
     host.close()
     home.quit()
-    files = [file for file in home.root.rglob("*") if file.is_file()]
-    assert [file for file in files if VALUE.encode() in file.read_bytes()] == []
+    assert holding(home.root, VALUE) == []
 
 
 def test_a_long_secret_comes_back_whole_from_the_keyring(keyring, home, server):

@@ -65,6 +65,7 @@ def test_a_stubborn_process_tree_is_gone_within_ten_seconds(gate, server, going)
 def test_replies_are_delivered_to_a_host_that_has_closed_its_output(gate, server):
     gate.trusted(server).close()
     host = gate.launch(server)
+    until(lambda: len(server.runs) == 2, "the server, whose start the 3 s must not cover")
     host.start_handshake()
     host.notify("notifications/initialized")
     call = host.start_call("search_messages")
@@ -99,13 +100,13 @@ def test_a_server_that_keeps_dying_shows_its_error_and_can_recover(gate, server)
 
 def test_a_slow_call_fails_at_the_timeout_and_is_cancelled(gate, server):
     server.on_call["read_message"] = leave_open
-    gate.write_profile(profile(server, mode="trust", timeout=1))
-    host = gate.connect()
-    gate.run("ack", "mail")
+    host = gate.trusted(server)
+    gate.write_profile(profile(mode="trust", timeout=1))
     call = host.start_call("read_message")
     assert call.reply().failed
     assert server.expect("notifications/cancelled").params["requestId"] == call.id
 
+    gate.write_profile(profile(mode="trust"))
     server.run.reply(server.calls[0], {"content": []})
     host.settle()
     assert sum(message.get("id") == call.id for message in host.messages) == 1
@@ -113,9 +114,8 @@ def test_a_slow_call_fails_at_the_timeout_and_is_cancelled(gate, server):
 
 def test_time_spent_waiting_for_the_person_does_not_count(gate, server, person):
     server.on_call["read_message"] = leave_open
-    gate.write_profile(profile(server, timeout=2, allow=["read_message"]))
-    host = gate.connect()
-    gate.run("ack", "mail")
+    host = gate.acknowledged(server)
+    gate.write_profile(profile(timeout=4, allow=["read_message"]))
     waiting = host.start_call("create_draft")
     assert host.call("read_message").failed, "a whole timeout has passed"
     person.answer(person.question("create_draft"), "once")

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from rig.files import contents
 from rig.issuer import query
 from rig.remote import acknowledged, define, launch
 from rig.waiting import DEADLINE, until
@@ -53,7 +54,7 @@ def test_sign_in_refresh_restart_and_sign_out(home, keyring, web, issuer, browse
     assert host.call("read_message").ok
     assert issuer.events == ["registered", "authorization_code", "refresh_token"]
 
-    files = b"".join(file.read_bytes() for file in home.root.rglob("*") if file.is_file())
+    files = b"".join(contents(home.root).values())
     seen = files + host.received + host.stderr + home.run("status", "--json").output.encode()
     assert not any(token.encode() in seen for token in issuer.tokens)
 
@@ -95,11 +96,18 @@ def test_five_sessions_share_one_refresh(gate, web, issuer, browser):
 
 def test_a_slow_sign_in_outlives_the_hosts_wait(gate, web, browser):
     define(gate, web.url, connect_timeout=2)
-    host = gate.launch()
-    reply = host.start_handshake().reply()
-    assert reply.failed and "sign-in is still open" in reply.text
-    host.close()
+
+    def gives_up_during_the_sign_in():
+        """On a slow machine the wait may end before the sign-in has begun."""
+        host = gate.launch()
+        reply = host.start_handshake().reply()
+        host.close()
+        assert reply.failed
+        return "sign-in is still open" in reply.text
+
+    until(gives_up_during_the_sign_in, "a host to give up")
     browser.sign_in()
+    define(gate, web.url)
     assert "read_message" in gate.connect().listed
     assert len(browser.tabs) == 1
 

@@ -4,12 +4,13 @@ import contextlib
 import shutil
 import sqlite3
 
+from rig.files import contents
 from rig.waiting import until
 
 
 def databases(home):
-    files = [file for file in home.path.rglob("*") if file.is_file()]
-    found = [file for file in files if file.read_bytes().startswith(b"SQLite format 3")]
+    files = contents(home.path).items()
+    found = [file for file, data in files if data.startswith(b"SQLite format 3")]
     assert found
     return found
 
@@ -182,7 +183,7 @@ def test_a_damaged_database_runs_nothing_and_is_not_overwritten(home, server):
     home.serve()
     attempt(home, server)
     assert server.ran == []
-    assert damage in [file.read_bytes() for file in home.path.rglob("*") if file.is_file()]
+    assert damage in contents(home.path).values()
 
 
 def test_a_call_that_cannot_be_recorded_does_not_run(gate, server):

@@ -55,7 +55,7 @@ class Home:
             cwd=self.work,
             capture_output=True,
             encoding="utf-8",
-            timeout=DEADLINE * 2,
+            timeout=DEADLINE,
         )
         done.output = done.stdout + done.stderr
         assert code in (None, done.returncode), f"{words} exited {done.returncode}: {done.output}"
@@ -164,13 +164,18 @@ class Home:
     def processes(self):
         return processes.started_in(self.root)
 
+    def await_processes(self, *staying):
+        """Returns once only these run. A gate's watchdog outlives it by a moment."""
+        pids = {process.pid for process in staying}
+        until(lambda: {it.pid for it in self.processes()} == pids, "the other processes to end")
+
     def close(self):
         """Ends everything. Fails if a process stays behind, or a host was sent a stray line."""
         try:
             for host in self._hosts:
                 host.close()
             self.run("quit", code=None)
-            until(lambda: not self.processes(), "every process to end", seconds=15)
+            self.await_processes()
         finally:
             for command in processes.kill(self.processes()):
                 print("left behind:", command)

@@ -22,6 +22,16 @@ def started_in(folder):
     return found
 
 
+def running(folder, word):
+    """Those of them that have this word on their command line."""
+    found = []
+    for process in started_in(folder):
+        with contextlib.suppress(psutil.Error):
+            if word in process.cmdline():
+                found.append(process)
+    return found
+
+
 def kill(processes):
     """Ends them, and returns their command lines."""
     commands = []

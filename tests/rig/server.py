@@ -40,6 +40,8 @@ class Server:
         self.on = {}
         self.on_call = {}
         self.command = [sys.executable, "-I", "-S", str(BRIDGE), str(address)]
+        # Noted before they are answered. `expect` gives one only after that.
+        self.messages = []
         self.calls = []
         self._runs = Inbox()
         self._inbox = Inbox()
@@ -56,10 +58,6 @@ class Server:
     def run(self):
         """The latest launch."""
         return self.runs[-1]
-
-    @property
-    def messages(self):
-        return self._inbox.items
 
     @property
     def received(self):
@@ -113,6 +111,7 @@ class Server:
     def _handle(self, run, message):
         message.run = run
         run.messages.append(message)
+        self.messages.append(message)
         handler = self.on.get(message.method, self.answer)
         if message.method == "tools/call":
             self.calls.append(message)

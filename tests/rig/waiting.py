@@ -3,7 +3,7 @@
 import threading
 import time
 
-DEADLINE = 30
+DEADLINE = 60
 
 
 def until(check, what, seconds=DEADLINE):

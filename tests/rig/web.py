@@ -41,6 +41,7 @@ class Web(Server):
 
     @property
     def runs(self):
+        """The streams whose headers have been sent, so that an event may follow."""
         return list(self._channels)
 
     def start(self):
@@ -122,8 +123,8 @@ class Web(Server):
             http.send(404, "<html>Cannot POST</html>", {"Content-Type": "text/html"})
 
     def _listen(self, http, channel=None, first=": open\n\n"):
-        self._channels.append(channel or Channel(self, http))
         http.stream(first)
+        self._channels.append(channel or Channel(self, http))
         http.hold()
 
     def _answer(self, http, message, headers):
@@ -131,9 +132,9 @@ class Web(Server):
         if not (message.method and "id" in message):
             self._handle(channel, message)
             return http.send(202)
+        http.stream("", headers)
         if message.method == "subscriptions/listen":
             self._channels.append(channel)
-        http.stream("", headers)
         self._handle(channel, message)
         http.hold()
 
