@@ -75,6 +75,16 @@ def test_a_broken_file_fails_the_command_and_the_others_are_still_protected(home
     home.run("protect", "--host", "notepad", code=2)
 
 
+def test_half_a_surrogate_pair_in_a_hosts_history_is_kept(home, server):
+    config = Config(home, "claude-code", mail=stdio(server))
+    history = r'"history": ["cut \ud83d", "\ude00\ud83d\ud83d\ude00", "\\ud83d"],'
+    config.path.write_text(before := config.text.replace("{", "{" + history, 1))
+    home.run("protect", "--yes")
+    assert history in config.text and config.entry()["command"] == str(ASKFIRST)
+    home.run("unprotect", "--yes")
+    assert config.text == before
+
+
 def test_a_file_that_git_tracks_is_skipped_unless_it_is_named(home, server):
     config = Config(home, "claude-code", home.work / ".mcp.json", mail=stdio(server))
     for words in (["init", "-q"], ["add", "."]):

@@ -1,5 +1,7 @@
 //! JSON with comments and trailing commas, edited through its concrete syntax tree.
 
+use std::borrow::Cow;
+
 use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstRootNode};
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use serde_json::{Map, Value};
@@ -23,7 +25,40 @@ fn options() -> ParseOptions {
     }
 }
 
+/// Stands for a backslash while the text is with the parser. Unicode keeps it for such use.
+const STAND_IN: char = '\u{fdd0}';
+
+/// Hides each escape of half a surrogate pair, which the parser refuses. JavaScript writes one
+/// when it cuts a text inside an emoji, as in the history that Claude Code keeps in its config.
+fn shielded(text: &str) -> Cow<'_, str> {
+    let unit = |at: usize| {
+        let digits = text.get(at..at + 6)?.strip_prefix("\\u")?;
+        u16::from_str_radix(digits, 16).ok()
+    };
+    let (mut shielded, mut copied, mut next) = (String::new(), 0, 0);
+    for (at, _) in text.match_indices('\\') {
+        if at < next {
+            continue;
+        }
+        next = at + 2;
+        match (unit(at), unit(at + 6)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => next = at + 12,
+            (Some(0xd800..0xe000), _) => {
+                shielded += &text[copied..at];
+                shielded.push(STAND_IN);
+                copied = at + 1;
+            }
+            _ => {}
+        }
+    }
+    if copied == 0 || text.contains(STAND_IN) {
+        return text.into();
+    }
+    (shielded + &text[copied..]).into()
+}
+
 pub(super) fn parse(text: &str, section: &str) -> Result<Value, Syntax> {
+    let text = &*shielded(text);
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options())
         .map_err(|error| Syntax::at(text, error.range().start, error.kind()))?;
     parsed.value.map_or(Ok(Value::Null), |top| convert(top, text, Some(section)))
@@ -58,12 +93,16 @@ fn convert(node: ast::Value<'_>, text: &str, section: Option<&str>) -> Result<Va
 }
 
 pub(super) fn edit(text: &str, drafts: &[&Draft]) -> Option<String> {
-    let root = CstRootNode::parse(text, &options()).ok()?;
+    let text = shielded(text);
+    let root = CstRootNode::parse(&text, &options()).ok()?;
     for step in drafts.iter().flat_map(|draft| &draft.steps) {
         let table = step.table.iter().try_fold(root.object_value()?, |t, key| t.object_value(key));
         take(&table?, step)?;
     }
-    Some(root.to_string())
+    Some(match text {
+        Cow::Borrowed(_) => root.to_string(),
+        Cow::Owned(_) => root.to_string().replace(STAND_IN, "\\"),
+    })
 }
 
 fn take(table: &CstObject, Step { key, action, .. }: &Step) -> Option<()> {
