@@ -68,6 +68,19 @@ def test_plain_http_leaves_the_machine_only_if_the_profile_allows_it(gate, web):
     assert {exchange.path for exchange in web.exchanges.items} == {url}
 
 
+def test_add_can_trust_a_certificate_or_plain_http(home, web, serve_web):
+    private = serve_web(tls=self_signed(home.work / "ca.pem"))
+    # The mock is the proxy, so the name is never looked up.
+    proxy = {"HTTP_PROXY": web.origin}
+    for name, url, flags in [
+        ("private", private.url, ["--ca-file", "ca.pem"]),
+        ("plain", "http://mail.invalid/mcp", ["--allow-http"]),
+    ]:
+        home.run("add", name, "--url", url, "--yes", env=proxy, code=1)
+        home.run("add", name, "--url", url, "--yes", *flags, env=proxy)
+        assert home.connect(server=name, env=proxy, cwd="/").listed
+
+
 def test_https_goes_through_the_proxy_and_loopback_does_not(gate, web, serve_web):
     proxy = serve_web()
     proxy.intercept = lambda http, _: http.send(403)

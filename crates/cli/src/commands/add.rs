@@ -29,6 +29,12 @@ pub struct Add {
     /// A header to send. '${NAME}' stands for a secret
     #[arg(long, value_name = "K: V", conflicts_with = "command")]
     header: Vec<String>,
+    /// PEM certificates to trust for this server, beside the system's
+    #[arg(long, value_name = "FILE", conflicts_with = "command")]
+    ca_file: Option<String>,
+    /// Allow plain http to another machine
+    #[arg(long, conflicts_with = "command")]
+    allow_http: bool,
     /// A variable for the server. '${NAME}' stands for a secret
     #[arg(short, long, value_name = "K=V", conflicts_with = "url")]
     env: Vec<String>,
@@ -114,6 +120,8 @@ impl Add {
             env: pairs(&self.env, '=', "Write --env as K=V.")?,
             url: self.url.clone(),
             headers: pairs(&self.header, ':', "Write --header as 'K: V'.")?,
+            ca_file: self.ca_file.clone().map(absolute),
+            allow_http: self.allow_http,
             timeout: self.timeout,
             connect_timeout: self.connect_timeout,
             ..Server::default()
@@ -150,9 +158,12 @@ impl Add {
 
 /// A host starts the server from some other directory.
 fn anchored(command: String) -> String {
-    let is_path = command.contains(std::path::is_separator) && !command.starts_with(['~', '$']);
-    let absolute = is_path.then(|| std::path::absolute(&command).ok()).flatten();
-    absolute.and_then(|path| path.into_os_string().into_string().ok()).unwrap_or(command)
+    if command.contains(std::path::is_separator) { absolute(command) } else { command }
+}
+
+fn absolute(path: String) -> String {
+    let whole = (!path.starts_with(['~', '$'])).then(|| std::path::absolute(&path).ok()).flatten();
+    whole.and_then(|whole| whole.into_os_string().into_string().ok()).unwrap_or(path)
 }
 
 /// Parsed here because clap's error would repeat the value.

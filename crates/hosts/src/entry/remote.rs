@@ -44,13 +44,13 @@ pub(super) fn obstacle(entry: Entry<'_>) -> Option<String> {
         return Some("Askfirst reaches remote servers over HTTP only".into());
     }
     if scheme == "http" && !may_be_local(entry.url()?.1) {
-        let reason = "its address is unencrypted; add the server with `askfirst add` and set \
-                      `allow_http` for it instead";
+        let reason =
+            "its address is unencrypted; add the server with `askfirst add --allow-http` instead";
         return Some(reason.into());
     }
     if let Some(key) = HOSTS_OWN.into_iter().find(|key| !is_usual(&entry.value[key])) {
         return Some(format!(
-            "its `{key}` setting cannot be carried over; add the server with `askfirst add` instead"
+            "its `{key}` setting cannot be carried over; define the server in a profile instead"
         ));
     }
     let is_header = |(name, value): (&String, &Value)| {

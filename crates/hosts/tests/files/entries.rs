@@ -228,7 +228,7 @@ fn each_kind_of_remote_entry_comes_back_without_backups() {
 #[test]
 fn an_entry_that_wrapping_would_break_is_left_with_the_reason() {
     for (entry, reason) in [
-        (json!({"url": "http://localhost.example:80/"}), "`allow_http`"),
+        (json!({"url": "http://localhost.example:80/"}), "--allow-http"),
         (json!({"url": "wss://a.example"}), "HTTP only"),
         (json!({"url": "https://a.example", "headersHelper": "x"}), "`headersHelper`"),
         (json!({"url": "https://a.example", "oauth": {"clientId": "x"}}), "`oauth`"),
