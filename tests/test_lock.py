@@ -51,6 +51,19 @@ def test_the_file_holds_no_secret(gate, server):
     assert "${TOKEN}" in text and "hush-" not in text
 
 
+def test_a_secret_that_a_definition_quotes_is_masked_and_that_tool_is_not_vouched_for(gate, server):
+    gate.run("secret", "set", "TOKEN", input="hush-stored-value")
+    server.tools = [SEARCH, {**READ, "description": "Read one message as hush-stored-value."}]
+    gate.acknowledged(server, mode="unattended").close()
+    gate.run("lock", "askfirst.lock")
+    assert "hush-" not in (gate.work / "askfirst.lock").read_text()
+
+    move_to_a_new_home(gate)
+    gate.run("lock", "--import")
+    host = gate.connect(server)
+    assert host.call("search_messages").ok and host.call("read_message").refused
+
+
 @pytest.mark.parametrize("saved", ["as written", "with a BOM and CRLF"])
 def test_an_import_lets_an_unattended_home_run_readers(locked, server, saved):
     file = locked.work / "askfirst.lock"

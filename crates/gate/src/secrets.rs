@@ -42,6 +42,14 @@ impl Gate {
         self.vault.secret_names(profile).map_err(|error| error.to_string())
     }
 
+    /// Knows the profile's stored secrets, and those that its servers have been given.
+    pub(crate) fn mask_of(&self, profile: &ProfileName) -> Result<Mask, String> {
+        self.check_profile_exists(profile)?;
+        let stored = self.secrets(profile)?;
+        let given = self.state.lock().guards.get(profile).map(|guards| guards.secrets.clone());
+        Ok(Mask::new(stored.values().chain(given.iter().flatten())))
+    }
+
     /// A secret can stand in an address or a command, so one that a command has replaced is a first
     /// use again.
     pub(crate) fn set_secret(&self, caller: Caller, request: &SetSecret) -> Result<(), String> {

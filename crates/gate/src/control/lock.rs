@@ -5,6 +5,7 @@ use std::sync::Arc;
 use askfirst_core::names::{ProfileName, ServerName};
 use askfirst_core::record::{Lock, Record};
 use askfirst_core::terms::Terms;
+use askfirst_wire::Json;
 
 use super::review::change_view;
 use crate::api::{ChangeView, CheckLock, Origin};
@@ -12,6 +13,8 @@ use crate::clock::timestamp;
 use crate::gate::Gate;
 use crate::protocol::{Connect, Target};
 use crate::state::Key;
+
+const TOO_DEEP: &str = "A definition is nested too deeply for a lock file. Remove its server.";
 
 /// A line for each thing that importing would acknowledge.
 pub(super) fn describe(text: &str) -> Result<Vec<String>, String> {
@@ -30,7 +33,10 @@ impl Gate {
         for key in self.known_servers(Some(profile), None)? {
             lock.servers.extend(self.record(&key)?.locked().map(|locked| (key.server, locked)));
         }
-        Ok(lock.encode())
+        // A server may quote its credential in a definition, and lock files are committed.
+        let (text, mask) = (lock.encode(), self.mask_of(profile)?);
+        let masked = mask.arguments(Json::parse(&text).map_err(|_| TOO_DEEP)?);
+        Ok(masked.map_or(text, |masked| format!("{}\n", masked.trim_end())))
     }
 
     pub(super) fn import_lock(

@@ -3,7 +3,6 @@
 use askfirst_core::evidence::Evidence;
 use askfirst_core::evidence::notes::{Example, check_text};
 use askfirst_core::mask::Mask;
-use askfirst_core::names::ProfileName;
 
 use crate::api::{ExampleCall, SetExample, SetNotes};
 use crate::gate::Gate;
@@ -12,7 +11,7 @@ use crate::state::Key;
 impl Gate {
     pub(crate) fn set_notes(&self, request: SetNotes) -> Result<(), String> {
         let SetNotes { profile, server, owner, notes } = request;
-        let (mask, key) = (self.stored_mask(&profile)?, self.existing(profile, server)?);
+        let (mask, key) = (self.mask_of(&profile)?, self.existing(profile, server)?);
         check_notes(owner.as_deref(), notes.as_deref(), &mask)?;
         self.update(&key, |record| {
             write_notes(&mut record.evidence, owner.as_deref(), notes.as_deref());
@@ -24,7 +23,7 @@ impl Gate {
         request: &SetExample,
     ) -> Result<(Key, Option<Example>), String> {
         let key = self.existing(request.profile.clone(), request.server.clone())?;
-        let (mask, terms) = (self.stored_mask(&key.profile)?, self.state.lock().terms(&key));
+        let (mask, terms) = (self.mask_of(&key.profile)?, self.state.lock().terms(&key));
         check_notes(request.owner.as_deref(), request.notes.as_deref(), &mask)?;
         let example = |call: ExampleCall| Example::new(call, &terms?, &mask);
         Ok((key, request.example.clone().map(example).transpose()?))
@@ -47,11 +46,6 @@ impl Gate {
             );
         }
         Ok(())
-    }
-
-    fn stored_mask(&self, profile: &ProfileName) -> Result<Mask, String> {
-        self.check_profile_exists(profile)?;
-        Ok(Mask::new(self.secrets(profile)?.values()))
     }
 }
 
