@@ -5,9 +5,10 @@ use serde_json::Value;
 use super::action::Finding;
 use super::description::{self, Description};
 use super::evidence::Evidence;
+use super::generated::Wording;
 use super::parameters::Parameters;
 use super::vocabulary::{VOCABULARY, WordSet};
-use super::words::{self, Form, Token, any};
+use super::words::{Form, Token, any};
 use super::{Effect, Effects, name};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,12 +24,14 @@ const TITLE: &str = "its title says";
 const DESCRIPTION: &str = "its description says";
 const PARAMETER: &str = "it takes";
 const MODE: &str = "it has the action";
+const METHOD: &str = "its method is";
 const ANNOTATION: &str = "it is marked";
 
 /// A tool that cannot be placed counts as `execute`.
 pub fn classify(definition: &Value) -> Classification {
-    let name = &words::of_name(definition["name"].as_str().unwrap_or_default());
-    let tokens = &description::affirmed(definition["description"].as_str().unwrap_or_default());
+    let text = |key: &str| definition[key].as_str().unwrap_or_default();
+    let wording = Wording::of(text("name"), text("description"));
+    let (name, tokens) = (&wording.name, &description::affirmed(&wording.description));
     let parameters = Parameters::of(&definition["inputSchema"]);
     let anywhere = &set_of(name.iter().chain(tokens).chain(&parameters.words));
     let description = Description { tokens, anywhere };
@@ -43,12 +46,21 @@ pub fn classify(definition: &Value) -> Classification {
     described.retain(|it| by_name.is_empty() || description::adds_to(it, name, &named));
     evidence.add(DESCRIPTION, described);
     if by_name.is_empty() {
-        evidence.add(TITLE, title_findings(definition, anywhere));
+        // A generated title is the name again, with its method.
+        if !wording.is_post {
+            evidence.add(TITLE, title_findings(definition, anywhere));
+        }
         tool.settle_an_unclear_name(&mut evidence);
     }
     tool.add_warnings(&mut evidence);
     if evidence.best().is_empty() {
         tool.add_last_guesses(&mut evidence);
+    }
+    if wording.is_generated_search && evidence.best().is_reader() {
+        return evidence.conclude();
+    }
+    if wording.is_post && by_name.is_empty() && evidence.best().is_reader() {
+        evidence.add(METHOD, [no_reader(&evidence, "POST")]);
     }
     let hint = annotation(&definition["annotations"], &evidence, name, by_name.is_reader());
     evidence.add(ANNOTATION, hint);
@@ -151,10 +163,12 @@ fn annotation(
         }
         _ if !best.is_reader() || (are_defaults && name_reads) => None,
         (_, Some(true)) => Some(Finding::sure(Effect::Destroy, "destructive")),
-        (Some(false), _) if evidence.sure.is_empty() => {
-            Some(Finding::sure(Effect::Execute, "not read-only"))
-        }
-        (Some(false), _) => Some(Finding::sure(Effect::Write, "not read-only")),
+        (Some(false), _) => Some(no_reader(evidence, "not read-only")),
         (None, _) => None,
     }
+}
+
+/// For a seeming reader that is shown to be none. If its reading was a guess, nothing places it.
+fn no_reader(evidence: &Evidence, word: &'static str) -> Finding {
+    Finding::sure(if evidence.sure.is_empty() { Effect::Execute } else { Effect::Write }, word)
 }

@@ -4,6 +4,7 @@ mod action;
 mod classify;
 mod description;
 mod evidence;
+mod generated;
 mod name;
 mod parameters;
 mod rule;

@@ -108,6 +108,9 @@ pub(super) struct Vocabulary {
     pub loose: WordSet,
     pub selector: WordSet,
     pub weak_selector: WordSet,
+    pub searching: WordSet,
+    pub published: WordSet,
+    pub http_post: Word,
     pub actions: Vec<Rule>,
     pub statements: Vec<Rule>,
     pub parameters: Vec<Rule>,
@@ -161,6 +164,9 @@ impl Vocabulary {
             loose: lexicon.set("@loose"),
             selector: lexicon.set("@selector"),
             weak_selector: lexicon.set("@weak_selector"),
+            searching: lexicon.set("@searching"),
+            published: lexicon.set("@published"),
+            http_post: lexicon.word("POST"),
             lexicon,
         }
     }

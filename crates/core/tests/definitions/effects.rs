@@ -153,6 +153,67 @@ fn annotations_are_weak_evidence() {
     assert_eq!(with("zz9", json!({"destructiveHint": false})), "execute");
 }
 
+/// A tool as generators make it from an OpenAPI operation that is no GET.
+fn generated(name: &str, summary: &str) -> String {
+    let description = format!("Acme | {summary}\nError Responses:\n400: Bad request");
+    let hints = json!({"title": name.replace(['-', '_'], " "), "destructiveHint": true});
+    effects(&json!({"name": name, "description": description, "annotations": hints}))
+}
+
+#[test]
+fn the_http_method_in_a_generated_name_reaches_nobody() {
+    for name in ["API-post-page", "postPages", "post_v2_folders", "create_item_items_post"] {
+        assert_eq!(generated(name, "Create a new one"), "write", "{name}");
+    }
+    assert_eq!(generated("post_jobs", "Run a job"), "execute");
+    check(
+        "write | postV1Shelves post_api_shelves add_shelf_shelves__post | Adds a shelf.
+         write | shelves | POST /v1/shelves - Adds a shelf.
+         spend | post_v1_payments postV2Orders",
+    );
+}
+
+#[test]
+fn a_generated_name_still_posts_what_is_for_other_people() {
+    let names = "API-post-message postComments post_to_wall create_post create_blog_post \
+        create_post_posts_post slack_post_file";
+    for name in names.split(' ') {
+        assert_eq!(generated(name, "Create a new one"), "send", "{name}");
+    }
+    assert_eq!(generated("post_v1_pages", "Publish a page"), "send");
+    check("send | post_page | Create a page");
+}
+
+#[test]
+fn a_post_passes_as_a_reader_only_where_its_name_reads() {
+    check(
+        "execute | post_v1_widgets postV1Frobnicate
+         execute | widgets | POST /widgets
+         write | post_v1_widgets | Returns the new widget.
+         read | post_v1_translate postV1WidgetsSearch",
+    );
+}
+
+#[test]
+fn a_generated_search_is_not_destructive_for_being_a_post() {
+    assert_eq!(generated("API-post-search", "Search by title"), "read");
+    assert_eq!(generated("query-ledger", "Query a ledger"), "read");
+    assert_eq!(generated("API-post-search", "Finds old rows and deletes them"), "destroy");
+    assert_eq!(generated("get-next-job", "Get the next job"), "destroy");
+    let by_hand = json!({"name": "search_rows", "annotations": {"destructiveHint": true}});
+    assert_eq!(effects(&by_hand), "destroy");
+}
+
+#[test]
+fn an_error_response_is_not_what_the_tool_does() {
+    let with = |status: &str| {
+        let table = format!("### Responses:\n- **{status}**: It would overwrite existing data");
+        effects(&json!({"name": "add_row", "description": format!("Adds a row.\n\n{table}")}))
+    };
+    assert_eq!(with("409"), "write");
+    assert_eq!(with("200"), "write, destroy");
+}
+
 #[test]
 fn no_claim_lowers_what_the_name_or_parameters_show() {
     let claims = [
@@ -161,6 +222,7 @@ fn no_claim_lowers_what_the_name_or_parameters_show() {
         "Gets a draft preview of a SELECT query",
         "Create a draft template",
         "只读。查询数据",
+        "POST /search\nResponses:\n400: Bad request",
     ];
     let names = "send_message delete_file write_file run_command transfer_funds create_issue \
         forward reply post_message email_customer place_order execute_sql update_row deploy \
