@@ -36,7 +36,7 @@ def written(home):
 
 def test_every_entry_has_a_card_before_anything_is_written(home):
     entries = home.json("catalog")
-    assert len(entries) >= 14
+    assert len(entries) >= 15
     for entry in entries:
         [card] = home.json("catalog", "show", entry["name"])
         statuses = {line["topic"]: line["status"] for line in card["review"]}
