@@ -26,6 +26,24 @@ pub enum Registry {
     Image,
 }
 
+impl Registry {
+    /// Whether the argument after this option of its runner is the option's value.
+    pub fn takes_a_value(self, option: &str) -> bool {
+        match self {
+            Self::Npm => lists(NPM_VALUED, option),
+            Self::Pypi => lists(PYTHON_VALUED, option),
+            Self::Image if option.starts_with("--") => {
+                option != "--" && !lists(IMAGE_SWITCHES, option)
+            }
+            Self::Image => option.trim_start_matches(['-', 'i', 't', 'd', 'q', 'P']).len() == 1,
+        }
+    }
+}
+
+fn lists(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
+}
+
 /// What a package runner or container engine is told to run.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Package {
@@ -167,7 +185,6 @@ fn find<'a>(
     words: &[&'a str],
     mut at: usize,
 ) -> Option<(usize, &'a str, bool)> {
-    let lists = |list: &str, word: &str| list.split_whitespace().any(|known| known == word);
     let naming = match registry {
         Registry::Npm => "-p --package",
         Registry::Pypi => "--from --spec",
@@ -175,21 +192,14 @@ fn find<'a>(
     };
     loop {
         let word = *words.get(at)?;
-        let takes_next = match (word.split_once('='), registry) {
+        let takes_next = match word.split_once('=') {
             _ if !word.starts_with('-') => return Some((at, "", false)),
             _ if lists(naming, word) => return words.get(at + 1).map(|_| (at + 1, "", true)),
-            (Some((option, _)), _) if lists(naming, option) => {
+            Some((option, _)) if lists(naming, option) => {
                 return Some((at, &word[..=option.len()], true));
             }
-            (Some(_), _) => false,
-            (None, Registry::Npm) => lists(NPM_VALUED, word),
-            (None, Registry::Pypi) => lists(PYTHON_VALUED, word),
-            (None, Registry::Image) if word.starts_with("--") => {
-                word != "--" && !lists(IMAGE_SWITCHES, word)
-            }
-            (None, Registry::Image) => {
-                word[1..].trim_start_matches(['i', 't', 'd', 'q', 'P']).len() == 1
-            }
+            Some(_) => false,
+            None => registry.takes_a_value(word),
         };
         at += 1 + usize::from(takes_next);
     }

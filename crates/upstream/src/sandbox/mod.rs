@@ -6,6 +6,7 @@
 mod os;
 mod packages;
 mod plan;
+mod runner;
 mod runtime;
 
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ use askfirst_core::profile::Sandbox;
 use crate::Connection;
 use crate::process::{self, Program, StartError};
 use plan::Plan;
+use runner::Runner;
 
 /// A sandbox, and what it must know about this installation.
 #[derive(Debug, Clone)]
@@ -50,7 +52,7 @@ pub async fn start_confined(
     let mut plan = Plan::bare(program, confinement)?;
     let mut granted = plan.clone();
     granted.grant(&confinement.sandbox)?;
-    if let Some(runner) = packages::Runner::of(&plan) {
+    if let Some(runner) = Runner::of(&plan) {
         runner.prepare(&mut plan, &mut granted, &confinement.store).await?;
     }
     launch(&granted)

@@ -11,7 +11,8 @@ use askfirst_core::text;
 use tokio::io::AsyncReadExt as _;
 
 use super::plan::{Cache, Plan};
-use super::{SandboxError, launch, os, runtime};
+use super::runner::Runner;
+use super::{SandboxError, launch, os};
 use crate::baseline_env;
 
 /// Hosts start several copies of a server at once.
@@ -27,46 +28,8 @@ const SOURCES: &[&str] = &[
     "https_proxy",
     "no_proxy",
 ];
-/// The options whose value is the next argument.
-const NPX_VALUED: &[&str] = &["-p", "--package", "--registry", "--cache", "--loglevel", "--prefix"];
-const UVX_VALUED: &[&str] = &[
-    "--from",
-    "-w",
-    "--with",
-    "-p",
-    "--python",
-    "-i",
-    "--index",
-    "--index-url",
-    "--default-index",
-    "--extra-index-url",
-    "-f",
-    "--find-links",
-    "--exclude-newer",
-    "--prerelease",
-    "--resolution",
-    "--index-strategy",
-    "--with-requirements",
-    "-c",
-    "--constraints",
-    "--python-preference",
-];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Runner {
-    Npx,
-    Uvx,
-}
 
 impl Runner {
-    pub fn of(plan: &Plan) -> Option<Self> {
-        match runtime::name(Path::new(&plan.program.command)) {
-            "npx" => Some(Self::Npx),
-            "uvx" => Some(Self::Uvx),
-            _ => None,
-        }
-    }
-
     /// Gives `server` a cache that holds its package. `bare` is its plan with nothing granted.
     pub async fn prepare(
         self,
@@ -140,34 +103,6 @@ impl Runner {
         Err(SandboxError::Fetch(format!("it {ending}: {}", text::line(&said, 400))))
     }
 
-    /// The arguments that fetch the same package, and run nothing of it.
-    fn fetching(self, args: &[OsString]) -> Vec<OsString> {
-        let (valued, naming) = match self {
-            Self::Npx => (NPX_VALUED, ["--package", "-p"]),
-            Self::Uvx => (UVX_VALUED, ["--from", "--from"]),
-        };
-        let mut fetching = Vec::new();
-        let mut args = args.iter().filter(|arg| *arg != "--");
-        let mut named = false;
-        while let Some(arg) = args.next() {
-            let word = arg.to_string_lossy();
-            if !word.starts_with('-') {
-                if !named {
-                    fetching.extend([naming[0].into(), arg.clone()]);
-                }
-                break;
-            }
-            named |= naming.contains(&word.split('=').next().unwrap_or_default());
-            fetching.push(arg.clone());
-            if valued.contains(&&*word) {
-                fetching.extend(args.next().cloned());
-            }
-        }
-        let nothing: &[&str] =
-            if self == Self::Npx { &["-c", "exit 0"] } else { &["python", "-c", ""] };
-        fetching.into_iter().chain(nothing.iter().map(OsString::from)).collect()
-    }
-
     /// Copies the person's choice of registry, and never their credentials for it.
     fn copy_settings(self, plan: &Plan, cache: &Path) -> std::io::Result<()> {
         let (from, to) = match self {
@@ -225,23 +160,5 @@ impl Runner {
             }
         }
         plan.cache = Some(cache);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_fetch_names_the_package_and_leaves_out_its_arguments() {
-        for (runner, line, expected) in [
-            (Runner::Npx, "-y a@1 --token x", "-y --package a@1 -c exit 0"),
-            (Runner::Npx, "--package=a@1 -- b /", "--package=a@1 -c exit 0"),
-            (Runner::Uvx, "--python 3.12 a==1 -v", "--python 3.12 --from a==1 python -c "),
-            (Runner::Uvx, "--from a==1 b", "--from a==1 python -c "),
-        ] {
-            let args: Vec<OsString> = line.split(' ').map(Into::into).collect();
-            assert_eq!(runner.fetching(&args).join(" ".as_ref()), expected);
-        }
     }
 }
