@@ -6,6 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 PATH=$PWD/.tools/node/bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
 target=${CARGO_TARGET_DIR:-$PWD/target}
 cross_targets="x86_64-pc-windows-msvc aarch64-apple-darwin"
+wine_target=x86_64-pc-windows-gnu
 
 case $(uname -s) in
   Linux) os=linux venv_bin=bin exe= ;;
