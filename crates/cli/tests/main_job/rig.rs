@@ -130,6 +130,10 @@ impl Drop for Home {
     /// A gate that a shim started is no child of the test.
     fn drop(&mut self) {
         self.attempt(&["quit"]);
+        // It writes to its home until it frees this lock.
+        if let Ok(lock) = fs::File::open(self.folder("home").join("gate.lock")) {
+            until("the gate to leave", || lock.try_lock().ok());
+        }
     }
 }
 
