@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::api::Origin;
 use crate::pipe::{Inbox, Outbox};
 use crate::socket;
+use crate::state::Key;
 
 /// A shim outlives upgrades, so a gate goes on speaking every older version.
 pub const VERSION: u32 = 1;
@@ -80,6 +81,14 @@ pub enum Target {
 pub struct Welcome {
     pub version: u32,
     pub refusal: Option<String>,
+}
+
+impl Connect {
+    /// To a server that its profile defines.
+    pub(crate) fn defined(key: &Key, origin: Origin) -> Self {
+        let Key { profile, server } = key.clone();
+        Self { profile, server, target: Target::Defined, origin }
+    }
 }
 
 impl Origin {

@@ -75,8 +75,9 @@ fn default_path() -> Option<PathBuf> {
     env::home_dir().map(|user| user.join(os::DEFAULT_HOME))
 }
 
-/// A host's config passes `~/x` on as written, with no shell to expand it.
-fn expand_tilde(path: PathBuf) -> PathBuf {
+/// A host's config or a profile passes `~/x` on as written, with no shell to expand it.
+pub fn expand_tilde(path: impl Into<PathBuf>) -> PathBuf {
+    let path = path.into();
     let expanded = path.strip_prefix("~").ok().and_then(|rest| Some(env::home_dir()?.join(rest)));
     expanded.unwrap_or(path)
 }

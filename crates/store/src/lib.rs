@@ -19,7 +19,7 @@ mod vault;
 pub use audit::{Audit, Entry, Retention};
 pub use error::{Result, StoreError};
 pub use files::{Stamp, read_text, write_private};
-pub use home::Home;
+pub use home::{Home, expand_tilde};
 pub use records::{Records, Stored};
 pub use state::HomeState;
 pub use vault::Vault;

@@ -7,11 +7,11 @@ use askfirst_core::record::{Lock, Record};
 use askfirst_core::terms::Terms;
 use askfirst_wire::Json;
 
-use super::review::change_view;
+use super::changes::change_view;
 use crate::api::{ChangeView, CheckLock, Origin};
 use crate::clock::timestamp;
 use crate::gate::Gate;
-use crate::protocol::{Connect, Target};
+use crate::protocol::Connect;
 use crate::state::Key;
 
 const TOO_DEEP: &str = "A definition is nested too deeply for a lock file. Remove its server.";
@@ -63,19 +63,11 @@ impl Gate {
         let origin = origin.unwrap_or_else(Origin::here);
         let mut drift = Vec::new();
         for (server, locked) in Lock::decode(&text).map_err(|error| error.to_string())?.servers {
-            let key = Key { profile: profile.clone(), server: server.clone() };
+            let key = Key { profile: profile.clone(), server };
             let mut expected = Record::default();
             expected.import(&locked, timestamp());
 
-            let (own, connect) = (
-                key.clone(),
-                Connect {
-                    profile: profile.clone(),
-                    server,
-                    target: Target::Defined,
-                    origin: origin.clone(),
-                },
-            );
+            let (own, connect) = (key.clone(), Connect::defined(&key, origin.clone()));
             let defined = self.at_desk(move |gate| {
                 gate.refresh(&own);
                 let settings = gate.accepted_profile(&own.profile)?.server(&own.server);

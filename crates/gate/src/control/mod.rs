@@ -2,6 +2,7 @@
 
 mod activity;
 mod answers;
+mod changes;
 mod grants;
 mod held;
 mod lock;

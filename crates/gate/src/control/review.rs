@@ -1,20 +1,15 @@
-//! Shows what servers have changed, and takes the person's decision.
+//! Takes the person's decision on a server's first listing and its changes.
 
-use askfirst_core::changes::{Change, INSTRUCTIONS, tool_diff};
-use askfirst_core::consent::{Basis, Cover, Standing, Verdict, decide};
-use askfirst_core::diff::Diff;
-use askfirst_core::grant::Grants;
-use askfirst_core::host::ListChanges;
+use askfirst_core::changes::Change;
+use askfirst_core::consent::Standing;
 use askfirst_core::names::ToolName;
-use askfirst_core::terms::{Assessment, Terms};
+use askfirst_core::terms::Assessment;
 use askfirst_core::text;
 
-use crate::api::{
-    Acknowledge, ChangeView, GetChanges, GetHistory, Review, ReviewVerdict, VersionView,
-};
+use crate::api::{Acknowledge, Review, ReviewVerdict};
 use crate::clock::timestamp;
 use crate::gate::Gate;
-use crate::state::{Key, State};
+use crate::state::Key;
 
 /// What waits to be acknowledged.
 pub struct Due {
@@ -134,85 +129,6 @@ impl Gate {
             self.journal(key, only, "acknowledgement", "acknowledged", &format!("{how}: {names}"));
         }
     }
-
-    pub(super) fn change_views(
-        &self,
-        GetChanges { profile, server }: GetChanges,
-    ) -> Result<Vec<ChangeView>, String> {
-        let mut views = Vec::new();
-        for key in self.known_servers(profile.as_ref(), server.as_ref())? {
-            let state = self.state.lock();
-            let (terms, listings) = match state.terms(&key) {
-                Ok(terms) => (terms, state.listings(&key)),
-                Err(_) if profile.is_none() => continue,
-                Err(cause) => return Err(cause),
-            };
-            let hosts = state.hosts(&key);
-            drop(state);
-            let changes = terms.changes(listings.iter().map(|listing| &**listing));
-            views.extend(changes.iter().map(|change| change_view(&key, &terms, &hosts, change)));
-        }
-        views.sort_by_key(|view| view.new_effects.is_empty());
-        Ok(views)
-    }
-
-    pub(super) fn history(
-        &self,
-        GetHistory { profile, server }: GetHistory,
-    ) -> Result<Vec<VersionView>, String> {
-        let mut views = Vec::new();
-        for key in self.known_servers(Some(&profile), server.as_ref())? {
-            let Terms { rules, record, .. } = self.state.lock().terms(&key)?;
-            let view = |tool: &ToolName, change: &str, seen, acknowledged, diff| VersionView {
-                server: key.server.clone(),
-                tool: tool.clone(),
-                change: change.to_owned(),
-                effects: Default::default(),
-                digest: None,
-                seen,
-                acknowledged,
-                diff,
-            };
-            for (name, versions) in &record.tools {
-                for (index, version) in versions.iter().enumerate() {
-                    let before = index.checked_sub(1).map(|index| &*versions[index].content);
-                    let change = if version.baseline {
-                        "baseline"
-                    } else {
-                        before.map_or("added", |_| "changed")
-                    };
-                    let diff = tool_diff(before, Some(&version.content));
-                    let (effects, digest) =
-                        (rules.effects(&version.content), Some(version.content.digest()));
-                    views.push(VersionView {
-                        effects,
-                        digest,
-                        ..view(name, change, version.seen, version.acknowledged, diff)
-                    });
-                }
-            }
-            for (before, after) in
-                record.instructions.iter().zip(record.instructions.iter().skip(1))
-            {
-                let diff = Diff::of_text("instructions", &before.content, &after.content);
-                views.push(view(
-                    &INSTRUCTIONS.into(),
-                    "changed",
-                    after.seen,
-                    after.acknowledged,
-                    diff,
-                ));
-            }
-            views.extend(
-                record
-                    .removals
-                    .iter()
-                    .map(|(name, at)| view(name, "removed", *at, Some(*at), Diff::default())),
-            );
-        }
-        views.sort_by_key(|view| view.seen);
-        Ok(views)
-    }
 }
 
 fn more_than_wording(change: &Change) -> String {
@@ -220,103 +136,4 @@ fn more_than_wording(change: &Change) -> String {
         "More than the wording of {} has changed, so it cannot be kept.",
         text::line(change.name().as_str(), 64)
     )
-}
-
-/// A connected host: its name, its session's grants, and whether it needs a restart.
-pub type HostFacts = (String, Grants, bool);
-
-impl State {
-    fn hosts(&self, key: &Key) -> Vec<HostFacts> {
-        let facts = self.sessions_of(key).map(|live| {
-            let session = live.session.lock();
-            let host = session.host();
-            (
-                host.name.clone(),
-                session.grants().clone(),
-                host.list_changes == ListChanges::MayIgnore,
-            )
-        });
-        facts.collect()
-    }
-}
-
-pub(super) fn change_view(
-    key: &Key,
-    terms: &Terms,
-    hosts: &[HostFacts],
-    change: &Change,
-) -> ChangeView {
-    let (effects, why) = match change {
-        Change::Tool(tool) => (tool.effects, terms.rules.why(&tool.tool)),
-        Change::Removed(tool) => (terms.rules.effects(tool), terms.rules.why(tool)),
-        Change::Instructions { .. } | Change::Launch { .. } => Default::default(),
-    };
-    let consequence = match change {
-        Change::Tool(tool) => consequence(terms, hosts, tool),
-        Change::Removed(_) => "The server no longer offers it.".to_owned(),
-        Change::Instructions { .. } => {
-            "The model will read these instructions from its next start.".to_owned()
-        }
-        Change::Launch { .. } => {
-            "It will be started this way, with any secrets that it is given.".to_owned()
-        }
-    };
-    let needs_restart = |(.., ignores): &&HostFacts| {
-        matches!(change, Change::Instructions { .. }) || (*ignores && change.tool().is_some())
-    };
-    let restart: std::collections::BTreeSet<String> =
-        hosts.iter().filter(needs_restart).map(|(name, ..)| name.clone()).collect();
-    ChangeView {
-        id: change.id(),
-        profile: key.profile.clone(),
-        server: key.server.clone(),
-        tool: change.name(),
-        change: change.kind().to_owned(),
-        effects,
-        new_effects: change.new_effects(),
-        why,
-        harmless: change.is_harmless(),
-        prose_only: change.is_prose_only(),
-        can_block: change.tool().is_some() || matches!(change, Change::Launch { .. }),
-        consequence,
-        restart: restart.into_iter().collect(),
-        diff: change.diff(),
-        findings: change.findings(),
-    }
-}
-
-/// Asks the consent table what a call would meet once the tool is acknowledged.
-fn consequence(terms: &Terms, hosts: &[HostFacts], tool: &Assessment) -> String {
-    let accepted = Assessment { standing: Standing::Acknowledged, ..tool.clone() };
-    let verdict = |grants: &Grants| decide(&terms.facts(&accepted, grants));
-    let label = |grants: &Grants| {
-        grants
-            .covering(tool.tool.name(), tool.effects)
-            .map(|grant| grant.label())
-            .unwrap_or_default()
-    };
-    let runs = |why: String| format!("Once accepted, it will run without asking, {why}.");
-    match verdict(&Grants::default()) {
-        Verdict::Run(permit) => runs(match permit.basis() {
-            Basis::Covered(Cover::AllowRule) => "because the profile allows it".to_owned(),
-            Basis::Covered(_) => format!("under your approval of {}", label(&terms.record.grants)),
-            Basis::Answer | Basis::Trusted | Basis::UnattendedReader | Basis::Confirmed => {
-                format!("because the profile's mode is {}", terms.rules.mode.name())
-            }
-        }),
-        Verdict::Ask(_) | Verdict::Preview => match hosts
-            .iter()
-            .find(|(_, grants, _)| matches!(verdict(grants), Verdict::Run(_)))
-        {
-            Some((host, grants, _)) => {
-                runs(format!("under your approval of {}, until {host} quits", label(grants)))
-            }
-            None => "Once accepted, the model will see it, and it will still ask before it runs."
-                .to_owned(),
-        },
-        Verdict::Refuse(_) => {
-            "Once accepted, it will still be refused: nobody is asked in this profile.".to_owned()
-        }
-        Verdict::Hide => "A rule of the profile now hides it.".to_owned(),
-    }
 }

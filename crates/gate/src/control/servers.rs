@@ -11,7 +11,7 @@ use askfirst_wire::mcp;
 use crate::api::{GetTools, Origin, ToolView, ToolsView};
 use crate::gate::Gate;
 use crate::own_host::{OWN_HOST, OwnHost};
-use crate::protocol::{Connect, Target};
+use crate::protocol::Connect;
 use crate::state::Key;
 
 impl Gate {
@@ -71,13 +71,7 @@ impl Gate {
 
     /// Starts a server that the profile defines, and has it list its tools into its record.
     pub(super) async fn probe(&self, key: &Key, origin: Origin) -> Result<OwnHost, String> {
-        let connect = Connect {
-            profile: key.profile.clone(),
-            server: key.server.clone(),
-            target: Target::Defined,
-            origin,
-        };
-        let mut host = OwnHost::connect(self, OWN_HOST, connect).await?;
+        let mut host = OwnHost::connect(self, OWN_HOST, Connect::defined(key, origin)).await?;
         let listed = host.request(mcp::LIST_TOOLS, serde_json::json!({})).await;
         match listed {
             Err(cause) if host.greeting["capabilities"].get("tools").is_some() => {

@@ -1,7 +1,7 @@
 //! Adds a server from the catalog: first its card, then the server with its readers, then the
 //! tools that the person picks.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use askfirst_core::evidence::card::Card;
 use askfirst_core::evidence::catalog;
@@ -115,12 +115,8 @@ impl Gate {
 }
 
 fn existing_folder(written: &str) -> Result<String, String> {
-    let path = Path::new(written.trim());
-    let in_home =
-        path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    let path = in_home.unwrap_or(path.to_owned());
-    let whole =
-        path.components().collect::<std::path::PathBuf>().into_os_string().into_string().ok();
+    let path = askfirst_store::expand_tilde(written.trim());
+    let whole = path.components().collect::<PathBuf>().into_os_string().into_string().ok();
     whole.filter(|_| path.is_absolute() && path.is_dir()).ok_or_else(|| {
         format!("\"{}\" is not the full path of a folder that exists.", text::line(written, 200))
     })

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::api::{Origin, PinServer, Pinned};
 use crate::gate::Gate;
-use crate::protocol::{Connect, Target};
+use crate::protocol::Connect;
 use crate::state::Key;
 
 fn words(settings: &Server, record: &Record) -> Vec<String> {
@@ -50,12 +50,7 @@ impl Gate {
         if !pinned.applied {
             return Ok(pinned);
         }
-        let connect = Connect {
-            profile: key.profile.clone(),
-            server: key.server.clone(),
-            target: Target::Defined,
-            origin: request.origin.unwrap_or_else(Origin::here),
-        };
+        let connect = Connect::defined(&key, request.origin.unwrap_or_else(Origin::here));
         let before = self.resolve(&connect);
         self.edit_profile(&key.profile, |draft| {
             draft.set_for(&key.server, &["args"], &json!(args))

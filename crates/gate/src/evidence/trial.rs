@@ -123,11 +123,8 @@ impl Gate {
 
     /// `None` for a wrapped server with no host connected: only a host knows its environment.
     pub(super) fn own_connect(&self, key: &Key, origin: Origin) -> Result<Option<Connect>, String> {
-        let Key { profile, server } = key.clone();
-        let is_defined = self.state.lock().profile(&profile)?.server(&server).is_defined();
-        let defined =
-            is_defined.then_some(Connect { profile, server, target: Target::Defined, origin });
-        Ok(defined.or_else(|| self.wrapping(key)))
+        let is_defined = self.state.lock().profile(&key.profile)?.server(&key.server).is_defined();
+        Ok(if is_defined { Some(Connect::defined(key, origin)) } else { self.wrapping(key) })
     }
 
     /// A deprived server starts only in a way that is acknowledged, and leaves no question behind.

@@ -1,10 +1,8 @@
 //! Works out how a remote server is reached. Every setting that decides who is trusted, or what
 //! is asked for, is part of its launch line.
 
-use std::path::PathBuf;
-
 use askfirst_core::profile::Server;
-use askfirst_store::Home;
+use askfirst_store::{Home, expand_tilde};
 use askfirst_upstream::Remote;
 use askfirst_upstream::oauth::Settings;
 
@@ -23,12 +21,10 @@ impl Builder<'_> {
             headers.retain(|(given, _)| !given.eq_ignore_ascii_case(name));
             headers.push((name.clone(), self.expander.expand(written).value));
         }
-        let ca_file = settings.ca_file.as_ref().map(|written| {
-            let path = self.expand("ca_file", written);
-            let in_home =
-                path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-            home.profiles_dir().join(in_home.unwrap_or(PathBuf::from(&path)))
-        });
+        let ca_file = settings
+            .ca_file
+            .as_ref()
+            .map(|written| home.profiles_dir().join(expand_tilde(self.expand("ca_file", written))));
         let oauth = &settings.oauth;
         let written = [
             ("allow_http", settings.allow_http.then(|| "true".to_owned())),

@@ -1,14 +1,14 @@
 //! Works out what a shim's request would start, from its command line and the profile.
 
 use std::collections::BTreeSet;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 
 use askfirst_core::launch::{Launch, Part};
 use askfirst_core::mask::{Mask, is_secret_name};
 use askfirst_core::names::SecretName;
 use askfirst_core::profile::Server;
 use askfirst_core::text;
-use askfirst_store::profiles;
+use askfirst_store::{expand_tilde, profiles};
 use askfirst_upstream::{Program, Remote, baseline_env};
 
 use super::expand::{Expander, references};
@@ -143,14 +143,20 @@ impl Builder<'_> {
         let (command, args) = words.split_first().ok_or("No command follows `--`.")?;
         self.parts.push(("command".to_owned(), word(command)));
         self.parts.extend(args.iter().map(|argument| ("argument".to_owned(), word(argument))));
-        Ok(self.program(in_home(command), args.to_vec(), self.origin.env.clone(), settings))
+        // Some hosts expand `~/` in a command, but not once it is an argument of the shim.
+        Ok(self.program(
+            expand_tilde(command).into(),
+            args.to_vec(),
+            self.origin.env.clone(),
+            settings,
+        ))
     }
 
     fn defined(&mut self, settings: &Server) -> Program {
         let command = self.expand("command", settings.command.as_deref().unwrap_or_default());
         let args =
             settings.args.iter().map(|argument| self.expand("argument", argument).into()).collect();
-        self.program(in_home(command.as_ref()), args, baseline_env(&self.origin.env), settings)
+        self.program(expand_tilde(command).into(), args, baseline_env(&self.origin.env), settings)
     }
 
     fn program(
@@ -176,12 +182,6 @@ impl Builder<'_> {
         }
         Program { command, args, directory: self.origin.directory.clone(), env }
     }
-}
-
-/// Some hosts expand `~/` in a command, but not once it is an argument of the shim.
-fn in_home(command: &OsStr) -> OsString {
-    let rest = command.to_str().and_then(|command| command.strip_prefix("~/"));
-    rest.and_then(|rest| Some(std::env::home_dir()?.join(rest))).map_or(command.into(), Into::into)
 }
 
 /// An error names no value, which may be a secret.
