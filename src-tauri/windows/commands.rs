@@ -8,7 +8,7 @@ use serde_json::Value;
 use tauri::{Builder, State, Window, Wry};
 
 use super::permit::{self, Permit};
-use super::{Scene, Stage, Windows, main_window};
+use super::{Scene, Stage, Windows, downloads, main_window};
 use crate::action::{Action, Actions};
 
 pub fn commands(builder: Builder<Wry>) -> Builder<Wry> {
@@ -21,7 +21,9 @@ pub fn commands(builder: Builder<Wry>) -> Builder<Wry> {
         go_on,
         close,
         main_window::start_at_login,
-        main_window::save_lock
+        downloads::save_audit,
+        downloads::save_card,
+        downloads::save_lock
     ])
 }
 

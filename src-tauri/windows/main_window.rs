@@ -1,13 +1,8 @@
 //! What the main window may do. It answers no question and reviews no change or outside edit:
 //! those have windows of their own.
 
-use std::fs::File;
-use std::io::{self, Write as _};
-use std::path::{Path, PathBuf};
-
-use askfirst_core::names::ProfileName;
 use askfirst_gate::Gate;
-use askfirst_gate::api::{Caller, ExportLock, Failure, Page, Request};
+use askfirst_gate::api::{Failure, Page, Request};
 use tauri::{Manager as _, State, Window};
 
 use super::Windows;
@@ -75,7 +70,7 @@ pub fn permit(request: &Request) -> Permit {
     }
 }
 
-fn only_main(window: &Window) -> Result<(), Failure> {
+pub fn only_main(window: &Window) -> Result<(), Failure> {
     let page = window.state::<Windows>().with(window.label(), |stage| stage.page());
     (page == Some(Page::Home)).then_some(()).ok_or_else(not_permitted)
 }
@@ -91,33 +86,6 @@ pub async fn start_at_login(
     let set = on.map_or(Ok(()), |on| login::set(gate.home(), on));
     set.and_then(|()| login::is_on(gate.home()))
         .map_err(|error| Failure::new(format!("Start at login cannot be set: {error}.")))
-}
-
-/// Writes a profile's lock file among the downloads. The page chooses neither path nor text.
-#[tauri::command]
-pub async fn save_lock(
-    window: Window,
-    gate: State<'_, Gate>,
-    profile: ProfileName,
-) -> Result<PathBuf, Failure> {
-    only_main(&window)?;
-    let text = gate.ask(Caller::Person, ExportLock { profile }).await?;
-    let downloads = window.path().download_dir().ok().filter(|folder| folder.is_dir());
-    let folder = downloads.map_or_else(|| window.path().home_dir(), Ok).map_err(Failure::new)?;
-    write_new(&folder, &text).map_err(|error| {
-        Failure::new(format!("The lock file cannot be saved in {}: {error}.", folder.display()))
-    })
-}
-
-fn write_new(folder: &Path, text: &str) -> io::Result<PathBuf> {
-    let numbered = (2..1000).map(|number| format!("askfirst-{number}.lock"));
-    for path in ["askfirst.lock".to_owned()].into_iter().chain(numbered).map(|it| folder.join(it)) {
-        match File::create_new(&path) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            file => return file?.write_all(text.as_bytes()).map(|()| path),
-        }
-    }
-    Err(io::ErrorKind::AlreadyExists.into())
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 //! webview.
 
 mod commands;
+mod downloads;
 mod frame;
 mod guard;
 mod main_window;

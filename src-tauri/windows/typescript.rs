@@ -56,6 +56,7 @@ fn typescript() -> String {
     types.visit::<Scene>();
     types.visit::<Effect>();
     types.visit::<api::Failure>();
+    types.visit::<askfirst_gate::ExportFormat>();
     types.request::<api::GetOverview>();
     types.request::<api::GetDetail>();
     types.request::<api::AnswerQuestion>();

@@ -37,6 +37,21 @@ pub fn visible(text: &str) -> String {
     shown
 }
 
+/// JSON with each hidden character escaped. They occur only in strings, where that means the same.
+pub fn visible_json(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        if is_hidden(c) {
+            for unit in c.encode_utf16(&mut [0; 2]) {
+                let _ = write!(escaped, "\\u{unit:04x}");
+            }
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
 /// Like [`visible`], on one line, and cut with an ellipsis after `most` characters.
 pub fn line(text: &str, most: usize) -> String {
     let mut shown = String::new();

@@ -1,9 +1,10 @@
-//! The two times that the gate needs.
+//! The two times that the gate needs, and how a time is written.
 
 use std::time::{Duration, Instant, SystemTime};
 
 use askfirst_core::record::Timestamp;
 use askfirst_core::session::Moment;
+use jiff::tz::TimeZone;
 use parking_lot::Mutex;
 
 /// A monotonic clock stops while the machine sleeps, and the wall clock can be set back. This one
@@ -38,6 +39,18 @@ fn step(monotonic: Duration, wall: Duration) -> Duration {
 
 pub fn timestamp() -> Timestamp {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as Timestamp
+}
+
+fn instant(time: Timestamp) -> jiff::Timestamp {
+    jiff::Timestamp::from_millisecond(time.cast_signed()).unwrap_or_default()
+}
+
+pub fn rfc3339(time: Timestamp) -> String {
+    format!("{:.3}", instant(time))
+}
+
+pub fn local_time(time: Timestamp) -> String {
+    instant(time).to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ mod connect;
 mod control;
 mod editing;
 mod evidence;
+mod export;
 mod file_watch;
 mod gate;
 mod guards;
@@ -29,6 +30,8 @@ pub mod tour;
 mod tray_rule;
 
 pub use client::Client;
+pub use clock::{local_time, rfc3339};
+pub use export::ExportFormat;
 pub use gate::{Face, Gate};
 pub use hosts::shim::installed_shim;
 pub use service::{DESKTOP_VARIABLES, OpenError, ServeOptions, serve};

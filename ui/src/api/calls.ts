@@ -1,8 +1,8 @@
 // All that a page can ask of the app. Which page may ask what is decided on the Rust side.
 
-import { invoke } from "@tauri-apps/api/core";
+import { Channel, invoke } from "@tauri-apps/api/core";
 
-import type { Page, Requests, Scene } from "./generated";
+import type { ExportFormat, Page, Requests, Scene } from "./generated";
 
 export function ask<Name extends keyof Requests>(
   name: Name,
@@ -19,6 +19,13 @@ export const goOn = (): Promise<unknown> => invoke("go_on");
 export const startAtLogin = (on: boolean | null): Promise<boolean> =>
   invoke("start_at_login", { on });
 export const saveLock = (profile: string): Promise<string> => invoke("save_lock", { profile });
+export const saveCard = (profile: string, server: string): Promise<string> =>
+  invoke("save_card", { profile, server });
+export const saveAudit = (
+  wish: { format: ExportFormat; text: string; refused: boolean },
+  onrows: (rows: number) => void,
+): Promise<[path: string, rows: number]> =>
+  invoke("save_audit", { ...wish, progress: new Channel(onrows) });
 export const close = (): Promise<unknown> => invoke("close");
 
 /** The words of a `Failure`, or of anything else that a call throws. */

@@ -73,6 +73,9 @@ older: number | null,
  */
 newest: number, };
 
+/**
+ * Its text is raw, from hosts and servers: a view makes it visible.
+ */
 export type AuditRow = { row: number, time: number, kind: string, profile: string, host: string | null, server: string | null, tool: string | null, arguments: string | null, decision: string, reason: string,
 /**
  * Absent while the call runs, and if the gate died first.
@@ -314,6 +317,8 @@ export type ExampleOutcome = { ok: boolean,
  * A sentence. It never quotes a result, which nobody has approved showing.
  */
 detail: string, };
+
+export type ExportFormat = "json" | "jsonl" | "csv";
 
 export type Fact = { label: string, lines: Array<string>, };
 
@@ -655,15 +660,11 @@ export type PreviewEntry = { profile: ProfileName, entry: string, name: ServerNa
 /**
  * Not `Debug`, as some hold secrets.
  */
-export type ProfileEdit = { "kind": "mode", mode: Mode, } | { "kind": "strict", strict: boolean, } | { "kind": "enabled", server: ServerName, enabled: boolean, } | { "kind": "tool", server: ServerName, tool: ToolName, choice: ToolChoice, } | { "kind": "acknowledge", server: ServerName, } | { "kind": "add", server: string,
+export type ProfileEdit = { "kind": "mode", mode: Mode, } | { "kind": "strict", strict: boolean, } | { "kind": "enabled", server: ServerName, enabled: boolean, } | { "kind": "tool", server: ServerName, tool: ToolName, choice: ToolChoice, } | { "kind": "acknowledge", server: ServerName, tool: ToolName | null, } | { "kind": "add" } & TypedServer | { "kind": "import", text: string,
 /**
- * A command line, or an address.
+ * Their names there. With none, every server.
  */
-launch: string,
-/**
- * One a line: `NAME=value` for a command, `Name: value` for an address.
- */
-variables: string, } | { "kind": "import", text: string, };
+only: Array<string>, };
 
 /**
  * The name of a profile, which is also the name of its file.
@@ -757,9 +758,9 @@ export type Remedy = { text: string, command: string | null, };
 export type RemoveServer = { profile: ProfileName, server: ServerName, };
 
 /**
- * How long the audit log keeps its rows.
+ * How long the log keeps its rows. It is in the vault, so that no edit of a file can shorten it.
  */
-export type RetentionView = { days: number, megabytes: number, };
+export type Retention = { days: number, megabytes: number, };
 
 /**
  * Decides changes by their [`ChangeView::id`]. One that has changed again since fails.
@@ -1007,6 +1008,35 @@ connect_ms: number | null, };
  */
 export type TryExample = { profile: ProfileName, server: ServerName, origin: Origin | null, };
 
+/**
+ * A new server, as the person typed it.
+ */
+export type TypedServer = { server: string,
+/**
+ * A command line, or an address.
+ */
+launch: string,
+/**
+ * One a line: `NAME=value` for a command, `Name: value` for an address.
+ */
+variables: string,
+/**
+ * Seconds that a call may run. Empty for the default.
+ */
+timeout: string,
+/**
+ * Seconds that the server may take to start. Empty for the default.
+ */
+connect_timeout: string,
+/**
+ * For an address, a file of PEM certificates to trust. Empty for none.
+ */
+ca_file: string,
+/**
+ * For an address, whether plain http may go to another machine.
+ */
+allow_http: boolean, };
+
 export type Unblock = { profile: ProfileName, server: ServerName, tool: ToolName, };
 
 /**
@@ -1054,7 +1084,7 @@ export type Requests = {
   get_history: { request: GetHistory; reply: Array<VersionView> };
   get_hosts: { request: GetHosts; reply: Array<HostView> };
   get_log: { request: GetLog; reply: Array<string> };
-  get_retention: { request: GetRetention; reply: RetentionView };
+  get_retention: { request: GetRetention; reply: Retention };
   get_server: { request: GetServer; reply: ServerDetail };
   get_tools: { request: GetTools; reply: ToolsView };
   get_welcome: { request: GetWelcome; reply: boolean };

@@ -1,7 +1,7 @@
 <!-- Every grant and block, by profile. -->
 <script lang="ts">
   import { ask } from "../api/calls";
-  import type { Overview } from "../api/generated";
+  import type { GrantView, Overview } from "../api/generated";
   import { Task } from "../api/state.svelte";
   import Button from "../parts/Button.svelte";
   import Chip from "../parts/Chip.svelte";
@@ -41,9 +41,16 @@
     });
   }
 
-  const revokeAll = (profile: string | null): Promise<void> =>
+  /** The servers that have several grants, unless one has them all. */
+  function busiest(grants: GrantView[]): string[] {
+    const servers = grants.map((grant) => grant.server);
+    const repeated = servers.filter((server, index) => servers.indexOf(server) < index);
+    return new Set(servers).size > 1 ? [...new Set(repeated)] : [];
+  }
+
+  const revokeAll = (profile: string | null, server: string | null = null): Promise<void> =>
     end(async () => {
-      const revoked = await ask("revoke", { profile, server: null, tool: null });
+      const revoked = await ask("revoke", { profile, server, tool: null });
       return [`Revoked ${count(revoked.grants, "approval")}.`, ...revoked.notes];
     });
   const revoke = (id: string): Promise<void> =>
@@ -62,8 +69,13 @@
   {#if notes.length > 0}<Note tone="accent" alert>{notes.join(" ")}</Note>{/if}
   {#each groups as { profile, grants, blocks } (profile)}
     <section class="stack">
-      <div class="row">
+      <div class="row wrap">
         <h2 class="caption grow">Profile: {profile}</h2>
+        {#each busiest(grants) as server (server)}
+          <Button look="quiet" busy={task.busy} onclick={() => revokeAll(profile, server)}>
+            Revoke all of {server}
+          </Button>
+        {/each}
         {#if grants.length > 0 && groups.length > 1}
           <Button look="quiet" busy={task.busy} onclick={() => revokeAll(profile)}>
             Revoke all in {profile}

@@ -63,18 +63,10 @@ impl Import {
 
     fn read(&self) -> Outcome<Vec<Found>> {
         let path = self.file.clone().or_else(hermes_config);
-        let mut found =
+        let found =
             import::read(&path.ok_or_else(|| Stop::wrong_use("Name the file to import."))?)?;
-        if let Some(unknown) =
-            self.servers.iter().find(|name| found.iter().all(|f| f.name != **name))
-        {
-            let known = text::names(found.iter().map(|found| &found.name), 20);
-            return Err(Stop::failure(format!(
-                "The file has no server {unknown}. It has {known}."
-            )));
-        }
-        found.retain(|found| self.servers.is_empty() || self.servers.contains(&found.name));
-        Ok(found)
+        import::select(found, &self.servers)
+            .map_err(|problem| Stop::failure(format!("The file {problem}")))
     }
 }
 

@@ -3,14 +3,12 @@
 
 pub mod diff;
 
-use std::fmt::Write as _;
 use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::LazyLock;
 
 use askfirst_core::effects::{Effect, Effects};
 use askfirst_core::text;
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
+pub use askfirst_gate::{local_time, rfc3339};
 use parking_lot::Mutex;
 use serde::Serialize;
 
@@ -63,27 +61,12 @@ pub fn warn(line: impl AsRef<str>) {
 }
 
 pub fn json(value: &impl Serialize) {
-    raw(&(escape_hidden(&serde_json::to_string_pretty(value).unwrap_or_default()) + "\n"));
+    raw(&(text::visible_json(&serde_json::to_string_pretty(value).unwrap_or_default()) + "\n"));
 }
 
 /// JSON on one line, without the line's end.
 pub fn compact_json(value: &impl Serialize) -> String {
-    escape_hidden(&serde_json::to_string(value).unwrap_or_default())
-}
-
-/// In JSON such characters occur only inside strings, where an escape means the same.
-fn escape_hidden(json: &str) -> String {
-    let mut escaped = String::with_capacity(json.len());
-    for c in json.chars() {
-        if text::is_hidden(c) {
-            for unit in c.encode_utf16(&mut [0; 2]) {
-                let _ = write!(escaped, "\\u{unit:04x}");
-            }
-        } else {
-            escaped.push(c);
-        }
-    }
-    escaped
+    text::visible_json(&serde_json::to_string(value).unwrap_or_default())
 }
 
 /// Aligned columns under a heading, or the sentence `empty` where there is no row.
@@ -125,21 +108,6 @@ pub fn effects(effects: Effects) -> String {
 /// The word that an enum has in JSON.
 pub fn word(value: &impl Serialize) -> String {
     compact_json(value).trim_matches('"').to_owned()
-}
-
-fn timestamp(milliseconds: u64) -> Timestamp {
-    Timestamp::from_millisecond(milliseconds.cast_signed()).unwrap_or_default()
-}
-
-pub fn rfc3339(milliseconds: u64) -> String {
-    format!("{:.3}", timestamp(milliseconds))
-}
-
-pub fn local_time(milliseconds: u64) -> String {
-    timestamp(milliseconds)
-        .to_zoned_datetime(TimeZone::system())
-        .strftime("%Y-%m-%d %H:%M:%S")
-        .to_string()
 }
 
 #[cfg(test)]

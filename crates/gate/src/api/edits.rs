@@ -25,21 +25,38 @@ pub enum ProfileEdit {
         tool: ToolName,
         choice: ToolChoice,
     },
-    /// Acknowledges the visible tools of a server's first listing.
+    /// Acknowledges the visible tools of a server's first listing, or just one of them.
     Acknowledge {
         server: ServerName,
+        tool: Option<ToolName>,
     },
-    Add {
-        server: String,
-        /// A command line, or an address.
-        launch: String,
-        /// One a line: `NAME=value` for a command, `Name: value` for an address.
-        variables: String,
-    },
+    Add(TypedServer),
     /// Adds the servers in the text of another program's config.
     Import {
         text: String,
+        /// Their names there. With none, every server.
+        #[serde(default)]
+        only: Vec<String>,
     },
+}
+
+/// A new server, as the person typed it.
+#[derive(Clone, Default, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct TypedServer {
+    pub server: String,
+    /// A command line, or an address.
+    pub launch: String,
+    /// One a line: `NAME=value` for a command, `Name: value` for an address.
+    pub variables: String,
+    /// Seconds that a call may run. Empty for the default.
+    pub timeout: String,
+    /// Seconds that the server may take to start. Empty for the default.
+    pub connect_timeout: String,
+    /// For an address, a file of PEM certificates to trust. Empty for none.
+    pub ca_file: String,
+    /// For an address, whether plain http may go to another machine.
+    pub allow_http: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -173,7 +173,7 @@ requests! {
     CountCalls { #[ts(type = "Array<number>")] edges: Vec<u64> } -> Vec<CallCount>;
     /// A sentence on an intact audit log. Fails with the first edited or missing row.
     VerifyAudit {} -> String;
-    GetRetention {} -> RetentionView;
+    GetRetention {} -> Retention;
     SetRetention { days: u32, megabytes: u32 } -> ();
     /// Whether the window should start with its welcome.
     GetWelcome {} -> bool;

@@ -1,10 +1,10 @@
 //! Searches, counts and verifies the audit log, and sets how long it is kept.
 
 use askfirst_core::text;
-use askfirst_store::audit::{Row, Search};
+use askfirst_store::audit::Search;
 use askfirst_store::{Audit, Retention};
 
-use crate::api::{AuditPage, AuditRow, CallCount, RetentionView, SearchAudit, SetRetention};
+use crate::api::{AuditPage, CallCount, SearchAudit, SetRetention};
 use crate::gate::Gate;
 
 const LONGEST_SEARCH: usize = 1000;
@@ -27,17 +27,14 @@ impl Gate {
             return Err(format!("Search for at most {LONGEST_SEARCH} characters."));
         }
         let search = Search { text, refused, before, after };
-        let page = self.read_audit(move |audit| audit.page(&search)).await?;
-        let rows = page.rows.into_iter().map(view).collect();
-        Ok(AuditPage { rows, older: page.older, newest: page.newest })
+        self.read_audit(move |audit| audit.page(&search)).await
     }
 
     pub(super) async fn count_calls(&self, edges: Vec<u64>) -> Result<Vec<CallCount>, String> {
         if edges.len() > MOST_EDGES {
             return Err(format!("Calls are counted between at most {MOST_EDGES} times."));
         }
-        let counts = self.read_audit(move |audit| audit.counts(&edges)).await?;
-        Ok(counts.iter().map(|it| CallCount { ran: it.ran, refused: it.refused }).collect())
+        self.read_audit(move |audit| audit.counts(&edges)).await
     }
 
     pub(super) async fn verify_audit(&self) -> Result<String, String> {
@@ -48,9 +45,8 @@ impl Gate {
         Ok(format!("The audit log is intact: {}.", text::count(verified.rows as usize, "row")))
     }
 
-    pub(super) fn retention(&self) -> Result<RetentionView, String> {
-        let kept = Retention::load(&self.vault).map_err(|error| error.to_string())?;
-        Ok(RetentionView { days: kept.days, megabytes: kept.megabytes })
+    pub(super) fn retention(&self) -> Result<Retention, String> {
+        Retention::load(&self.vault).map_err(|error| error.to_string())
     }
 
     pub(super) fn set_retention(&self, request: &SetRetention) -> Result<(), String> {
@@ -58,43 +54,9 @@ impl Gate {
         if days == 0 || megabytes == 0 {
             return Err("Keep rows for at least 1 day, and up to at least 1 MB.".to_owned());
         }
-        Retention { days, megabytes }.save(&self.vault).map_err(|error| error.to_string())?;
-        let days = text::count(days as usize, "day");
-        let sentence = format!("Rows are kept for {days}, up to {megabytes} MB.");
-        self.journal_profile(&Default::default(), "rules", "retention", &sentence);
+        let retention = Retention { days, megabytes };
+        retention.save(&self.vault).map_err(|error| error.to_string())?;
+        self.journal_profile(&Default::default(), "rules", "retention", &retention.to_string());
         Ok(())
-    }
-}
-
-fn view(row: Row) -> AuditRow {
-    let Row {
-        row,
-        time,
-        kind,
-        profile,
-        host,
-        server,
-        tool,
-        arguments,
-        decision,
-        reason,
-        outcome,
-        duration_us,
-        ..
-    } = row;
-    let duration_ms = duration_us.map(|microseconds| microseconds as f64 / 1e3);
-    AuditRow {
-        row,
-        time,
-        kind,
-        profile,
-        host,
-        server,
-        tool,
-        arguments,
-        decision,
-        reason,
-        outcome,
-        duration_ms,
     }
 }

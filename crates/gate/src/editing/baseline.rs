@@ -1,7 +1,7 @@
 //! Plans which of a server's tools will count as reviewed.
 
 use askfirst_core::consent::Standing;
-use askfirst_core::names::ServerName;
+use askfirst_core::names::{ServerName, ToolName};
 use askfirst_core::terms::Assessment;
 use askfirst_core::text;
 
@@ -31,13 +31,12 @@ impl Gate {
         &self,
         plan: &mut Plan,
         server: &ServerName,
+        only: Option<&ToolName>,
     ) -> Result<(), String> {
         let (key, terms) = self.terms_in(plan, server)?;
         let listing = terms.record.latest_listing();
-        plan.acknowledge(
-            key,
-            terms.visible(&listing).filter(|tool| tool.standing == Standing::Baseline),
-        );
+        let tools = terms.visible(&listing).filter(|it| it.standing == Standing::Baseline);
+        plan.acknowledge(key, tools.filter(|it| only.is_none_or(|name| it.tool.name() == name)));
         Ok(())
     }
 }

@@ -134,11 +134,11 @@ impl Gate {
             ProfileEdit::Tool { server, tool, choice } => {
                 self.choose(&mut plan, server, tool, *choice)?;
             }
-            ProfileEdit::Acknowledge { server } => self.acknowledge_visible(&mut plan, server)?,
-            ProfileEdit::Add { server, launch, variables } => {
-                self.add(&mut plan, server, launch, variables)?;
+            ProfileEdit::Acknowledge { server, tool } => {
+                self.acknowledge_visible(&mut plan, server, tool.as_ref())?;
             }
-            ProfileEdit::Import { text } => self.import(&mut plan, text)?,
+            ProfileEdit::Add(server) => self.add(&mut plan, server)?,
+            ProfileEdit::Import { text, only } => self.import(&mut plan, text, only)?,
         }
         Ok(plan)
     }

@@ -3,35 +3,43 @@
 use std::collections::BTreeMap;
 
 use askfirst_core::names::ServerName;
-use askfirst_core::profile::Server;
+use askfirst_core::profile::{Seconds, Server};
 use askfirst_core::text;
 use askfirst_store::import::{self, Found, Imported, Intake};
 
 use super::Plan;
+use crate::api::TypedServer;
 use crate::gate::Gate;
 
 impl Gate {
-    pub(super) fn add(
-        &self,
-        plan: &mut Plan,
-        name: &str,
-        launch: &str,
-        variables: &str,
-    ) -> Result<(), String> {
-        let name = name.trim().parse::<ServerName>().map_err(|error| error.to_string())?;
+    pub(super) fn add(&self, plan: &mut Plan, form: &TypedServer) -> Result<(), String> {
+        let name = form.server.trim().parse::<ServerName>().map_err(|error| error.to_string())?;
         if plan.before.server(&name).is_some_and(Server::is_defined) {
             return Err(format!(
                 "The profile {} defines {name} already. Choose another name.",
                 plan.name
             ));
         }
-        let (spelt, settings) = (name.to_string(), typed(launch.trim(), variables)?);
+        let mut settings = typed(form.launch.trim(), &form.variables)?;
+        settings.timeout = seconds(&form.timeout, "a call")?;
+        settings.connect_timeout = seconds(&form.connect_timeout, "starting")?;
+        if settings.url.is_some() {
+            settings.ca_file = Some(form.ca_file.trim().to_owned()).filter(|it| !it.is_empty());
+            settings.allow_http = form.allow_http;
+        }
+        let spelt = name.to_string();
         let server = Ok(Imported { name, settings, notes: Vec::new() });
         self.take_in(plan, vec![Found { name: spelt, server }])
     }
 
-    pub(super) fn import(&self, plan: &mut Plan, config: &str) -> Result<(), String> {
-        let found = import::parse(config).map_err(|problem| format!("The config {problem}"))?;
+    pub(super) fn import(
+        &self,
+        plan: &mut Plan,
+        config: &str,
+        only: &[String],
+    ) -> Result<(), String> {
+        let found = import::parse(config).and_then(|found| import::select(found, only));
+        let found = found.map_err(|problem| format!("The config {problem}"))?;
         self.take_in(plan, found)?;
         if plan.added.is_empty() {
             return Err(format!("There is nothing to import. {}", plan.notes.join(" ")));
@@ -50,6 +58,14 @@ impl Gate {
             let given: String = given.map(|(key, value)| format!(", with {key}={value}")).collect();
             let line = text::line(&(launch_line(&server).unwrap_or_default() + &given), usize::MAX);
             plan.widens.push(format!("{name} {verb}: {line}"));
+            if let Some(file) = &server.ca_file {
+                let file = text::line(file, usize::MAX);
+                plan.widens
+                    .push(format!("For {name}, the certificates in {file} are trusted too."));
+            }
+            if server.allow_http {
+                plan.widens.push(format!("Calls and keys may travel to {name} unencrypted."));
+            }
             plan.added.push(plan.draft.define(&name, &server));
         }
         Ok(())
@@ -75,6 +91,12 @@ fn typed(launch: &str, variables: &str) -> Result<Server, String> {
     let command = words.next().ok_or("Give the server's command, or its address.")?;
     let env = pairs(variables, '=', "NAME=value")?;
     Ok(Server { command: Some(command), args: words.collect(), env, ..Server::default() })
+}
+
+fn seconds(typed: &str, purpose: &str) -> Result<Option<Seconds>, String> {
+    let parsed = || Seconds::try_from(typed.trim().parse().unwrap_or(f64::NAN));
+    let seconds = (!typed.trim().is_empty()).then(parsed).transpose();
+    seconds.map_err(|rule| format!("The time-out for {purpose} is not valid: {rule}."))
 }
 
 /// Quotes group words. Unlike in a shell a backslash is itself, as it is in a Windows path.
@@ -117,6 +139,15 @@ mod tests {
         assert_eq!(server.args, ["--in", "my notes", ""]);
         assert_eq!(server.env["A"], "b=c");
         assert!(typed("a 'b", "").is_err() && typed("", "").is_err());
+    }
+
+    #[test]
+    fn a_time_out_is_empty_or_a_number_of_seconds() {
+        assert_eq!(seconds(" ", "a call"), Ok(None));
+        assert_eq!(seconds(" 1.5", "a call"), Ok(1.5.try_into().ok()));
+        for bad in ["0", "-1", "2m", "inf", "NaN", "604801"] {
+            assert!(seconds(bad, "a call").unwrap_err().contains("for a call"), "{bad}");
+        }
     }
 
     #[test]

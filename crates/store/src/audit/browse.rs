@@ -3,9 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use rusqlite::{Connection, OptionalExtension, named_params};
+use rusqlite::{Connection, OptionalExtension, params_from_iter};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use super::query::{Row, number, read, text};
+use super::query::{Filter, Row, milliseconds, number, read, text};
 
 const PAGE: usize = 50;
 /// How many rows one page looks through. A search goes on in the next page.
@@ -17,7 +19,7 @@ const QUARTER_MS: u64 = 900_000;
 
 #[derive(Debug, Clone, Default)]
 pub struct Search {
-    /// Found anywhere in a row's text, in any ASCII letter case.
+    /// See [`Filter::text`].
     pub text: String,
     /// Only calls that did not run.
     pub refused: bool,
@@ -27,12 +29,16 @@ pub struct Search {
     pub after: u64,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "AuditPage")]
 pub struct Page {
+    /// Newest first.
     pub rows: Vec<Row>,
-    /// The [`Search::before`] of the next page, while there are rows left to look through.
+    /// The next page's `before`. A page may be short, or empty, and still have a next.
+    #[ts(type = "number | null")]
     pub older: Option<u64>,
     /// The number of the log's newest row.
+    #[ts(type = "number")]
     pub newest: u64,
 }
 
@@ -42,18 +48,14 @@ pub(super) fn page(db: &Connection, search: &Search) -> rusqlite::Result<Page> {
     let lowest = first.max(search.after.cast_signed().saturating_add(1));
     let top = search.before.map_or(newest, |before| newest.min(before.cast_signed() - 1));
     let bottom = lowest.max(top - STRIDE + 1);
-    let literal = search.text.trim().replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
-    let columns = ["server", "tool", "host", "profile", "kind", "decision", "reason", "arguments"];
-    let found = columns.map(|column| format!(r"{column} LIKE :text ESCAPE '\'")).join(" OR ");
+    let (text, after) = (search.text.clone(), (bottom - 1).max(0).unsigned_abs());
+    let filter = Filter { text, refused: search.refused, after, ..Filter::default() };
+    let (condition, values) = filter.condition();
     let mut select = db.prepare(&format!(
-        "SELECT * FROM audit WHERE id BETWEEN :bottom AND :top AND call IS NULL
-         AND (NOT :refused OR kind = 'call' AND decision != 'allowed') AND ({found})
-         ORDER BY id DESC LIMIT {PAGE}"
+        "SELECT * FROM audit WHERE id <= {top} AND {condition} ORDER BY id DESC LIMIT {PAGE}"
     ))?;
-    let text = format!("%{literal}%");
-    let values =
-        named_params! { ":bottom": bottom, ":top": top, ":refused": search.refused, ":text": text };
-    let mut rows = select.query_map(values, |row| Ok(read(row)))?.collect::<Result<Vec<_>, _>>()?;
+    let rows = select.query_map(params_from_iter(values), |row| Ok(read(row)))?;
+    let mut rows = rows.collect::<Result<Vec<_>, _>>()?;
     join_outcomes(db, &mut rows)?;
     let reached = rows.get(PAGE - 1).map_or(bottom, |last| last.row.cast_signed());
     let older = (reached > lowest).then_some(reached.unsigned_abs());
@@ -72,9 +74,10 @@ fn join_outcomes(db: &Connection, rows: &mut [Row]) -> rusqlite::Result<()> {
     ))?;
     let mut open = BTreeMap::new();
     for row in rows.iter_mut().filter(|row| row.outcome.is_none() && row.kind == "call") {
-        let ending = near.query_row([row.row.cast_signed()], |e| Ok((text(e, 0), number(e, 1))));
+        let ending =
+            near.query_row([row.row.cast_signed()], |e| Ok((text(e, 0), milliseconds(e, 1))));
         match ending.optional()? {
-            Some(ending) => (row.outcome, row.duration_us) = ending,
+            Some(ending) => (row.outcome, row.duration_ms) = ending,
             None => drop(open.insert(row.row, row)),
         }
     }
@@ -87,7 +90,7 @@ fn join_outcomes(db: &Connection, rows: &mut [Row]) -> rusqlite::Result<()> {
     let mut endings = far.query([first.cast_signed(), last.cast_signed()])?;
     while let Some(ending) = endings.next()? {
         if let Some(row) = number(ending, 0).and_then(|call| open.remove(&call)) {
-            (row.outcome, row.duration_us) = (text(ending, 1), number(ending, 2));
+            (row.outcome, row.duration_ms) = (text(ending, 1), milliseconds(ending, 2));
         }
         if open.is_empty() {
             break;
@@ -96,9 +99,11 @@ fn join_outcomes(db: &Connection, rows: &mut [Row]) -> rusqlite::Result<()> {
     Ok(())
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(rename = "CallCount")]
 pub struct Count {
     pub ran: u32,
+    /// Denied, refused, timed out or cancelled.
     pub refused: u32,
 }
 
@@ -163,18 +168,18 @@ mod tests {
         let (_dir, audit) = log();
         let mut calls: Vec<u64> = (0..NEAR + 20).map(|_| call(&audit, "a", "allowed", 1)).collect();
         calls.reverse();
-        calls.iter().for_each(|row| audit.finish(*row, "ok", *row, 2));
+        calls.iter().for_each(|row| audit.finish(*row, "ok", *row * 1000, 2));
         audit.flush().unwrap();
         let (mut search, mut seen) = (Search::default(), Vec::new());
         loop {
             let page = audit.page(&search).unwrap();
-            seen.extend(page.rows.iter().map(|row| (row.row, row.duration_us)));
+            seen.extend(page.rows.iter().map(|row| (row.row, row.duration_ms)));
             search.before = page.older;
             if page.older.is_none() {
                 break;
             }
         }
-        assert_eq!(seen, calls.iter().map(|row| (*row, Some(*row))).collect::<Vec<_>>());
+        assert_eq!(seen, calls.iter().map(|row| (*row, Some(*row as f64))).collect::<Vec<_>>());
     }
 
     #[test]

@@ -2,6 +2,11 @@
 
 use rusqlite::types::Value;
 use rusqlite::{Connection, OptionalExtension, params_from_iter};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+const SEARCHED: [&str; 8] =
+    ["server", "tool", "host", "profile", "kind", "decision", "reason", "arguments"];
 
 /// Every field that is set must match. Tools may be given as globs.
 #[derive(Debug, Clone, Default)]
@@ -12,6 +17,10 @@ pub struct Filter {
     pub session: Option<String>,
     pub kind: Option<String>,
     pub decision: Option<String>,
+    /// Found anywhere in a row's text, in any ASCII letter case.
+    pub text: String,
+    /// Only calls that did not run.
+    pub refused: bool,
     /// Milliseconds since 1970, inclusive.
     pub since: Option<u64>,
     /// Milliseconds since 1970, exclusive.
@@ -23,13 +32,18 @@ pub struct Filter {
 }
 
 /// Its text is raw, from hosts and servers: a view makes it visible.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "AuditRow")]
 pub struct Row {
+    #[ts(type = "number")]
     pub row: u64,
+    #[ts(type = "number")]
     pub time: u64,
     pub kind: String,
     pub profile: String,
     pub host: Option<String>,
+    /// For exports. The control API leaves it out.
+    #[serde(skip)]
     pub session: Option<String>,
     pub server: Option<String>,
     pub tool: Option<String>,
@@ -38,11 +52,11 @@ pub struct Row {
     pub reason: String,
     /// Absent while the call runs, and if the gate died first.
     pub outcome: Option<String>,
-    pub duration_us: Option<u64>,
+    pub duration_ms: Option<f64>,
 }
 
 impl Filter {
-    fn condition(&self) -> (String, Vec<Value>) {
+    pub(super) fn condition(&self) -> (String, Vec<Value>) {
         let text = |value: &Option<String>| value.clone().map(Value::Text);
         let number = |value: u64| Value::Integer(value.cast_signed());
         let tests = [
@@ -56,8 +70,16 @@ impl Filter {
             ("time >= ?", self.since.map(number)),
             ("time < ?", self.until.map(number)),
         ];
-        let (tests, values): (Vec<&str>, Vec<Value>) =
+        let (mut tests, mut values): (Vec<&str>, Vec<Value>) =
             tests.into_iter().filter_map(|(test, value)| Some((test, value?))).unzip();
+        tests.extend(self.refused.then_some("kind = 'call' AND decision != 'allowed'"));
+        let literal = self.text.trim().replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
+        let found = SEARCHED.map(|column| format!(r"{column} LIKE ? ESCAPE '\'")).join(" OR ");
+        let found = format!("({found})");
+        if !literal.is_empty() {
+            tests.push(&found);
+            values.extend(SEARCHED.map(|_| Value::Text(format!("%{literal}%"))));
+        }
         (format!("call IS NULL AND {}", tests.join(" AND ")), values)
     }
 }
@@ -80,7 +102,7 @@ pub(super) fn run(
         "SELECT call, outcome, duration_us FROM audit WHERE id > ?1 AND call >= ?1 ORDER BY call",
     )?;
     let mut endings = endings
-        .query_map([start], |row| Ok((number(row, 0), text(row, 1), number(row, 2))))?
+        .query_map([start], |row| Ok((number(row, 0), text(row, 1), milliseconds(row, 2))))?
         .peekable();
     let select = format!("SELECT * FROM audit WHERE id >= {start} AND {condition} ORDER BY id");
     let mut select = db.prepare(&select)?;
@@ -89,9 +111,9 @@ pub(super) fn run(
         let mut row = read(row);
         let id = Some(row.row);
         while let Some(ending) = endings.next_if(|e| !matches!(e, Ok((call, ..)) if *call > id)) {
-            let (call, outcome, duration_us) = ending?;
+            let (call, outcome, duration_ms) = ending?;
             if call == id {
-                (row.outcome, row.duration_us) = (outcome, duration_us);
+                (row.outcome, row.duration_ms) = (outcome, duration_ms);
             }
         }
         if !each(row) {
@@ -115,7 +137,7 @@ pub(super) fn read(row: &rusqlite::Row<'_>) -> Row {
         decision: text(row, 9).unwrap_or_default(),
         reason: text(row, 10).unwrap_or_default(),
         outcome: text(row, 11),
-        duration_us: None,
+        duration_ms: None,
     }
 }
 
@@ -126,4 +148,8 @@ pub(super) fn text(row: &rusqlite::Row<'_>, column: usize) -> Option<String> {
 
 pub(super) fn number(row: &rusqlite::Row<'_>, column: usize) -> Option<u64> {
     row.get::<_, i64>(column).ok()?.try_into().ok()
+}
+
+pub(super) fn milliseconds(row: &rusqlite::Row<'_>, column: usize) -> Option<f64> {
+    number(row, column).map(|microseconds| microseconds as f64 / 1000.0)
 }

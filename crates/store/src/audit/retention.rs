@@ -1,8 +1,12 @@
 //! Drops the oldest rows by age and size. The anchor keeps the last one's hash, from which the
 //! rest still verify.
 
+use std::fmt;
+
+use askfirst_core::text;
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::anchor::Anchor;
 use super::chain::{self, Link};
@@ -11,8 +15,8 @@ use crate::{Result, Vault, files};
 const KEY: &str = "audit/retention";
 const DAY_MS: u64 = 86_400_000;
 
-/// Kept in the vault, so that editing a file cannot make the log forget.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// How long the log keeps its rows. It is in the vault, so that no edit of a file can shorten it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Retention {
     pub days: u32,
     pub megabytes: u32,
@@ -21,6 +25,13 @@ pub struct Retention {
 impl Default for Retention {
     fn default() -> Self {
         Self { days: 90, megabytes: 512 }
+    }
+}
+
+impl fmt::Display for Retention {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let days = text::count(self.days as usize, "day");
+        write!(f, "Rows are kept for {days}, up to {} MB.", self.megabytes)
     }
 }
 

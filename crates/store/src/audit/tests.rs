@@ -50,9 +50,9 @@ fn outcomes_join_their_calls_in_whatever_order_they_end() {
     audit.finish(2, "ok", 20, now());
     audit.flush().unwrap();
     let ends = |filter| -> Vec<_> {
-        rows(&audit, &filter).into_iter().map(|row| (row.row, row.duration_us)).collect()
+        rows(&audit, &filter).into_iter().map(|row| (row.row, row.duration_ms)).collect()
     };
-    let all = [(1, None), (2, Some(20)), (3, None), (4, Some(40)), (5, None)];
+    let all = [(1, None), (2, Some(0.02)), (3, None), (4, Some(0.04)), (5, None)];
     assert_eq!(ends(Filter::default()), all);
     assert_eq!(ends(Filter { last: Some(2), ..Filter::default() }), all[3..]);
     assert_eq!(ends(Filter { tool: Some("d".into()), ..Filter::default() }), all[3..4]);

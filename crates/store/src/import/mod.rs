@@ -38,6 +38,17 @@ pub fn read(path: &Path) -> Result<Vec<Found>> {
     parse(&files::read_text(path, MOST_MIB)?).map_err(|problem| StoreError::file(path, problem))
 }
 
+/// The servers with these names, or with none given all. The error follows the config's name.
+pub fn select(mut found: Vec<Found>, names: &[String]) -> Result<Vec<Found>, String> {
+    if let Some(absent) = names.iter().find(|name| found.iter().all(|it| it.name != **name)) {
+        let known = askfirst_core::text::names(found.iter().map(|it| &it.name), 20);
+        let absent = askfirst_core::text::line(absent, 64);
+        return Err(format!("has no server {absent}. It has {known}."));
+    }
+    found.retain(|it| names.is_empty() || names.contains(&it.name));
+    Ok(found)
+}
+
 /// The error follows the name of the file.
 pub fn parse(text: &str) -> Result<Vec<Found>, String> {
     if text.len() as u64 > MOST_MIB << 20 {

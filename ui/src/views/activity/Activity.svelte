@@ -14,6 +14,7 @@
   import Sheet from "../../parts/Sheet.svelte";
   import { ticks } from "../../window/ticks.svelte";
   import Chart from "./Chart.svelte";
+  import Export from "./Export.svelte";
   import { Feed } from "./feed.svelte";
   import Row from "./Row.svelte";
 
@@ -23,6 +24,7 @@
   let only = $state<"all" | "refused">("all");
   let feed = $state.raw(new Feed("", false));
   let verified = $state<string>();
+  let exporting = $state(false);
   const task = new Task();
   const tick = ticks();
 
@@ -88,9 +90,14 @@
     <div class="row">
       <Button busy={task.busy} onclick={() => task.run(verify)}>Verify the log</Button>
       {#if task.busy}<Progress text="Checking every row…" />{/if}
-      <p class="hint" role="status">
+      <p class="hint grow" role="status">
         {task.busy ? "" : (verified ?? "Checks that no row was edited or removed.")}
       </p>
+      <Button onclick={() => (exporting = true)}>Export…</Button>
     </div>
   {/snippet}
 </Sheet>
+
+{#if exporting}
+  <Export {text} refused={only === "refused"} onclose={() => (exporting = false)} />
+{/if}

@@ -29,18 +29,21 @@
   >
     <Awaited data={entries}>
       {#snippet children(entries)}
-        <ul class="card">
+        <div class="card">
           {#each entries as entry (entry.name)}
-            <li class="row">
+            <article class="row">
               <div class="grow">
-                <h3>{entry.title} <span class="hint">· {entry.maker}</span></h3>
+                <div class="row">
+                  <h2>{entry.title}</h2>
+                  <span class="hint">{entry.maker}</span>
+                </div>
                 <p class="muted">{entry.about}</p>
               </div>
               {#if Object.keys(entry.secrets).length > 0}<Chip tone="plain">Needs a key</Chip>{/if}
               <Button aria-label="View {entry.title}" onclick={() => (chosen = entry)}>View</Button>
-            </li>
+            </article>
           {/each}
-        </ul>
+        </div>
       {/snippet}
     </Awaited>
 

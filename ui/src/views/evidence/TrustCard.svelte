@@ -1,55 +1,32 @@
 <!-- The evidence on one server, and what can be done about it. -->
 <script lang="ts">
-  import { ask } from "../../api/calls";
-  import type { Pinned, ServerView } from "../../api/generated";
-  import { Loaded } from "../../api/state.svelte";
+  import { ask, saveCard } from "../../api/calls";
+  import type { ServerView } from "../../api/generated";
+  import { Loaded, Task } from "../../api/state.svelte";
   import Awaited from "../../parts/Awaited.svelte";
   import Button from "../../parts/Button.svelte";
+  import Note from "../../parts/Note.svelte";
   import Raw from "../../parts/Raw.svelte";
-  import { confirm } from "../confirm.svelte";
   import CardNotes from "./CardNotes.svelte";
   import CardView from "./CardView.svelte";
   import CheckView from "./CheckView.svelte";
+  import Pin from "./Pin.svelte";
   import Remedy from "./Remedy.svelte";
 
   const { server }: { server: ServerView } = $props();
 
   const key = $derived({ profile: server.profile, server: server.name, origin: null });
   const cards = new Loaded(() => ask("get_cards", key));
-  let pinned = $state.raw<Pinned>();
+  const saving = new Task();
+  let saved = $state<string>();
 
-  function pin(version: string, defined: boolean): void {
-    const request = { ...key, version };
-    confirm({
-      id: "pin_server",
-      title: `Pin ${server.name} to ${version}?`,
-      warnings: ["It will run only this version, and get no fixes until you change that."],
-      notes: defined ? [] : ["Its host starts it, so you will be shown what to change there."],
-      action: "Pin",
-      run: async () => (pinned = await ask("pin_server", request)),
-    });
-  }
+  const save = async (): Promise<string> => (saved = await saveCard(server.profile, server.name));
 </script>
 
 <Awaited data={cards}>
   {#snippet children([card])}
     {#if card}
-      {#if card.pin}
-        {const version = $derived(card.pin)}
-        <div class="card">
-          <div class="row">
-            <p class="grow" role="status">
-              {#if pinned && !pinned.applied}
-                In your host's config, replace <span class="mono"><Raw text={pinned.from} /></span>
-                with <span class="mono"><Raw text={pinned.to} /></span>, and restart the host.
-              {:else}
-                It runs version <Raw text={version} /> now, and may run another at its next start.
-              {/if}
-            </p>
-            <Button onclick={() => pin(version, card.defined)}>Pin this version…</Button>
-          </div>
-        </div>
-      {/if}
+      {#if card.pinned === false}<Pin {card} />{/if}
       <CardView {card} />
       <CheckView {card} />
       <CardNotes {card} />
@@ -59,6 +36,13 @@
           {#each card.rollback as remedy, index (index)}<li><Remedy {remedy} /></li>{/each}
         </ol>
       </section>
+      {#if saving.error}<Note tone="bad" alert><Raw text={saving.error} /></Note>{/if}
+      <div class="row">
+        <Button busy={saving.busy} onclick={() => saving.run(save)}>Save as Markdown</Button>
+        <p class="hint grow" role="status">
+          {#if saved}Saved as <Raw text={saved} />{/if}
+        </p>
+      </div>
     {/if}
   {/snippet}
 </Awaited>

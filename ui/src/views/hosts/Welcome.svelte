@@ -79,7 +79,7 @@
         <div class="grow">
           {#if edit.task.busy}<Progress text="Working…" />{/if}
         </div>
-        <Button onclick={finish}>{edit.id ? "Not now" : "Done"}</Button>
+        <Button busy={edit.task.busy} onclick={finish}>{edit.id ? "Not now" : "Done"}</Button>
       </div>
     {/snippet}
   </Sheet>

@@ -13,15 +13,27 @@
   const { profiles, importing }: { profiles: ProfileView[]; importing: boolean } = $props();
 
   const task = new Task();
-  const typed = $state({ server: "", launch: "", variables: "" });
+  const typed = $state({
+    server: "",
+    launch: "",
+    variables: "",
+    timeout: "",
+    connect_timeout: "",
+    ca_file: "",
+    allow_http: false,
+  });
   let profile = $state("default");
   let text = $state("");
+  let only = $state("");
   const remote = $derived(/^\s*https?:/i.test(typed.launch));
+  const plain = $derived(/^\s*http:/i.test(typed.launch));
   const back = (): void => go({ view: "servers" });
 
   function add(): Promise<void> {
     const words = { title: `Add ${typed.server.trim()} and start it?`, action: "Add and start" };
-    return editProfile(profile, { kind: "add", ...typed }, words, ({ added: [server = ""] }) =>
+    // What has been hidden since it was typed does not count.
+    const shown = { ...typed, ...(plain ? { ca_file: "" } : { allow_http: false }) };
+    return editProfile(profile, { kind: "add", ...shown }, words, ({ added: [server = ""] }) =>
       go({ view: "servers", page: "pick", profile, server }),
     );
   }
@@ -29,7 +41,14 @@
   function copy(): Promise<void> {
     return editProfile(
       profile,
-      { kind: "import", text },
+      {
+        kind: "import",
+        text,
+        only: only
+          .split(",")
+          .map((name) => name.trim())
+          .filter(Boolean),
+      },
       { title: "Import these servers?", action: "Import" },
       back,
     );
@@ -54,8 +73,14 @@
         <Field
           label="Config"
           help="Paste mcpServers JSON or Hermes Agent's YAML, or choose its file."
-          rows={14}
+          rows={12}
           bind:value={text}
+        />
+        <Field
+          label="Only these servers (optional)"
+          help="Their names in the config, with commas between."
+          bind:value={only}
+          onenter={next}
         />
       {:else}
         <Field
@@ -77,6 +102,35 @@
           rows={3}
           bind:value={typed.variables}
         />
+        {#if plain}
+          <label class="row">
+            <input type="checkbox" bind:checked={typed.allow_http} />
+            Allow plain http, even to another machine
+          </label>
+        {:else if remote}
+          <Field
+            label="Certificates (optional)"
+            help="The full path of a PEM file to trust for this server, beside the system's."
+            bind:value={typed.ca_file}
+            onenter={next}
+          />
+        {/if}
+        <div class="row pair">
+          <Field
+            label="Seconds to start (optional)"
+            placeholder="60"
+            help="How long the server may take to answer its first message."
+            bind:value={typed.connect_timeout}
+            onenter={next}
+          />
+          <Field
+            label="Seconds for a call (optional)"
+            placeholder="120"
+            help="A call that runs longer fails."
+            bind:value={typed.timeout}
+            onenter={next}
+          />
+        </div>
       {/if}
     </div>
   </div>
@@ -99,5 +153,10 @@
   .form {
     gap: var(--gap-4);
     padding: var(--gap-4);
+  }
+
+  .pair {
+    align-items: start;
+    gap: var(--gap-4);
   }
 </style>

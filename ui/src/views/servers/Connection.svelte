@@ -4,6 +4,7 @@
   import type { ServerDetail, ServerView } from "../../api/generated";
   import type { Task } from "../../api/state.svelte";
   import Button from "../../parts/Button.svelte";
+  import Field from "../../parts/Field.svelte";
   import Note from "../../parts/Note.svelte";
   import Progress from "../../parts/Progress.svelte";
   import Raw from "../../parts/Raw.svelte";
@@ -15,13 +16,14 @@
   const key = $derived({ profile: server.profile, server: server.name });
   const account = $derived(server.sign_in?.state === "signed_in" ? server.sign_in : undefined);
   let warnings = $state<string[]>([]);
+  let scopes = $state("");
   let copied = $state(false);
 
   async function signIn(): Promise<void> {
     const started = await ask("start_sign_in", {
       ...key,
       url: null,
-      scopes: null,
+      scopes: scopes.match(/[^\s,]+/g),
       open_browser: true,
       origin: null,
     });
@@ -73,6 +75,11 @@
         {/if}
       </div>
       {#if task.busy}<Progress text="Working…" />{/if}
+      {#if !account}
+        <div>
+          <Field bare label="Scopes" placeholder="Scopes (optional)" bind:value={scopes} />
+        </div>
+      {/if}
       <Button busy={task.busy} onclick={() => task.run(account ? signOut : signIn)}>
         {account ? "Sign out" : "Sign in…"}
       </Button>

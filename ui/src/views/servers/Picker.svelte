@@ -10,13 +10,14 @@
   import Sheet from "../../parts/Sheet.svelte";
   import { guardDeciding } from "../../window/guard.svelte";
   import { count } from "../../window/text";
+  import { editProfile } from "../confirm.svelte";
   import { go } from "../place.svelte";
   import ToolSummary from "./ToolSummary.svelte";
 
   interface Props {
     profile: string;
     server: string;
-    /** For an entry of the catalog, the folder that its sandbox lets it read. */
+    /** For an entry of the catalog, the folder that its sandbox lets it read, or null. */
     folder?: string | null;
   }
 
@@ -39,6 +40,12 @@
   const undo = (): Promise<void> =>
     ask("remove_server", { profile, server }).then(() => go({ view: "servers" }));
   guardDeciding(() => ["remove_server", ...(listed.value ? ["pick_tools"] : [])]);
+
+  function keepUnfiltered(): Promise<void> {
+    const title = `Show hosts every tool of ${server}, with no filter?`;
+    const edit = { kind: "acknowledge", server, tool: null } as const;
+    return editProfile(profile, edit, { title, action: "Keep them all" }, show);
+  }
 
   function again(): void {
     listed.error = undefined;
@@ -89,6 +96,16 @@
           Tick all
         </Button>
         <Button look="quiet" onclick={() => (picked = [])}>Tick none</Button>
+        {#if folder === undefined}
+          <Button
+            look="quiet"
+            title="Tools that it adds later then come up for review, instead of staying hidden."
+            busy={task.busy}
+            onclick={() => task.run(keepUnfiltered)}
+          >
+            Set no filter…
+          </Button>
+        {/if}
       {:else if listed.error}
         <Button onclick={again}>Try again</Button>
       {/if}

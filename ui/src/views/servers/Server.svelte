@@ -44,7 +44,10 @@
   async function test(): Promise<void> {
     tested = undefined;
     const { tools, connect_ms } = await ask("test_server", key);
-    tested = `It listed ${count(tools.length, "tool")} in ${Math.round(connect_ms ?? 0)} ms.`;
+    const example = await ask("try_example", { ...key, origin: null });
+    if (example?.ok === false) throw new Error(example.detail);
+    const listed = `It listed ${count(tools.length, "tool")} in ${Math.round(connect_ms ?? 0)} ms`;
+    tested = example ? `${listed}, and its example call works.` : `${listed}.`;
   }
 
   function flip(): Promise<void> {

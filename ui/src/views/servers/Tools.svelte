@@ -52,10 +52,14 @@
     );
   }
 
-  function acknowledge(): Promise<void> {
-    const words = { title: `Acknowledge the tools of ${server.name}?`, action: "Acknowledge" };
+  const isUnseen = (tool: ToolView): boolean =>
+    tool.standing === "baseline" && tool.verdict !== "hidden";
+
+  function acknowledge(tool: string | null): Promise<void> {
+    const title = `Acknowledge ${tool ?? `the tools of ${server.name}`}?`;
+    const words = { title, action: "Acknowledge" };
     return task.run(() =>
-      editProfile(server.profile, { kind: "acknowledge", server: server.name }, words),
+      editProfile(server.profile, { kind: "acknowledge", server: server.name, tool }, words),
     );
   }
 </script>
@@ -63,9 +67,7 @@
 <Awaited data={listed}>
   {#snippet children({ tools })}
     {const found = $derived(tools.filter(matches))}
-    {const unseen = $derived(
-      tools.filter((it) => it.standing === "baseline" && it.verdict !== "hidden").length,
-    )}
+    {const unseen = $derived(tools.filter(isUnseen).length)}
     {#if tools.length > 8}
       <Field bare type="search" label="Find a tool" placeholder="Find a tool" bind:value={filter} />
     {/if}
@@ -97,7 +99,19 @@
                   onchoose={(choice) => choose(tool.name, choice)}
                 />
               {/if}
-              <p class="hint">{outcome(tool)}</p>
+              <div class="row">
+                {#if isUnseen(tool)}
+                  <Button
+                    look="quiet"
+                    busy={task.busy}
+                    aria-label="Acknowledge {tool.name}"
+                    onclick={() => acknowledge(tool.name)}
+                  >
+                    Acknowledge…
+                  </Button>
+                {/if}
+                <p class="hint">{outcome(tool)}</p>
+              </div>
             </div>
           </article>
         {:else}
@@ -115,7 +129,9 @@
         <p class="hint grow">
           Not acknowledged yet: {count(unseen, "tool")}. Such a tool asks once in any mode.
         </p>
-        <Button look="quiet" busy={task.busy} onclick={acknowledge}>Acknowledge…</Button>
+        <Button look="quiet" busy={task.busy} onclick={() => acknowledge(null)}>
+          Acknowledge all…
+        </Button>
       </div>
     {/if}
   {/snippet}

@@ -1,7 +1,6 @@
 <!-- How long the audit log keeps its rows. -->
 <script lang="ts">
   import { ask } from "../../api/calls";
-  import type { RetentionView } from "../../api/generated";
   import { Loaded, type Task } from "../../api/state.svelte";
   import Awaited from "../../parts/Awaited.svelte";
   import Button from "../../parts/Button.svelte";
@@ -21,14 +20,12 @@
     return Number(text);
   }
 
-  const words = (it: RetentionView): string => `${count(it.days, "day")}, up to ${it.megabytes} MB`;
-
   function save(): Promise<void> {
     return task.run(async () => {
       const wanted = { days: whole(days, "days"), megabytes: whole(megabytes, "megabytes") };
       confirm({
         id: "set_retention",
-        title: `Keep activity for ${words(wanted)}?`,
+        title: `Keep activity for ${count(wanted.days, "day")}, up to ${wanted.megabytes} MB?`,
         warnings: ["Rows beyond that are erased, and cannot be brought back."],
         action: "Save",
         run: () => ask("set_retention", wanted).then(() => (kept.value = wanted)),
@@ -45,9 +42,14 @@
         <div class="row form">
           <Field label="Days" bind:value={days} onenter={save} />
           <Field label="Megabytes at most" bind:value={megabytes} onenter={save} />
-          <Button onclick={save}>Save…</Button>
+          <Button
+            disabled={days === `${now.days}` && megabytes === `${now.megabytes}`}
+            onclick={save}
+          >
+            Save…
+          </Button>
         </div>
-        <p class="hint">Rows are kept for {words(now)}. The oldest go first.</p>
+        <p class="hint">Beyond either limit, the oldest rows go first.</p>
       </div>
     {/snippet}
   </Awaited>

@@ -111,8 +111,8 @@ impl Options {
             decision: self.decision,
             since: self.since,
             until: self.until,
-            after: 0,
             last: self.last.or(is_glance.then_some(SCREENFUL)),
+            ..Filter::default()
         };
         let mut printer = Printer::new(shape);
         loop {

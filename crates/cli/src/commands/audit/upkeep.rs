@@ -1,7 +1,7 @@
 //! `audit verify` and `audit retention`.
 
 use askfirst_core::text;
-use askfirst_gate::api::{GetRetention, SetRetention};
+use askfirst_gate::api::{GetRetention, Retention, SetRetention};
 use askfirst_store::Audit;
 use clap::{Args, value_parser};
 
@@ -38,8 +38,7 @@ impl Keep {
         if (days, megabytes) != (old.days, old.megabytes) {
             gate.ask(SetRetention { days, megabytes }).await?;
         }
-        let days = text::count(days as usize, "day");
-        say(format!("Rows are kept for {days}, up to {megabytes} MB."));
+        say(Retention { days, megabytes }.to_string());
         Ok(())
     }
 }
