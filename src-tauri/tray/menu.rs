@@ -202,7 +202,7 @@ fn account(view: &ServerView) -> Vec<Item> {
     items
 }
 
-fn state_words(state: ServerState) -> &'static str {
+pub fn state_words(state: ServerState) -> &'static str {
     match state {
         ServerState::Idle => "not in use",
         ServerState::Disabled => "disabled",

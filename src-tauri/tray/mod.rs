@@ -13,6 +13,8 @@ use tauri::tray::{TrayIcon, TrayIconBuilder};
 use tauri::{AppHandle, Wry, include_image};
 use tokio::time::Instant;
 
+#[cfg(test)]
+pub use self::menu::state_words;
 use self::menu::{Item, Mood};
 use crate::action::{Action, Actions};
 

@@ -6,10 +6,11 @@ use std::fmt::Write as _;
 
 use askfirst_core::effects::{Effect, Effects};
 use askfirst_core::text;
-use askfirst_gate::api::{self, Ask};
+use askfirst_gate::api::{self, Ask, ServerState};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::{Scene, guard};
+use crate::tray::state_words;
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/src/api/generated.ts");
 
@@ -49,6 +50,13 @@ fn hidden_characters() -> String {
         ('\0'..=char::MAX).filter(|c| text::is_hidden(*c)).map(u32::from).collect();
     let range = |run: &[u32]| format!("\\u{{{:x}}}-\\u{{{:x}}}", run[0], run[run.len() - 1]);
     format!("[{}]", hidden.chunk_by(|a, b| a + 1 == *b).map(range).collect::<String>())
+}
+
+/// The pages' own check of types fails if a state is missing here.
+fn server_states() -> String {
+    use ServerState::{Disabled, Failed, Idle, Reconnecting, Running, Starting, Waiting};
+    let line = |state| format!("  {}: {:?},\n", serde_json::json!(state), state_words(state));
+    [Idle, Disabled, Failed, Reconnecting, Waiting, Starting, Running].map(line).concat()
 }
 
 fn typescript() -> String {
@@ -122,6 +130,7 @@ fn typescript() -> String {
     parts.extend([
         format!("export type Requests = {{\n{}}};", types.requests),
         format!("export const EFFECTS = {{\n{}}};", Effect::ALL.map(effect).concat()),
+        format!("export const SERVER_STATES = {{\n{}}};", server_states()),
         format!("export const HIDDEN_CHARACTERS = {:?};", hidden_characters()),
         format!("export const GUARD_MS = {};", guard::DELAY.as_millis()),
     ]);

@@ -1125,6 +1125,16 @@ export const EFFECTS = {
   spend: { ability: "spend money", consequential: true },
 };
 
+export const SERVER_STATES = {
+  "idle": "not in use",
+  "disabled": "disabled",
+  "failed": "failed",
+  "reconnecting": "reconnecting",
+  "waiting": "waiting for you",
+  "starting": "starting",
+  "running": "running",
+};
+
 export const HIDDEN_CHARACTERS = "[\\u{0}-\\u{8}\\u{b}-\\u{1f}\\u{7f}-\\u{9f}\\u{ad}-\\u{ad}\\u{34f}-\\u{34f}\\u{61c}-\\u{61c}\\u{115f}-\\u{1160}\\u{17b4}-\\u{17b5}\\u{180b}-\\u{180f}\\u{200b}-\\u{200f}\\u{2028}-\\u{202e}\\u{2060}-\\u{206f}\\u{2800}-\\u{2800}\\u{3164}-\\u{3164}\\u{fe00}-\\u{fe0f}\\u{feff}-\\u{feff}\\u{ffa0}-\\u{ffa0}\\u{fff0}-\\u{fffb}\\u{1bca0}-\\u{1bca3}\\u{1d173}-\\u{1d17a}\\u{e0000}-\\u{e0fff}]";
 
 export const GUARD_MS = 500;

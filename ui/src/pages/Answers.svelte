@@ -90,31 +90,6 @@
     border-top: 1px solid var(--line);
   }
 
-  input {
-    display: grid;
-    flex: none;
-    place-content: center;
-    width: 17px;
-    height: 17px;
-    border: 1.5px solid var(--muted);
-    border-radius: 5px;
-    appearance: none;
-  }
-
-  input:checked {
-    border-color: var(--accent);
-    background: var(--accent);
-  }
-
-  input:checked::before {
-    content: "";
-    width: 4px;
-    height: 8px;
-    border: solid var(--surface);
-    border-width: 0 2px 2px 0;
-    transform: translateY(-1px) rotate(45deg);
-  }
-
   .key::after {
     content: "Esc";
     padding: 1px 5px;

@@ -3,6 +3,7 @@
   import { ask } from "../api/calls";
   import { Loaded, Task } from "../api/state.svelte";
   import Button from "../parts/Button.svelte";
+  import Note from "../parts/Note.svelte";
   import Raw from "../parts/Raw.svelte";
   import Sheet from "../parts/Sheet.svelte";
   import Unavailable from "../parts/Unavailable.svelte";
@@ -34,6 +35,7 @@
         {#each command.details as text, index (index)}<li><Raw {text} /></li>{/each}
       </ul>
     {/if}
+    <Note tone="plain">The command has ended, and has changed nothing so far.</Note>
 
     {#snippet actions()}
       <div class="row">

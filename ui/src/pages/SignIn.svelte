@@ -105,11 +105,3 @@
 {:else if overview.error}
   <Unavailable cause={overview.error} />
 {/if}
-
-<style>
-  input {
-    width: 17px;
-    height: 17px;
-    accent-color: var(--accent);
-  }
-</style>

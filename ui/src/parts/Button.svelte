@@ -30,7 +30,7 @@
 
 <button
   type="button"
-  class={approves ? "approves" : look}
+  class={[look, { approves }]}
   aria-disabled={busy || !guard.ready}
   onclick={() => busy || onclick()}
   onkeydown={refuseEnter}
@@ -98,6 +98,15 @@
 
   .danger:hover {
     background: var(--bad-soft);
+  }
+
+  .approves.danger {
+    padding-inline: 14px;
+    background: var(--bad-soft);
+  }
+
+  .approves.danger:hover {
+    border-color: var(--bad);
   }
 
   button:disabled,

@@ -34,4 +34,9 @@
   .note > :global(svg) {
     margin-top: 2px;
   }
+
+  /* A button must not push its line away from the icon. */
+  .note :global(button) {
+    margin-block: -3px;
+  }
 </style>

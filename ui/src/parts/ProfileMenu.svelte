@@ -19,17 +19,4 @@
     flex: none;
     font-weight: 560;
   }
-
-  select {
-    padding-right: 30px;
-    appearance: none;
-    background-image:
-      linear-gradient(45deg, transparent 50%, var(--muted) 50%),
-      linear-gradient(135deg, var(--muted) 50%, transparent 50%);
-    background-position:
-      right 16px center,
-      right 11px center;
-    background-repeat: no-repeat;
-    background-size: 5px 5px;
-  }
 </style>

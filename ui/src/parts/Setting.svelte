@@ -50,13 +50,16 @@
     height: 21px;
     border-radius: 99px;
     appearance: none;
-    background: radial-gradient(circle, var(--surface) 7.5px, transparent 8.3px) 0 0 / 21px 21px
-      no-repeat var(--muted);
+    --knob: var(--muted) 5.5px, transparent 6.3px;
+    background: radial-gradient(circle, var(--knob)) 0 0 / 21px 21px no-repeat var(--sunken);
+    box-shadow: inset 0 0 0 1.5px var(--muted);
     transition: background-position 120ms;
   }
 
   input:checked {
+    --knob: var(--surface) 7.5px, transparent 8.3px;
     background-color: var(--accent);
     background-position: 15px 0;
+    box-shadow: none;
   }
 </style>

@@ -25,7 +25,12 @@
   {#each wish.notes ?? [] as text, index (index)}<p class="muted"><Raw {text} /></p>{/each}
 
   {#snippet actions()}
-    <Button approves busy={task.busy} onclick={() => task.run(() => wish.run().then(dismiss))}>
+    <Button
+      approves
+      look={wish.erases ? "danger" : "plain"}
+      busy={task.busy}
+      onclick={() => task.run(() => wish.run().then(dismiss))}
+    >
       {wish.action}
     </Button>
     <div class="grow">

@@ -10,6 +10,8 @@ export interface Wish {
   warnings: string[];
   notes?: string[];
   action: string;
+  /** Whether it deletes something for good. */
+  erases?: boolean;
   run: () => Promise<unknown>;
 }
 

@@ -98,9 +98,3 @@
     </div>
   </div>
 </section>
-
-<style>
-  select {
-    appearance: auto;
-  }
-</style>

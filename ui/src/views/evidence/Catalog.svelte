@@ -35,7 +35,9 @@
               <div class="grow">
                 <div class="row">
                   <h2>{entry.title}</h2>
-                  <span class="hint">{entry.maker}</span>
+                  {#if !entry.title.includes(entry.maker)}<span class="hint">
+                      {entry.maker}
+                    </span>{/if}
                 </div>
                 <p class="muted">{entry.about}</p>
               </div>

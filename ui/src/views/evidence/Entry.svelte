@@ -98,11 +98,11 @@
 
   {#snippet actions()}
     <div class="row">
+      <Button onclick={onback}><Icon name="previous" />Catalog</Button>
+      <span class="grow"></span>
       <Button disabled={!card.value || typed.some((text) => !text.trim())} onclick={add}>
         Add and pick tools…
       </Button>
-      <span class="grow"></span>
-      <Button onclick={onback}><Icon name="previous" />Catalog</Button>
     </div>
   {/snippet}
 </Sheet>

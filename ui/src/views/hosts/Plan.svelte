@@ -14,6 +14,8 @@
     profiles,
     folded = false,
   }: { edit: HostsEdit; profiles: ProfileView[]; folded?: boolean } = $props();
+
+  const fileName = (path: string): string => path.split(/[\\/]/).slice(-2).join("/");
 </script>
 
 <Awaited data={edit.planned}>
@@ -42,7 +44,8 @@
     {/each}
     {#each plan.edits as { path, hunks }, index (index)}
       <details class="card" open={!folded}>
-        <summary>The change to <span class="mono"><Raw text={path} /></span></summary>
+        <summary>The change to <span class="mono"><Raw text={fileName(path)} /></span></summary>
+        <p class="hint"><Raw text={path} /></p>
         {#each hunks as { lines }, index (index)}<Lines {lines} />{/each}
       </details>
     {:else}

@@ -5,7 +5,6 @@
   import { Loaded, Task } from "../../api/state.svelte";
   import Awaited from "../../parts/Awaited.svelte";
   import Button from "../../parts/Button.svelte";
-  import Chip from "../../parts/Chip.svelte";
   import Icon from "../../parts/Icon.svelte";
   import Note from "../../parts/Note.svelte";
   import Progress from "../../parts/Progress.svelte";
@@ -17,7 +16,7 @@
   import TrustCard from "../evidence/TrustCard.svelte";
   import { go } from "../place.svelte";
   import Connection from "./Connection.svelte";
-  import { HEALTH } from "./health";
+  import Health from "./Health.svelte";
   import History from "./History.svelte";
   import Log from "./Log.svelte";
   import Tools from "./Tools.svelte";
@@ -65,6 +64,7 @@
         "If a host still has an entry for it, it comes back as a new server, with nothing blocked.",
       ],
       action: "Remove",
+      erases: true,
       run: () => ask("remove_server", removed).then(back),
     });
   }
@@ -81,7 +81,7 @@
   onescape={back}
 >
   {#snippet corner()}
-    <Chip tone={HEALTH[server.state].tone}>{HEALTH[server.state].words}</Chip>
+    <Health state={server.state} />
   {/snippet}
 
   {#if server.last_error}

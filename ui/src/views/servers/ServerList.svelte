@@ -10,7 +10,7 @@
   import Sheet from "../../parts/Sheet.svelte";
   import { count, list } from "../../window/text";
   import { go, stay } from "../place.svelte";
-  import { HEALTH } from "./health";
+  import Health from "./Health.svelte";
 
   const { overview }: { overview: Overview } = $props();
   const profiles = $derived([...new Set(overview.servers.map((server) => server.profile))]);
@@ -48,7 +48,7 @@
               {#if server.unreviewed > 0}<Chip tone="warn">
                   {count(server.unreviewed, "change")}
                 </Chip>{/if}
-              <Chip tone={HEALTH[server.state].tone}>{HEALTH[server.state].words}</Chip>
+              <Health state={server.state} />
               <Icon name="next" />
             </Button>
           </li>

@@ -46,6 +46,7 @@
       title: `Delete the profile ${profile}?`,
       warnings: ["Its servers, rules, approvals, blocks and secrets are deleted."],
       action: "Delete",
+      erases: true,
       run: () => ask("delete_profile", { profile }).then(() => (profile = "default")),
     });
   }

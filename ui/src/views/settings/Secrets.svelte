@@ -28,6 +28,7 @@
       title: `Delete the secret ${name}?`,
       warnings: ["A server that needs it will not start. Its value cannot be brought back."],
       action: "Delete",
+      erases: true,
       run: () => ask("delete_secret", { profile, name }).then(() => writes++),
     });
   }
