@@ -6,6 +6,7 @@ import pytest
 
 pytest.register_assert_rewrite("desk")
 
+from desk import tray  # noqa: E402
 from desk.app import App  # noqa: E402
 from desk.commands import run  # noqa: E402
 from desk.notifications import Notifications  # noqa: E402
@@ -24,11 +25,17 @@ def notes():
 
 
 @pytest.fixture
-def app(notes, home):
-    """The tray app, running as the home's gate."""
+def idle_app(notes, home):
+    """The tray app, for a test that has something to arrange before it starts."""
     app = App(home)
-    yield app.start()
+    yield app
     app.close()
+
+
+@pytest.fixture
+def app(idle_app):
+    """The tray app, running as the home's gate."""
+    return idle_app.start()
 
 
 @pytest.fixture
@@ -38,6 +45,19 @@ def mail(app, home):
 
 
 @pytest.fixture
-def host(mail, home):
-    """A host that is connected to it."""
-    return home.connect(mail)
+def host(mail, home, notes):
+    """A host that is connected to it. The news of the new server has come and gone."""
+    host = home.connect(mail)
+    notes.wait("New server")
+    notes.dismiss_all()
+    return host
+
+
+@pytest.fixture
+def approved(notes, host):
+    """The same host, with create_draft acknowledged and approved for the session."""
+    call = host.start_call("create_draft")
+    notes.click("Approve tool")
+    assert call.reply().ok
+    tray.wait("Revoke create_draft")
+    return host

@@ -50,18 +50,16 @@ def test_it_says_who_wants_what_and_offers_every_answer(window):
     for words in ["test-host", "default", "mail", "create_draft", "Can make changes", "Hello"]:
         assert words in window.text
     for label in ["Approve once", "Approve tool", "Approve for this server", "Block", "Deny"]:
-        assert window.find(label)
+        assert window.has(label)
     window.click("Raw JSON")
     window.wait('{"subject":"Hello"}')
 
 
 def test_enter_approves_nothing(window, call, mail):
-    window.press("Return", "space")
+    window.type("Return", "space")
     for label in ["Approve once", "Approve tool", "Approve for this server"]:
         window.focus(label)
-        window.script("window.keys = 0; onkeyup = () => keys++")
-        window.press("Return", "KP_Enter")
-        until(lambda: window.script("return keys >= 2"), "the keys to arrive")
+        window.type("Return", "KP_Enter")
     assert_unapproved(window, call, mail)
 
 
@@ -79,6 +77,7 @@ def test_a_click_just_after_another_question_appears_approves_nothing(window, ho
     second = host.start_call("read_message")
     window.wait("1 of 2")
     window.click("Remember")
+    assert window.script("return document.querySelector('input').checked")
     click_too_early(window, lambda: person.answer(person.question("create_draft"), "deny"))
     window.wait("read_message")
     assert not window.script("return document.querySelector('input').checked")
@@ -141,6 +140,7 @@ def test_closing_it_answers_nothing_and_leaves_no_webview(app, window, call, per
 
 def test_a_blocked_tool_is_unblocked_in_the_tray(window, call, host):
     window.click("Block")
-    assert call.reply().failed and "create_draft" not in host.tools()
+    assert call.reply().failed
+    until(lambda: "create_draft" not in host.tools(), "the tool to leave the list")
     tray.click("Unblock create_draft")
     until(lambda: "create_draft" in host.tools(), "the tool to be listed again")

@@ -1,10 +1,12 @@
 """The main job, from a new server to a revoked grant, with the real filesystem server."""
 
+import re
 import subprocess
 
 from desk import tray
 
 from rig import real
+from rig.waiting import until
 
 
 def keyring_entries():
@@ -61,12 +63,15 @@ def test_a_tool_is_approved_remembered_and_revoked(home, app, notes):
     assert keyring_entries() > entries_before
 
     # The tray lists it under its profile and server. One click, and the next call asks again.
-    menu = tray.wait("files: running")
-    below = menu[menu.index("Profile: default") + 1 : menu.index("Revoke all")]
-    assert below[0] == "files: running"
-    assert below[2].startswith("  Revoke write_file") and len(below) == 3
+    def lists_the_grant():
+        menu = "\n".join(tray.menu())
+        return re.search(
+            "Profile: default\nfiles: running\n.*\n  Revoke write_file.*\nRevoke all", menu
+        )
+
+    until(lists_the_grant, "the grant, alone under its server")
     tray.click("Revoke write_file")
-    tray.wait_gone("Revoke write_file")
+    tray.wait("No approvals")
     call = write("three")
     notes.wait("write_file")
     notes.click("Deny")

@@ -16,7 +16,7 @@ def test_a_window_whose_webview_crashes_is_replaced(app, notes, mail, host, pers
     notes.dismiss_all()
     tray.click("(create_draft)")
     crashed = until(lambda: on_screen(APPROVAL), "the window")
-    for webview in app.webviews():
+    for webview in until(app.webviews, "its webview"):
         webview.kill()
     until(lambda: on_screen(APPROVAL) not in ([], crashed), "a new window")
     assert app.webviews() and person.question("create_draft") and mail.ran == []
@@ -30,7 +30,10 @@ def test_a_server_that_keeps_changing_makes_few_notifications(home, notes, mail,
         assert f"get_{number}" in host.tools()
     host.start_call("create_draft")
     notes.wait("create_draft")
-    assert 1 <= sum("has changed" in str(note) for note in notes.posted) <= 3
+    # News and questions travel apart, so the question's notification proves nothing about news.
+    notes.wait("has changed")
+    # After three, the gate tells of this server once an hour, and each makes at most one.
+    assert sum("has changed" in note.title + note.body for note in notes.posted) <= 3
 
 
 def test_10000_waiting_calls_make_one_notification(notes, host):

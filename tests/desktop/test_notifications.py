@@ -41,8 +41,6 @@ def test_dismissing_answers_nothing(person, notes, mail, host):
 
 
 def test_a_click_on_the_body_opens_the_window(app, notes, mail, host):
-    notes.wait("3 tools")
-    notes.dismiss_all()
     host.start_call("create_draft")
     notes.wait("create_draft")
     assert not on_screen("^Askfirst")

@@ -31,10 +31,11 @@ def test_each_change_is_shown_and_decided_on_its_own(home, app, notes, mail, hos
     assert home.changes() == {"send_message": "added"}
     window.click("Block", within="send_message")
     window.wait("nothing left to review")
+    tray.wait("Unblock send_message")
     tray.wait_gone("● mail")
+    until(lambda: "send_message" not in host.tools(), "the blocked tool to leave the list")
     listed = host.tools()
     assert listed["create_draft"] == DRAFT and listed["list_folders"] == LIST
-    assert "send_message" not in listed
 
 
 def test_the_notification_goes_once_the_change_is_accepted(app, notes, mail, host):
@@ -42,7 +43,7 @@ def test_the_notification_goes_once_the_change_is_accepted(app, notes, mail, hos
     notes.wait("send_message")
     tray.click("Review 1 change to mail")
     app.window("review changes").click("Accept", within="send_message")
-    until(lambda: host.tools()["send_message"] == SEND, "the model to see its description")
+    until(lambda: host.tools().get("send_message") == SEND, "the model to see its description")
     notes.wait_gone("send_message")
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import tomllib
 
 import pytest
 from desk.main_window import MainWindow
@@ -12,9 +13,7 @@ from rig.waiting import until
 
 @pytest.fixture
 def window(app, host):
-    window = MainWindow.open(app, "Servers")
-    window.click("mail")
-    return window.wait("create_draft")
+    return MainWindow.open(app).server("mail").wait("create_draft")
 
 
 def rules(home):
@@ -34,7 +33,7 @@ def test_each_choice_for_a_tool_has_its_result(window, home, host, person):
     until(lambda: "Ask always" in window.script(pressed), "the choice to be shown")
     assert 'consent_required = ["create_draft"]' in rules(home)
     window.choose("Hide", "create_draft").wait("Hosts do not see it")
-    assert "create_draft" not in host.tools()
+    until(lambda: "create_draft" not in host.tools(), "the tool to leave the list")
 
 
 def test_a_widening_needs_its_dialog_and_enter_does_not_confirm(window, home):
@@ -42,8 +41,8 @@ def test_a_widening_needs_its_dialog_and_enter_does_not_confirm(window, home):
     request = {"apply_edit": {"profile": "default", "edit": edit, "plan": None}}
     assert "needs confirming" in window.invoke("ask", request=request)
     window.choose("Allow", "create_draft").wait("may run without asking")
-    window.press("Tab", "Tab")
-    until(lambda: window.script("return document.activeElement.innerText") == "Allow", "the focus")
+    window.type("Tab", "Tab")
+    assert window.script("return document.activeElement.innerText") == "Allow"
     window.press("Return", "Escape")
     until(lambda: not window.has_dialog, "the dialog to close")
     assert window.heading == "mail" and "allow" not in rules(home)
@@ -68,6 +67,7 @@ def test_a_server_is_disabled_enabled_and_removed(window, home, host):
     window.choose("Disable").wait("Enable…")
     assert home.status()["state"] == "disabled"
     window.choose("Enable…").confirm("Enable")
+    until(lambda: not host.ask("tools/list").failed, "the server to be back")
     assert "create_draft" in host.tools()
     window.wait("running")
     window.choose("Remove…").confirm("Remove")
@@ -87,11 +87,30 @@ def test_an_added_server_shows_hosts_only_its_picked_tools(app, host, home):
     assert "search_messages" in listed and "create_draft" not in listed
 
 
+def test_a_server_is_added_with_its_time_outs_and_no_filter(app, home, server):
+    window = MainWindow.open(app).choose("Done").go("Servers")
+    window.choose("Add a server").fill("Name", "mail")
+    window.fill("Command", shlex.join(server.command)).fill("Seconds to start", "90")
+    window.fill("Seconds for a call", "2m").choose("Continue…").wait("time-out for a call is not")
+    assert rules(home) == ""
+    window.fill("Seconds for a call", "45.5").choose("Continue…").confirm("Add and start")
+    window.choose("Set no filter…").confirm("Keep them all").wait("Asks you first")
+    written = tomllib.loads(rules(home))["mcp_servers"]["mail"]
+    assert (written["timeout"], written["connect_timeout"]) == (45.5, 90) and "tools" not in written
+    assert {tool["standing"] for tool in home.json("tools", "mail", "--offline")} == {
+        "acknowledged"
+    }
+
+
 def test_an_imported_key_goes_to_the_keyring_and_is_never_shown(app, host, home):
     key = "correct-horse-battery-staple"
     config = {"mcpServers": {"second": stdio(["notes-server"], env={"API_TOKEN": key})}}
+    config["mcpServers"]["third"] = stdio(["other-server"])
     window = MainWindow.open(app, "Servers").choose("Import a config")
-    window.fill("Config", json.dumps(config)).choose("Continue…").wait("second runs: notes-server")
+    window.fill("Config", json.dumps(config)).fill("Only these", "second, fourth")
+    window.choose("Continue…").wait("no server fourth. It has second and third")
+    window.fill("Only these", "second").choose("Continue…").wait("second runs: notes-server")
     assert key not in window.script("return document.querySelector('dialog').innerText")
     window.confirm("Import").wait("not in use")
     assert "${SECOND_API_TOKEN}" in rules(home) and key not in rules(home)
+    assert "third" not in rules(home)

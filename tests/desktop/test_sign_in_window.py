@@ -1,9 +1,11 @@
-"""The window that comes before the browser, and signing out in the tray."""
+"""The window that comes before the browser, and signing in and out in the tray and the window."""
 
 import pytest
 from desk import tray
+from desk.main_window import MainWindow
 
-from rig.remote import launch
+from rig.remote import define, launch
+from rig.waiting import until
 
 
 @pytest.fixture
@@ -18,7 +20,7 @@ def test_scopes_are_narrowed_then_demanded_then_signed_out(browser, home, app, w
     window = app.window("sign in").wait(issuer.url)
     assert web.origin in window.text
     window.focus("Continue in the browser")
-    window.press("Return")
+    window.type("Return")
     window.click("mail:write")
     assert browser.tabs == [] and issuer.events == []
     window.click("Continue in the browser")
@@ -53,3 +55,24 @@ def test_a_command_only_opens_the_window_and_escape_cancels(browser, home, app, 
     window.wait_closed()
     assert "cancelled" in launch(home, web.url).start_handshake().reply().text
     assert browser.tabs == []
+
+
+def test_the_servers_view_signs_in_for_the_typed_scopes_and_out(
+    browser, home, idle_app, web, issuer
+):
+    web.scopes = {"*": "mail:read mail:write"}
+    define(home, web.url)
+    main = MainWindow.open(idle_app.start()).server("mail")
+    main.choose("Connection").wait("Not signed in").assert_accessible()
+    main.fill("Scopes", "mail:read").choose("Sign in…")
+    window = idle_app.window("sign in").wait(issuer.url)
+    assert browser.tabs == []
+    window.click("Continue in the browser")
+    assert browser.sign_in()["scope"] == "mail:read"
+    window.wait_closed()
+    main.wait("Sign out").wait("mail:read").assert_accessible()
+    assert home.status()["sign_in"]["state"] == "signed_in"
+
+    main.choose("Sign out").wait("Not signed in")
+    assert issuer.tokens
+    until(lambda: not any(issuer.inspect(it)["active"] for it in issuer.tokens), "the revocation")

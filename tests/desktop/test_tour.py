@@ -26,7 +26,7 @@ def test_the_tour_asks_real_questions_and_leaves_nothing_behind(home, app, notes
     window.wait("Nothing was sent").click("Next")
     window.wait("That is Askfirst").click("Done")
     window.wait_closed()
-    assert not home.profile_file("tour").exists()
+    until(lambda: not home.profile_file("tour").exists(), "the tour's profile to go")
     tray.wait_gone("Profile: tour")
 
 
@@ -36,7 +36,7 @@ def test_closing_its_window_ends_the_tour_and_its_question(home, app, notes):
     window.wait("A new server").click("Next")
     notes.wait("create_draft")
     window.wait("The first call waits").click("Open the question")
-    until(lambda: on_screen("^Askfirst: approval$"), "the approval window")
+    app.window().wait("create_draft")
     window.click("End the tour")
     until(lambda: not on_screen("^Askfirst"), "both windows to close")
     notes.wait_gone("create_draft")

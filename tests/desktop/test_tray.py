@@ -4,26 +4,15 @@ import subprocess
 
 import pytest
 from desk import tray
-from desk.app import App
 
 from rig.home import TRAY
 from rig.waiting import DEADLINE
 
 
-@pytest.fixture
-def approved(notes, host):
-    """A host whose create_draft is approved for the session."""
-    call = host.start_call("create_draft")
-    notes.click("Approve tool")
-    assert call.reply().ok
-    tray.wait("Revoke create_draft")
-    return host
-
-
 @pytest.mark.parametrize("label", ["Revoke all", "New session"])
 def test_one_click_ends_a_session_grant(label, approved, person):
     tray.click(label)
-    tray.wait_gone("Revoke create_draft")
+    tray.wait("No approvals")
     assert person.is_asked(approved, "create_draft")
 
 
@@ -32,7 +21,7 @@ def test_pause_refuses_even_what_is_approved(approved):
     tray.wait("refusing every call")
     assert approved.call("create_draft").refused
     tray.click("Pause: refuse everything")
-    tray.wait_gone("refusing every call")
+    tray.wait("Nothing waits for you")
     assert approved.call("create_draft").ok
 
 
@@ -63,8 +52,7 @@ def test_no_webview_runs_until_a_second_start_opens_the_window(home, app):
     app.window(None).wait("Welcome to Askfirst")
 
 
-def test_a_shim_starts_the_app(home, notes):
-    App(home)
+def test_a_shim_starts_the_app(idle_app, home, notes):
     call = home.connect(home.mock()).start_call("create_draft")
     notes.click("Approve tool")
     assert call.reply().ok

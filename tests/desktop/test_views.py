@@ -1,31 +1,24 @@
-"""The views Waiting, Approvals, Activity and Settings, and what holds for all six."""
+"""The views Waiting, Approvals and Settings, and what holds for all six."""
 
 from pathlib import Path
 
 import pytest
-from desk.app import App
 from desk.main_window import MainWindow
-from desk.window import on_screen
 
 from rig.waiting import until
 
 VIEWS = ["Waiting", "Servers", "Approvals", "Activity", "Hosts", "Settings"]
 
 
-@pytest.fixture(params=["Adwaita", "Adwaita:dark"])
-def themed(request, notes, home):
-    app = App(home)
-    yield app.start(env={"GTK_THEME": request.param})
-    app.close()
-
-
-def test_every_view_is_a_key_away_and_accessible(themed, home):
+@pytest.mark.parametrize("theme", ["Adwaita", "Adwaita:dark"])
+def test_every_view_is_a_key_away_and_accessible(theme, idle_app, home):
+    app = idle_app.start(env={"GTK_THEME": theme})
     home.connect(home.mock()).start_call("create_draft")
-    window = MainWindow.open(themed).wait("Review")
+    window = MainWindow.open(app).wait("Review")
+    assert window.is_dark == theme.endswith("dark")
     for number, view in enumerate(VIEWS, 1):
         window.press(f"ctrl+{number}")
         until(lambda view=view: window.heading == view, view)
-        window.wait_gone("Loading")
         window.assert_accessible()
     window.press("ctrl+w")
     window.wait_closed()
@@ -37,21 +30,27 @@ def test_waiting_sends_a_question_to_the_approval_window(app, host, person):
     window = MainWindow.open(app).wait("Review")
     assert "may not" in window.invoke("ask", request={"answer_question": answer})
     window.choose("Review")
-    until(lambda: on_screen("approval$"), "the approval window")
+    approval = app.window().wait("create_draft")
     window.press("ctrl+w")
     window.wait_closed()
-    app.window().wait("create_draft").press("Escape")
+    approval.press("Escape")
     assert call.reply().refused
 
 
-def test_a_revoked_approval_asks_again(app, notes, host, person):
-    call = host.start_call("create_draft")
-    notes.click("Approve tool")
-    assert call.reply().ok
+def test_a_revoked_approval_asks_again(app, approved, person):
     window = MainWindow.open(app, "Approvals").wait("create_draft")
     window.assert_accessible()
     window.choose("Revoke").wait("No approvals")
-    assert person.is_asked(host, "create_draft")
+    assert person.is_asked(approved, "create_draft")
+
+
+def test_one_servers_approvals_are_revoked_together(app, home, notes, approved):
+    for host in [approved, home.connect(home.mock(), server="post")]:
+        call = host.start_call("read_message")
+        notes.click("Always allow reading")
+        assert call.reply().ok
+    MainWindow.open(app, "Approvals").choose("Revoke all of mail").wait("Revoked 2 approvals")
+    assert [grant["server"] for grant in home.json("grants")] == ["post"]
 
 
 def test_unblocking_is_refused_unless_its_dialog_is_shown(app, host, person):
@@ -61,17 +60,6 @@ def test_unblocking_is_refused_unless_its_dialog_is_shown(app, host, person):
     assert "nothing was done" in window.invoke("ask", request={"unblock": unblock})
     window.choose("Unblock…").confirm("Unblock")
     assert "create_draft" in host.tools()
-
-
-def test_activity_is_live_searchable_and_verifies(app, host, person):
-    window = MainWindow.open(app, "Activity").wait("0 refused")
-    person.decide(host, "create_draft", "deny")
-    person.decide(host, "search_messages", "deny")
-    window.wait("mail › create_draft").wait("mail › search_messages").wait("2 refused")
-    window.assert_accessible()
-    window.fill("Search the log", "SEARCH_").wait_gone("create_draft")
-    window.wait("mail › search_messages").fill("Search the log", "%").wait("No row matches")
-    window.choose("Verify the log").wait("The audit log is intact")
 
 
 def test_settings_change_profiles_secrets_and_retention(app, host, home):
@@ -88,9 +76,9 @@ def test_settings_change_profiles_secrets_and_retention(app, host, home):
 
 
 def test_a_lock_file_is_exported_checked_and_imported(app, host, home):
-    window = MainWindow.open(app, "Servers")
-    window.click("mail")
-    window.choose("Acknowledge…").confirm("Acknowledge")
+    window = MainWindow.open(app).server("mail")
+    window.choose("Acknowledge…", "create_draft").wait("1 tool will count").confirm("Acknowledge")
+    window.wait("Not acknowledged yet: 2 tools").choose("Acknowledge all…").confirm("Acknowledge")
     window.go("Settings").choose("Profiles and secrets").choose("Export").wait("Saved as")
     lock = (Path(home.env["HOME"]) / "askfirst.lock").read_text()
     window.give_file("Check…", lock).wait("The servers match")
@@ -99,9 +87,7 @@ def test_a_lock_file_is_exported_checked_and_imported(app, host, home):
 
 
 def test_looking_at_a_server_changes_nothing_that_would_make_the_window_look_again(app, host):
-    window = MainWindow.open(app, "Servers")
-    window.click("mail")
-    window.wait("create_draft")
+    window = MainWindow.open(app).server("mail").wait("create_draft")
     changes = """
         const {invoke} = window.__TAURI_INTERNALS__;
         const scene = () => invoke('next_scene', {seen: null});

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-from desk.app import App
 from desk.main_window import MainWindow
 
 from rig.configs import Config, stdio
@@ -11,12 +10,10 @@ from rig.waiting import until
 
 
 @pytest.fixture
-def first_start(notes, home):
-    app, mail = App(home), home.mock()
-    config = Config(home, "claude-desktop", mail=stdio(mail))
-    app.start()
-    yield app, config, MainWindow(app.window(None)).wait("The change to")
-    app.close()
+def first_start(idle_app, home):
+    config = Config(home, "claude-desktop", mail=stdio(home.mock()))
+    app = idle_app.start()
+    return app, config, MainWindow(app.window(None)).wait("The change to")
 
 
 def test_one_click_protects_and_the_first_connection_is_ticked(first_start):

@@ -2,7 +2,6 @@
 
 import pytest
 from desk import tray
-from desk.app import App
 from desk.main_window import MainWindow
 
 from rig.profiles import profile
@@ -37,14 +36,10 @@ def test_the_switch_in_the_window_lets_commands_approve(app, person, host):
 
 
 @pytest.fixture
-def acknowledged(notes, host):
+def acknowledged(approved):
     """Until create_draft is acknowledged it asks, whatever the profile allows."""
-    call = host.start_call("create_draft")
-    notes.click("Approve tool")
-    assert call.reply().ok
-    tray.wait("Revoke create_draft")
     tray.click("New session")
-    tray.wait_gone("Revoke create_draft")
+    tray.wait("No approvals")
 
 
 @pytest.fixture
@@ -80,22 +75,17 @@ def test_an_edit_made_while_the_app_was_off_waits_too(home, app, notes, person, 
     assert person.is_asked(home.connect(mail), "create_draft")
 
 
-def test_a_secret_asks_before_its_first_use_and_after_a_command_replaces_it(home, notes, person):
+def test_a_secret_asks_before_its_first_use_and_after_a_command_replaces_it(idle_app, home, person):
     server = home.mock()
     home.write_profile(profile(server, env={"AUTH": "${TOKEN}"}))
-    app = App(home).start()
-    try:
-        for value in ["the first value", "the second value"]:
-            home.run("secret", "set", "TOKEN", input=value)
-            host = home.launch()
-            question = person.question(kind="launch")
-            assert question["arguments"]["secrets"] == ["TOKEN"]
-            person.answer(question, "server", code=1)
-            window = app.window().wait("TOKEN")
-            window.click("Accept")
-            window.wait_closed()
-            host.handshake()
-            assert server.run.env["AUTH"] == value
-            host.close()
-    finally:
-        app.close()
+    app = idle_app.start()
+    for value in ["the first value", "the second value"]:
+        home.run("secret", "set", "TOKEN", input=value)
+        host = home.launch()
+        question = person.question(kind="launch")
+        assert question["arguments"]["secrets"] == ["TOKEN"]
+        person.answer(question, "server", code=1)
+        app.window().wait("TOKEN").click("Accept").wait_closed()
+        host.handshake()
+        assert server.run.env["AUTH"] == value
+        host.close()

@@ -1,13 +1,15 @@
 """The tray app, running in a test's home on the session's desktop and keyring."""
 
+import contextlib
 import os
 
 import psutil
 
 from desk import tray
-from desk.window import Driver, Window, free_port, on_screen
+from desk.driver import Driver
+from desk.window import Window, await_window
 from rig.home import TRAY
-from rig.waiting import until
+from rig.remote import free_port
 
 DESKTOP = ["DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "NO_AT_BRIDGE"]
 
@@ -32,14 +34,16 @@ class App:
 
     def window(self, title="approval"):
         """Waits for the window called "Askfirst: TITLE", or with no title the home window."""
-        pattern = f"^Askfirst: {title}$" if title else "^Askfirst$"
-        until(lambda: on_screen(pattern), f"the window {pattern}")
+        await_window(title)
         self._driver = self._driver or Driver(self._home, self._port)
-        return Window(self._driver, pattern).ready()
+        return Window(self._driver, title).ready()
 
     def webviews(self):
-        children = psutil.Process(self.process.pid).children(recursive=True)
-        return [child for child in children if "WebKitWebProc" in child.name()]
+        found = []
+        for child in psutil.Process(self.process.pid).children(recursive=True):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                found += [child] if "WebKitWebProc" in child.name() else []
+        return found
 
     def close(self):
         if self._driver:

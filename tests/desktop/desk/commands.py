@@ -10,3 +10,7 @@ def run(*command, check=True):
     done = subprocess.run(words, capture_output=True, text=True, timeout=DEADLINE)
     assert not check or done.returncode == 0, f"{words} exited {done.returncode}: {done.stderr}"
     return done.stdout
+
+
+def succeeds(*command: str) -> bool:
+    return subprocess.run(command, capture_output=True, timeout=DEADLINE).returncode == 0

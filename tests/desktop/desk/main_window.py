@@ -1,7 +1,8 @@
 """The main window: its views, its fields and its dialogs."""
 
+import re
+
 from desk import tray
-from desk.commands import run
 from desk.window import Window
 from rig.home import PROJECT
 from rig.waiting import until
@@ -28,15 +29,28 @@ class MainWindow:
 
     def wait_gone(self, text):
         until(lambda: text not in self.text, f"{text!r} to leave the window")
+        return self
 
     def go(self, view):
         self.click(view)
         until(lambda: self.heading == view, f"the view {view}")
         return self
 
+    def server(self, name):
+        """Opens a server's page from the list."""
+        self.go("Servers").click(name)
+        until(lambda: self.heading == name, f"the page of {name}")
+        return self
+
     @property
     def heading(self):
-        return self.script("return document.querySelector('h1').innerText")
+        return self.script("return document.querySelector('h1')?.innerText")
+
+    @property
+    def is_dark(self):
+        """By the colour that the page is drawn in."""
+        colour = self.script("return getComputedStyle(document.body).backgroundColor")
+        return max(map(int, re.findall(r"\d+", colour))) < 128
 
     @property
     def has_dialog(self):
@@ -44,20 +58,7 @@ class MainWindow:
 
     def choose(self, label, within=""):
         """Clicks what has exactly this text: in the dialog if one is up, else in the card."""
-        find = """
-            const [label, within] = arguments, says = (it, text) => it?.textContent.trim() === text;
-            const cards = [...document.querySelectorAll('article')];
-            const scope = document.querySelector('dialog')
-                ?? (within ? cards.find((it) => says(it.querySelector('h2'), within)) : document);
-            const found = [...scope?.querySelectorAll('button, label') ?? []]
-                .find((it) => says(it, label) && it.ariaDisabled !== 'true');
-            found?.scrollIntoView({block: 'nearest'});
-            const box = found?.getBoundingClientRect();
-            return box && [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
-        """
-        self.ready()
-        point = until(lambda: self.script(find, label, within), f"{label!r} to be there")
-        run("xdotool", "mousemove", "--window", self.x_id, *point, "click", 1)
+        self._window.click(label, within, exact=True)
         return self
 
     def confirm(self, label):
@@ -67,36 +68,39 @@ class MainWindow:
         return self
 
     def fill(self, label, text):
-        until(lambda: label in self.script("return document.body.textContent"), label)
+        """Types into a field, or picks the option with this value."""
         enter = """
-            const box = arguments[0].control;
+            const box = desk.find({label: arguments[0]})?.control;
+            if (!box) return false;
             box.value = arguments[1];
-            box.dispatchEvent(new Event('input', {bubbles: true}));
+            for (const name of ['input', 'change'])
+                box.dispatchEvent(new Event(name, {bubbles: true}));
+            return box.value === arguments[1];
         """
-        self.script(enter, self.find(label), text)
+        until(lambda: self.script(enter, label, text), f"the field {label!r}")
         return self
 
     def give_file(self, label, text):
         """Stands in for the system's file dialog."""
         give = """
             const input = document.querySelector(`input[aria-label="${arguments[0]}"]`);
+            if (input?.previousElementSibling.ariaDisabled !== 'false') return false;
             const files = new DataTransfer();
             files.items.add(new File([arguments[1]], 'chosen'));
             input.files = files.files;
             input.dispatchEvent(new Event('change', {bubbles: true}));
+            return true;
         """
-        self.script(give, label, text)
+        until(lambda: self.script(give, label, text), f"{label!r} to take a file")
         return self
 
     def assert_accessible(self):
         """Fails on anything that axe-core calls serious or critical."""
-        self.ready()
+        self.wait_gone("Loading…").ready()
         if not self.script("return 'axe' in window"):
             self.script(AXE.read_text())
         check = """
-            const fades = document.getAnimations().filter((it) => it instanceof CSSTransition);
-            return Promise.allSettled(fades.map((it) => it.finished))
-                .then(() => axe.run())
+            return axe.run()
                 .then(({passes, violations}) => [passes.length, violations
                     .filter(({impact}) => impact === 'serious' || impact === 'critical')
                     .map(({id, nodes}) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)]);

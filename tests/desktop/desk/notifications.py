@@ -52,8 +52,14 @@ class Notifications:
         until(gone, f"the notification about {text!r} to go")
 
     def click(self, label):
-        until(lambda: any(label in note.buttons for note in self.up), f"a button {label!r}")
+        """Returns when the notification has gone, so that the next click cannot mean this one."""
+
+        def offering():
+            return {note.id for note in self.up if label in note.buttons}
+
+        offered = until(offering, f"a button {label!r}")
         run("click-notification", label)
+        until(lambda: offered - offering(), f"the click on {label!r} to close its notification")
 
     def click_body(self):
         """Clicks the topmost notification with the pointer."""
@@ -61,8 +67,10 @@ class Notifications:
         run("xdotool", "mousemove", "--window", popup, 100, 20, "click", 1)
 
     def dismiss_all(self):
+        """Closes those that are up. Wait first for each that should be among them."""
+        shown = set(self._up.copy())
         run("dunstctl", "close-all")
-        until(lambda: not self.up, "the notifications to close")
+        until(lambda: shown.isdisjoint(self._up.copy()), "the notifications to close")
 
     def stop_service(self):
         run("notification-service", "stop")
@@ -95,8 +103,9 @@ class Notifications:
                 _, replaces, _, title, body, actions, *_ = call
                 keys = dict(zip(actions[1::2], actions[::2], strict=True))
                 note = Notification(data[0], message["destination"], title, body, keys)
-                self._up[note.id] = note
                 if not replaces:
                     self.posted.append(note)
+                # Last, so that whoever waits for it finds it among the posted.
+                self._up[note.id] = note
             elif message.get("member") == "NotificationClosed":
                 self._up.pop(data[0], None)

@@ -1,6 +1,10 @@
-"""The tray menu, as the panel gets it."""
+"""The tray menu, as the panel gets it.
 
-from desk.commands import run
+The app edits the menu item by item, so a reading can lack what is about to be put back. Wait for
+what should be there, never for something to go, unless nothing else is changing.
+"""
+
+from desk.commands import run, succeeds
 from rig.waiting import until
 
 
@@ -10,8 +14,8 @@ def menu():
 
 
 def wait(text):
-    """Waits for a label that contains the text, and returns the whole menu."""
-    return until(lambda: text in "\n".join(rows := menu()) and rows, f"{text!r} in the tray menu")
+    """Waits for a label that contains the text."""
+    until(lambda: text in "\n".join(menu()), f"{text!r} in the tray menu")
 
 
 def wait_gone(text):
@@ -19,5 +23,5 @@ def wait_gone(text):
 
 
 def click(text):
-    wait(text)
-    run("tray-menu", text)
+    """An item that is replaced between the reading and the click refuses it, and is read again."""
+    until(lambda: succeeds("tray-menu", text), f"{text!r} in the tray menu to take a click")

@@ -1,26 +1,20 @@
 """One of the app's windows, driven through WebDriver and, for real input, through X."""
 
-import json
-import socket
-import urllib.error
-import urllib.request
+from pathlib import Path
 
 from desk.commands import run
-from rig.waiting import DEADLINE, until
+from rig.waiting import until
 
-ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
-# A proxy named in the environment has no business with the loopback.
-OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+HELPERS = "if (window.desk) return;\n" + Path(__file__).with_name("page.js").read_text()
+PAGES = {
+    None: "home",
+    "approval": "question",
+    "command": "command",
+    "profile edit": "rule_edit",
+    "review changes": "changes",
+    "sign in": "sign_in",
+    "tour": "tour",
+}
 
 
 def on_screen(title):
@@ -28,47 +22,36 @@ def on_screen(title):
     return run("xdotool", "search", "--onlyvisible", "--name", title, check=False).split()
 
 
-class Driver:
-    """A WebDriver session with an app that is already running, and has a window open."""
-
-    def __init__(self, home, app_port):
-        port = free_port()
-        command = ["WebKitWebDriver", f"--port={port}", f"--target=127.0.0.1:{app_port}"]
-        self.process = home.spawn(command)
-        self._url = f"http://127.0.0.1:{port}/session"
-        until(lambda: is_listening(port), "WebDriver to start")
-        self._url += "/" + self.send("", {"capabilities": {}})["sessionId"]
-
-    def send(self, path, body=None):
-        data = None if body is None else json.dumps(body).encode()
-        try:
-            with OPENER.open(self._url + path, data, DEADLINE) as reply:
-                return json.load(reply)["value"]
-        except urllib.error.HTTPError as error:
-            raise AssertionError(f"WebDriver, {path}: {error.read().decode()}") from None
-
-    def close(self):
-        self.process.terminate()
-        self.process.wait()
+def await_window(title):
+    """The X id of the window called "Askfirst: TITLE", or with no title of the main window."""
+    pattern = f"^Askfirst: {title}$" if title else "^Askfirst$"
+    return until(lambda: len(ids := on_screen(pattern)) == 1 and ids[0], f"the window {pattern}")
 
 
 class Window:
     def __init__(self, driver, title):
         self._driver = driver
-        self._title = title
-        [self.x_id] = on_screen(title)
-        driver.send("/window", {"handle": driver.send("/window/handles")[-1]})
+        self.x_id = await_window(title)
+        self._handle = until(lambda: driver.handle_of(PAGES[title]), "WebDriver to see the window")
+        self.script(HELPERS)
 
     def script(self, body, *arguments):
         """Runs the body of a function in the page, and awaits what it returns."""
-        return self._driver.send("/execute/sync", {"script": body, "args": list(arguments)})
+        return self._driver.script(self._handle, body, *arguments)
 
     @property
     def text(self):
         return self.script("return document.body.innerText")
 
+    @property
+    def is_open(self):
+        return self.x_id in on_screen("^Askfirst")
+
     def wait(self, text):
-        until(lambda: text in self.text, f"{text!r} in the window")
+        try:
+            until(lambda: text in self.text, f"{text!r} in the window")
+        except AssertionError as failure:
+            raise AssertionError(f"{failure}, which says: {self.text}") from None
         return self.ready()
 
     def ready(self):
@@ -77,32 +60,49 @@ class Window:
         until(lambda: self.script(ready), "the window to take input")
         return self
 
-    def find(self, label, within=""):
-        """The button or label that starts with this text, in the card that has `within`."""
-        card = f"//article[.//h2[normalize-space()='{within}']]" if within else ""
-        path = f"{card}//*[self::button or self::label][starts-with(normalize-space(), '{label}')]"
-        return self._driver.send("/element", {"using": "xpath", "value": path})
+    def has(self, label):
+        """Whether there is a button or label that starts with this text."""
+        return self.script("return Boolean(desk.find(arguments[0]))", {"label": label})
 
-    def click(self, label, within=""):
-        """Clicks with the X pointer, which unlike WebDriver's may close the window."""
-        self.ready()
-        run("xdotool", *self.point_at(label, within), "click", 1)
+    def click(self, label, within="", exact=False):
+        """Clicks with the X pointer, and returns when the control has had the click.
 
-    def point_at(self, label, within=""):
-        """The xdotool command that moves the pointer there."""
-        centre = """
-            arguments[0].scrollIntoView({block: 'nearest'});
-            const box = arguments[0].getBoundingClientRect();
-            return [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
+        The page may move, or the guard start again, between the aim and the click. Such a click
+        does nothing, and is made again.
         """
-        return ["mousemove", "--window", self.x_id, *self.script(centre, self.find(label, within))]
+        wanted = {"label": label, "within": within, "exact": exact}
+
+        def outcome():
+            seen = self._driver.glance(self._handle, "return desk.outcome()")
+            return seen or (not self.is_open and "hit")
+
+        def hits():
+            if not (point := self.script("return desk.aim(arguments[0])", wanted)):
+                return False
+            run("xdotool", "mousemove", "--window", self.x_id, *point, "click", 1)
+            return until(outcome, f"the click on {label!r} to arrive") == "hit"
+
+        until(hits, f"{label!r} to take a click")
+        return self
+
+    def point_at(self, label):
+        """The xdotool command that moves the pointer there."""
+        point = self.script("return desk.centre(desk.find(arguments[0]))", {"label": label})
+        return ["mousemove", "--window", self.x_id, *point]
 
     def focus(self, label):
-        self.script("arguments[0].focus()", self.find(label))
+        self.script("desk.find(arguments[0]).focus()", {"label": label})
 
     def press(self, *keys):
+        """Presses keys, and does not wait for them to arrive, as they may close the window."""
         self.ready()
         run("xdotool", "windowactivate", "--sync", self.x_id, "key", *keys)
+
+    def type(self, *keys):
+        """Presses single keys, and returns when the page has had them all."""
+        self.script("window.keys = 0; onkeyup = () => keys++")
+        self.press(*keys)
+        until(lambda: self.script("return keys") == len(keys), "the keys to arrive")
 
     def invoke(self, command, **arguments):
         """Calls the app as the page would, and returns the failure's words, or None."""
@@ -111,4 +111,4 @@ class Window:
         return self.script(call, command, arguments)
 
     def wait_closed(self):
-        until(lambda: not on_screen(self._title), "the window to close")
+        until(lambda: not self.is_open, "the window to close")
