@@ -8,6 +8,7 @@ import pytest
 from desk.main_window import MainWindow
 
 from rig.configs import stdio
+from rig.remote import self_signed
 from rig.waiting import until
 
 
@@ -100,6 +101,18 @@ def test_a_server_is_added_with_its_time_outs_and_no_filter(app, home, server):
     assert {tool["standing"] for tool in home.json("tools", "mail", "--offline")} == {
         "acknowledged"
     }
+
+
+def test_plain_http_and_a_certificate_are_trusted_only_after_a_warning(app, home, serve_web):
+    web = serve_web(tls=self_signed(certificate := home.work / "ca.pem"))
+    window = MainWindow.open(app).choose("Done").go("Servers").choose("Add a server")
+    window.fill("Name", "mail").fill("Command", web.url.replace("https:", "http:"))
+    window.choose("Allow plain http, even to another machine").choose("Continue…")
+    window.wait("may travel to mail unencrypted").confirm("Cancel")
+    window.fill("Command", web.url).fill("Certificates", str(certificate)).choose("Continue…")
+    window.wait(f"the certificates in {certificate}").confirm("Add and start").wait("create_draft")
+    written = tomllib.loads(rules(home))["mcp_servers"]["mail"]
+    assert written == {"url": web.url, "ca_file": str(certificate)}
 
 
 def test_an_imported_key_goes_to_the_keyring_and_is_never_shown(app, host, home):
