@@ -112,6 +112,7 @@ impl Mask {
         self.sieve.as_ref().is_some_and(|sieve| sieve.any(bytes, |_| true))
             || (key_formats && keys::find(json).next().is_some())
             || memmem::find_iter(bytes, b"\\u")
+                .filter(|at| !letters::is_escaped(json, *at))
                 .any(|at| letters::escape(json, at).is_some_and(|(c, _)| may_spell_secret(c)))
             || (self.unusual.contains('/') && memmem::find(bytes, b"\\/").is_some())
     }

@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, Match, MatchKind};
 
 /// A prefix, the signs that may follow it beside letters and digits, and how many characters do.
-const FORMATS: &[(&str, &str, Range<usize>)] = &[
+type Format = (&'static str, &'static str, Range<usize>);
+
+const FORMATS: &[Format] = &[
     ("AKIA", "", 16..17),          // AWS
     ("ASIA", "", 16..17),          // AWS, temporary
     ("AIza", "-_", 35..36),        // Google
@@ -42,18 +44,36 @@ const WEB_TOKEN: &str = "eyJ";
 const PRIVATE_KEY: &str = "PRIVATE KEY";
 const LONGEST: usize = 16 << 10;
 
-static PREFIXES: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
-    let prefixes = FORMATS.iter().map(|(prefix, ..)| prefix);
-    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(prefixes).ok()
+/// A search with the formats that it finds. It sifts by as many bytes as its shortest prefix has,
+/// and three let too much through, so the shortest prefixes have a search of their own.
+type Search = (Option<AhoCorasick>, Vec<&'static Format>);
+
+static SEARCHES: LazyLock<[Search; 2]> = LazyLock::new(|| {
+    let (short, long): (Vec<_>, _) = FORMATS.iter().partition(|(prefix, ..)| prefix.len() < 4);
+    [short, long].map(|formats| {
+        let prefixes = formats.iter().map(|(prefix, ..)| prefix);
+        (AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(prefixes).ok(), formats)
+    })
 });
+
+/// Every prefix in the text, in order.
+fn prefixes(text: &str) -> impl Iterator<Item = (Match, &'static Format)> {
+    let [mut short, mut long] = SEARCHES.each_ref().map(|(search, formats)| {
+        let found = search.iter().flat_map(move |search| search.find_iter(text));
+        found.map(|at| (at, formats[at.pattern().as_usize()])).peekable()
+    });
+    std::iter::from_fn(move || {
+        let limit = long.peek().map_or(usize::MAX, |(at, _)| at.start());
+        short.next_if(|(at, _)| at.start() < limit).or_else(|| long.next())
+    })
+}
 
 /// The keys in plain text, or in JSON text that escapes none of their characters.
 pub fn find(text: &str) -> impl Iterator<Item = Range<usize>> {
     let bytes = text.as_bytes();
     // No stretch is measured twice, which keeps the search linear.
     let mut measured = 0;
-    PREFIXES.iter().flat_map(move |all| all.find_iter(text)).filter_map(move |at| {
-        let (prefix, signs, lengths) = &FORMATS[at.pattern().as_usize()];
+    prefixes(text).filter_map(move |(at, (prefix, signs, lengths))| {
         if at.start() < measured {
             return None;
         } else if *prefix == PRIVATE_KEY {

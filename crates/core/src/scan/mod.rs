@@ -11,6 +11,7 @@ pub mod keys;
 pub(crate) mod letters;
 mod mark;
 mod neighbours;
+mod odd;
 mod phrases;
 pub(crate) mod sieve;
 
@@ -58,7 +59,9 @@ pub fn scan(json: &str, subject: Subject) -> Vec<Hit> {
         scan.hits.len() >= MOST_HITS
     });
     scan.read = 0;
-    scan.odd_characters();
+    odd::each(json.as_bytes(), |at| {
+        (scan.hits.len() < 2 * MOST_HITS).then(|| scan.odd_character(at))
+    });
     scan.hits.sort_by_key(|hit| hit.span.start);
     scan.hits.dedup_by(|later, hit| later.kind == hit.kind && later.span.start < hit.span.end);
     scan.hits
@@ -83,38 +86,6 @@ impl Scan<'_> {
         if let Some(word) = word_at(self.json, at) {
             self.read = word.span.end;
             self.hits.extend(self.phrases.around(self.json, &word, &mut self.room));
-        }
-    }
-
-    fn odd_characters(&mut self) {
-        const BLOCK: usize = 64;
-        let is_odd = |byte: u8, next: u8| (byte >= 0xc0) | ((byte == b'\\') & (next == b'u'));
-        let bytes = self.json.as_bytes();
-        let mut at = 0;
-        while at < bytes.len() && self.hits.len() < 2 * MOST_HITS {
-            // With no branch inside a block, the compiler uses vector instructions.
-            while let Some(block) = bytes[at..].first_chunk::<{ BLOCK + 1 }>()
-                && (0..BLOCK).fold(0, |any, i| any | u8::from(is_odd(block[i], block[i + 1]))) == 0
-            {
-                at += BLOCK;
-            }
-            let end = bytes.len().min(at + BLOCK);
-            while at < end {
-                at = match bytes[at..] {
-                    // Chinese, Japanese and Korean characters, none of which disguises anything.
-                    [0xe4..=0xed, ..] => at + 3,
-                    // Nor does a Greek or Cyrillic letter with no Latin one beside it.
-                    [0xce..=0xd1, _, 0xce..=0xd1, ..]
-                        if at >= 2 && !bytes[at - 1].is_ascii_alphanumeric() =>
-                    {
-                        at + 2
-                    }
-                    // Nor do the lines of boxes, symbols and emoji.
-                    [0xe2, 0x94..=0x9f, ..] | [0xf0, 0x9f, ..] => at + 3,
-                    [0xc0..=0xff, ..] | [b'\\', b'u', ..] => self.odd_character(at),
-                    _ => at + 1,
-                };
-            }
         }
     }
 
