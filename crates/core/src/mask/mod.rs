@@ -2,6 +2,7 @@
 
 mod labelled;
 mod relayed;
+mod spelling;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -9,16 +10,13 @@ use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use askfirst_wire::{Edits, Json, Kind, Step, quote};
-use base64::Engine as _;
-use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 pub use labelled::is_secret_name;
+use spelling::{escaped, spellings};
 
 use crate::scan::sieve::Sieve;
 
 pub const MASKED: &str = "[masked]";
 
-/// A shorter value would be found in ordinary text.
-const SHORTEST_SECRET: usize = 4;
 /// A value with more to mask than this is masked whole: each edit costs more than what it hides.
 pub const MOST_EDITS: usize = 200_000;
 
@@ -142,68 +140,11 @@ fn cover(text: &str, mut found: Vec<Range<usize>>) -> String {
     masked + &text[done..]
 }
 
-/// As it stands inside a JSON string.
-fn escaped(text: &str) -> String {
-    let quoted = serde_json::Value::from(text).to_string();
-    quoted[1..quoted.len() - 1].to_owned()
-}
-
-/// A secret as itself, line by line, JSON-escaped, URL-encoded and inside base64.
-fn spellings(secret: &str) -> Vec<String> {
-    let secret = secret.trim();
-    if secret.len() < SHORTEST_SECRET {
-        return Vec::new();
-    }
-    let json = escaped(secret);
-    let escaping = |wanted: fn(char) -> bool| -> String {
-        let unit = |unit: &u16| format!("\\u{unit:04x}");
-        let spell = |c: char| match wanted(c) {
-            true => c.encode_utf16(&mut [0; 2]).iter().map(unit).collect(),
-            false => c.to_string(),
-        };
-        json.chars().map(spell).collect()
-    };
-    // As PHP, Python and Go write JSON.
-    let mut spellings = vec![
-        secret.to_owned(),
-        json.replace('/', "\\/"),
-        escaping(|c| !c.is_ascii()),
-        escaping(|c| "<>&".contains(c)),
-        json,
-    ];
-    // Encoders of addresses differ in the signs that they leave alone.
-    for kept in ["-._~", "-._~/", "-._~!*'()", "-._*", "-._~!*'();/?:@&=+$,#", ""] {
-        for upper in [true, false] {
-            let percent = |byte: u8| match byte {
-                _ if byte.is_ascii_alphanumeric() || kept.as_bytes().contains(&byte) => {
-                    char::from(byte).to_string()
-                }
-                _ if upper => format!("%{byte:02X}"),
-                _ => format!("%{byte:02x}"),
-            };
-            let encoded: String = secret.bytes().map(percent).collect();
-            spellings.extend([encoded.replace("%20", "+"), encoded]);
-        }
-    }
-    // A log is masked a line at a time, and a header's value starts with its scheme.
-    let parts =
-        secret.lines().chain(secret.strip_prefix("Bearer ")).chain(secret.strip_prefix("Basic "));
-    spellings.extend(parts.map(str::trim).filter(|part| part.len() >= 8).map(str::to_owned));
-    // In longer base64 it can start at three offsets. The digits at each end depend on its neighbours.
-    for (offset, engine) in
-        (0..3).flat_map(|offset| [(offset, &STANDARD_NO_PAD), (offset, &URL_SAFE_NO_PAD)])
-    {
-        let digits = engine.encode([&[0, 0][..offset], secret.as_bytes()].concat());
-        let own = &digits[(offset * 4).div_ceil(3)..(offset + secret.len()) * 4 / 3];
-        spellings.extend((own.len() >= 8).then(|| own.to_owned()));
-        // On its own, its last digit is its alone.
-        spellings.extend((offset == 0 && digits.len() >= 8).then_some(digits));
-    }
-    spellings
-}
-
 #[cfg(test)]
 mod tests {
+    use base64::Engine as _;
+    use base64::engine::general_purpose::STANDARD_NO_PAD;
+
     use super::*;
 
     fn json(mask: &Mask, text: &str) -> Option<String> {
@@ -224,6 +165,21 @@ mod tests {
             assert!(
                 mask.text(&STANDARD_NO_PAD.encode(format!("{prefix}{secret}!"))).contains(MASKED)
             );
+        }
+    }
+
+    #[test]
+    fn a_secret_with_even_its_letters_encoded_is_masked() {
+        let mask = Mask::new(["jk-9"]);
+        for spelling in [
+            "%6a%6b%2d%39",
+            "%6A%6B%2D%39",
+            r"\u006a\u006b\u002d\u0039",
+            r"\u006A\u006B\u002D\u0039",
+        ] {
+            let message = format!("[{}]", quote(&format!("a {spelling} b")));
+            let masked = mask.relayed(Json::parse(&message).unwrap(), false);
+            assert_eq!(masked.as_deref(), Some(r#"["a [masked] b"]"#), "{spelling}");
         }
     }
 
