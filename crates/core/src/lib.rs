@@ -1,6 +1,7 @@
 //! The rules of Askfirst. Nothing here does I/O or reads a clock.
 #![forbid(unsafe_code)]
 
+pub mod address;
 pub mod changes;
 pub mod consent;
 pub mod definition;

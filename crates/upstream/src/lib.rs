@@ -10,5 +10,5 @@ mod site;
 pub use connection::{Connection, Life};
 pub use process::{Program, StartError, baseline_env, locate, start};
 pub use remote::connect;
-pub use sandbox::{Confinement, SandboxError, start_confined};
+pub use sandbox::{CAN_CONFINE, Confinement, SandboxError, start_confined};
 pub use site::{Address, Remote, RemoteError, Site};

@@ -21,6 +21,8 @@ pub struct Dossier {
     pub strict: bool,
     /// Masked.
     pub settings: Server,
+    /// Whether this system has a sandbox.
+    pub can_confine: bool,
     /// The profile's `forbidden` rules for this server.
     pub forbidden: Vec<String>,
     /// Its command and arguments, or else its address; masked. Neither, if it has never started.
@@ -125,6 +127,7 @@ impl Dossier {
             server,
             mode: Mode::default(),
             strict: false,
+            can_confine: false,
             forbidden: Vec::new(),
             words: settings.command.iter().chain(&settings.args).cloned().collect(),
             url: settings.url.clone(),

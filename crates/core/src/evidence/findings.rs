@@ -7,6 +7,7 @@ use super::card::is_container;
 use super::check::{AbuseTest, CheckResult};
 use super::dossier::{Access, CardTool, Dossier, Kept};
 use super::rollback::Remedy;
+use crate::address::exposed_host;
 use crate::text;
 
 /// Parts of a scope's name that give more than reading.
@@ -98,18 +99,8 @@ fn pinned(dossier: &Dossier) -> Finding {
     }
 }
 
-fn is_exposed(url: &str) -> bool {
-    let url = url.to_ascii_lowercase();
-    let Some(rest) = url.strip_prefix("http://") else { return false };
-    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
-    let place = authority.rsplit('@').next().unwrap_or_default();
-    let host = place.split(':').next().unwrap_or_default();
-    let is_loopback = host.parse().is_ok_and(|ip: std::net::Ipv4Addr| ip.is_loopback());
-    !(is_loopback || host == "localhost" || place.starts_with("[::1]"))
-}
-
 fn authentication(dossier: &Dossier) -> Finding {
-    if dossier.url.as_deref().is_some_and(is_exposed) {
+    if dossier.url.as_deref().and_then(exposed_host).is_some() {
         let fix = Remedy::by_hand("Use its https address.");
         return gap("Its address is plain http, which others can read and alter.", fix);
     } else if let [first, ..] = dossier.credentials_kept(Kept::Missing)[..] {
@@ -257,6 +248,10 @@ fn isolation(dossier: &Dossier) -> Finding {
     let is_everything = |path: &&String| matches!(path.trim_end_matches('/'), "" | "~");
     match &dossier.settings.sandbox {
         _ if dossier.url.is_some() => pass("None of its code is started on this computer."),
+        Some(_) if !dossier.can_confine => gap(
+            "This system has no sandbox, so it will not start.",
+            Remedy::by_hand("Run it in a container, or else remove its sandbox section."),
+        ),
         Some(sandbox) => match sandbox.read.iter().chain(&sandbox.write).find(is_everything) {
             Some(path) => gap(
                 format!("Its sandbox opens all of {path}."),
@@ -270,7 +265,10 @@ fn isolation(dossier: &Dossier) -> Finding {
         ),
         None => gap(
             "It can read and change all your files, whatever its tools say.",
-            Remedy::by_hand("Give it a sandbox section in the profile."),
+            Remedy::by_hand(match dossier.can_confine {
+                true => "Give it a sandbox section in the profile.",
+                false => "Run it in a container: this system has no sandbox.",
+            }),
         ),
     }
 }
@@ -289,5 +287,32 @@ fn revocation(dossier: &Dossier) -> Finding {
     match dossier.has_credentials() {
         true => from_check(dossier, AbuseTest::WithdrawnCredential),
         false => pass("It is given no credential, and revoking holds from the next call."),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::names::ProfileName;
+
+    fn local(sandboxed: bool, can_confine: bool) -> Finding {
+        let mut settings = serde_json::json!({ "command": "notes-server" });
+        if sandboxed {
+            settings["sandbox"] = serde_json::json!({});
+        }
+        let settings = serde_json::from_value(settings).unwrap();
+        let dossier = Dossier::new(ProfileName::default(), "notes".parse().unwrap(), settings);
+        isolation(&Dossier { can_confine, ..dossier })
+    }
+
+    #[test]
+    fn a_sandbox_is_advised_and_counted_only_where_there_is_one() {
+        assert_eq!(local(true, true).0, Status::Pass);
+        assert!(local(false, true).2.unwrap().text.contains("sandbox section"));
+
+        let (status, finding, _) = local(true, false);
+        assert_eq!(status, Status::Gap);
+        assert!(finding.contains("will not start"));
+        assert!(local(false, false).2.unwrap().text.contains("container"));
     }
 }

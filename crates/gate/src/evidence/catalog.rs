@@ -37,6 +37,7 @@ impl Gate {
             Ok(Card::new(&Dossier {
                 mode,
                 strict: accepted.profile.strict,
+                can_confine: askfirst_upstream::CAN_CONFINE,
                 forbidden: dossier::forbidden(&accepted.profile, &key),
                 tools: entry.tools(if mode == Mode::Ask {
                     Access::Asks

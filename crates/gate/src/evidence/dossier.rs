@@ -63,6 +63,7 @@ impl Gate {
         let mut dossier = Dossier {
             mode: terms.rules.mode,
             strict: terms.rules.strict,
+            can_confine: askfirst_upstream::CAN_CONFINE,
             forbidden: forbidden(&accepted.profile, key),
             tools: CardTool::all(&terms),
             unreviewed: terms.changes(listings.iter().map(|listing| &**listing)).len(),

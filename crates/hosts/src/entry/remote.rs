@@ -1,8 +1,7 @@
 //! Wraps and unwraps an entry that names an address. Header values move into `env`, where the
 //! host still expands its placeholders and no other program can see them.
 
-use std::net::Ipv4Addr;
-
+use askfirst_core::address::exposed_host;
 use askfirst_core::names::ServerName;
 use serde_json::{Map, Value};
 
@@ -43,7 +42,8 @@ pub(super) fn obstacle(entry: Entry<'_>) -> Option<String> {
     if entry.value["type"] == "ws" || ["ws", "wss", "unix", "pipe"].contains(&scheme.as_str()) {
         return Some("Askfirst reaches remote servers over HTTP only".into());
     }
-    if scheme == "http" && !may_be_local(entry.url()?.1) {
+    // What a placeholder stands for cannot be known here.
+    if exposed_host(entry.url()?.1).is_some_and(|host| !host.contains('$')) {
         let reason =
             "its address is unencrypted; add the server with `askfirst add --allow-http` instead";
         return Some(reason.into());
@@ -61,17 +61,6 @@ pub(super) fn obstacle(entry: Entry<'_>) -> Option<String> {
         !table.is_null() && !table.as_object().is_some_and(|table| table.iter().all(is_header))
     })?;
     Some(format!("its `{key}` are not names with text values"))
-}
-
-/// What a placeholder stands for cannot be known here.
-fn may_be_local(url: &str) -> bool {
-    let authority = url.split(['/', '?']).nth(2).unwrap_or_default().to_lowercase();
-    let host = authority.rsplit('@').next().unwrap_or_default();
-    let name = host.split(':').next().unwrap_or_default();
-    name == "localhost"
-        || name.parse::<Ipv4Addr>().is_ok_and(|address| address.is_loopback())
-        || host.starts_with("[::1]")
-        || name.contains('$')
 }
 
 fn is_sse(entry: Entry<'_>) -> bool {

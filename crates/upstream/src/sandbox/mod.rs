@@ -18,6 +18,9 @@ use crate::process::{self, Program, StartError};
 use plan::Plan;
 use runner::Runner;
 
+/// Whether Askfirst has a sandbox for this system. A computer may still lack what that needs.
+pub const CAN_CONFINE: bool = cfg!(any(target_os = "linux", target_os = "macos"));
+
 /// A sandbox, and what it must know about this installation.
 #[derive(Debug, Clone)]
 pub struct Confinement {
