@@ -13,15 +13,25 @@ from size import resident
 from speed import time_to_first_list
 from table import Row, interleave
 
-SETTLE_SECONDS, IDLE_SECONDS = 15, 30
+# GLib ends its spare threads 15 seconds after their last work.
+SETTLE_SECONDS, IDLE_SECONDS = 25, 30
 TRAY, EMPTY = "Askfirst", "empty tray app"
 
 
-def wakings(process: int) -> float:
-    """How often any of its threads has gone to sleep."""
-    lines = (task / "status" for task in Path(f"/proc/{process}/task").iterdir())
-    lines_of_all = (line for status in lines for line in status.read_text().splitlines())
-    return sum(int(line.split()[1]) for line in lines_of_all if line.startswith("voluntary_ctxt"))
+def sleeps(process: int) -> dict[str, int]:
+    """How often each of its threads has gone to sleep."""
+    return {
+        task.name: int(line.split()[1])
+        for task in Path(f"/proc/{process}/task").iterdir()
+        for line in (task / "status").read_text().splitlines()
+        if line.startswith("voluntary_ctxt")
+    }
+
+
+def wakings(before: dict[str, int], after: dict[str, int]) -> float:
+    """A thread that has ended takes its count with it, and woke at least once."""
+    ended = len(before.keys() - after.keys())
+    return ended + sum(count - before.get(thread, 0) for thread, count in after.items())
 
 
 @contextlib.contextmanager
@@ -41,9 +51,9 @@ def idle(program: Path, rounds: int) -> Iterator[Row]:
     with running_gate(program, tray=True) as gate, running(empty_app) as empty:
         processes = {EMPTY: empty.pid, TRAY: gate.process.pid}
         time.sleep(SETTLE_SECONDS)
-        before = {case: wakings(process) for case, process in processes.items()}
+        before = {case: sleeps(process) for case, process in processes.items()}
         time.sleep(IDLE_SECONDS)
-        woken = {case: [wakings(process) - before[case]] for case, process in processes.items()}
+        woken = {case: [wakings(before[case], sleeps(processes[case]))] for case in processes}
         figures = {case: [resident(process)] for case, process in processes.items()}
         yield Row("Resident memory when idle, with no window", "MB", figures, TRAY, EMPTY, 1.25)
         yield Row(f"Woken in {IDLE_SECONDS} idle seconds", "times", woken, TRAY, None, 0)
