@@ -5,6 +5,8 @@
 
 mod action;
 mod controller;
+#[cfg(target_os = "linux")]
+mod dark_mode;
 #[cfg(test)]
 mod fixtures;
 mod login;
@@ -103,6 +105,8 @@ fn run(
     let (actions, inbox) = Actions::channel();
     let mut app = windows::commands(tauri::Builder::default()).build(tauri::generate_context!())?;
     platform::keep_out_of_dock(&mut app);
+    #[cfg(target_os = "linux")]
+    let _following = dark_mode::follow();
 
     let windows = Windows::new(app.handle().clone());
     app.manage(windows.clone());
