@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use askfirst_inspect::scan::{Finding, findings_in_text};
+
 use crate::definition::Definition;
 use crate::diff::Diff;
 use crate::digest::Digest;
@@ -11,7 +13,6 @@ use crate::launch::Launch;
 use crate::listing::Listing;
 use crate::names::{ServerName, ToolName};
 use crate::record::{Record, Timestamp, is_rewording};
-use crate::scan::{Finding, findings_in_text};
 use crate::terms::{Assessment, Terms};
 use crate::text;
 

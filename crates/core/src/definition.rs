@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use askfirst_inspect::scan::{Finding, Subject, findings};
 use askfirst_wire::{Edits, Json, Kind, MAX_DEPTH, Numbers, Step, without_member};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
@@ -9,7 +10,6 @@ use serde_json::Value;
 use crate::digest::Digest;
 use crate::effects::{Classification, Effects, classify};
 use crate::names::ToolName;
-use crate::scan::{Finding, Subject, findings};
 use crate::{schema, text};
 
 /// The version of the digest formula. Records keep whole definitions and work out their digests

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
+use askfirst_inspect::scan::Finding;
+
 use crate::consent::{Confirmation, Cover, Facts, Standing};
 use crate::definition::Definition;
 use crate::effects::Effects;
 use crate::grant::{Grant, Grants, Scope};
 use crate::listing::Listing;
 use crate::names::ServerName;
+use crate::neighbours::Neighbours;
 use crate::prompt::Answer;
 use crate::record::{Record, Version};
 use crate::rules::Rules;
-use crate::scan::{Finding, Neighbours};
 use crate::utilities::Utility;
 
 #[derive(Debug)]

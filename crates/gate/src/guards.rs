@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use askfirst_core::digest::Digest;
-use askfirst_core::mask::Mask;
 use askfirst_core::names::{ProfileName, ServerName, ToolName};
+use askfirst_core::neighbours::Neighbours;
 use askfirst_core::profile::Sandbox;
-use askfirst_core::scan::Neighbours;
 use askfirst_core::session::Alert;
+use askfirst_inspect::secrets::Mask;
 use askfirst_upstream::Confinement;
 
 use crate::gate::Gate;

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use askfirst_core::digest::Digest;
-use askfirst_core::mask::Mask;
 use askfirst_core::names::{ProfileName, ToolName};
 use askfirst_core::session::{Alert, CallNote};
+use askfirst_inspect::secrets::Mask;
 use askfirst_store::Entry;
 use askfirst_wire::Json;
 

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use askfirst_core::diff::{Span, SpanKind};
 use askfirst_core::digest::Digest;
-use askfirst_core::mask::Mask;
 use askfirst_core::names::{ProfileName, ServerName};
 use askfirst_core::profile::{Profile, Sandbox, Server};
 use askfirst_core::rules::Rules;
+use askfirst_inspect::secrets::Mask;
 use askfirst_store::{Stamp, profiles};
 use notify::Watcher as _;
 use similar::{ChangeTag, TextDiff};

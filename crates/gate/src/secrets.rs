@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use askfirst_core::mask::Mask;
 use askfirst_core::names::{ProfileName, SecretName};
+use askfirst_inspect::secrets::Mask;
 
 use crate::api::{Caller, SetSecret};
 use crate::gate::Gate;

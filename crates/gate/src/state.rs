@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use askfirst_core::digest::Digest;
 use askfirst_core::listing::Listing;
-use askfirst_core::mask::Mask;
 use askfirst_core::names::{ProfileName, ServerName};
 use askfirst_core::profile::Server;
 use askfirst_core::record::Record;
 use askfirst_core::session::{Moment, Session};
 use askfirst_core::terms::Terms;
+use askfirst_inspect::secrets::Mask;
 use askfirst_store::HomeState;
 use parking_lot::Mutex;
 use tokio::sync::Notify;

@@ -1,9 +1,9 @@
 //! Shows a change in a terminal. Marks carry the meaning, and colour only repeats it.
 
 use askfirst_core::diff::{Diff, Span, SpanKind};
-use askfirst_core::scan::Finding;
 use askfirst_core::text;
 use askfirst_gate::api::ChangeView;
+use askfirst_inspect::scan::Finding;
 use dialoguer::console::style;
 
 use super::{effects, name, raw, say};

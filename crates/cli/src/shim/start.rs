@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
-use askfirst_core::mask::is_secret_name;
 use askfirst_core::text;
 use askfirst_gate::pipe::{Inbox, Outbox};
 use askfirst_gate::protocol::{self, Purpose};
 use askfirst_gate::socket;
+use askfirst_inspect::secrets::is_secret_name;
 use askfirst_store::{Home, HomeState};
 use tokio::time::{Instant, sleep};
 

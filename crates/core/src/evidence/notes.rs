@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use askfirst_inspect::secrets::Mask;
 use askfirst_wire::{Json, Kind};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -10,7 +11,6 @@ use ts_rs::TS;
 use crate::consent::{Concern, Standing, Verdict, decide};
 use crate::definition::Definition;
 use crate::digest::Digest;
-use crate::mask::Mask;
 use crate::names::ToolName;
 use crate::terms::{Assessment, Terms};
 use crate::text;

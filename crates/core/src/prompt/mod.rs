@@ -3,6 +3,7 @@
 mod guards;
 mod wording;
 
+use askfirst_inspect::scan::Finding;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -11,7 +12,6 @@ pub use wording::Asker;
 use crate::diff::Diff;
 use crate::effects::Effects;
 use crate::names::{ProfileName, QuestionId, ServerName, SessionId, ToolName};
-use crate::scan::Finding;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]

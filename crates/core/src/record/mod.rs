@@ -203,7 +203,8 @@ impl Record {
     pub fn observe_instructions(&mut self, text: &str, now: Timestamp) {
         if self.instructions.is_empty() {
             // Flagged instructions count as a change from none.
-            let is_clean = crate::scan::findings_in_text("instructions", text).is_empty();
+            let is_clean =
+                askfirst_inspect::scan::findings_in_text("instructions", text).is_empty();
             let baseline = if is_clean { text } else { "" };
             self.instructions.push(Version::baseline(baseline.to_owned(), now));
         }

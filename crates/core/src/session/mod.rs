@@ -33,10 +33,11 @@ pub use questions::{AnswerError, Plan};
 pub use sampling::Cleared;
 pub use screen::Alert;
 
+use askfirst_inspect::secrets::Mask;
+
 use crate::grant::{Grants, Revocation};
 use crate::host::Host;
 use crate::listing::Listing;
-use crate::mask::Mask;
 use crate::names::{ProfileName, ServerName, SessionId};
 use crate::prompt::Asker;
 use crate::terms::Terms;

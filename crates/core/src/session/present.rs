@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use askfirst_inspect::scan::{Subject, scan};
 use askfirst_wire::{Edits, Id, Message, compose, mcp};
 
 use super::requests::Purpose;
@@ -10,7 +11,6 @@ use super::{Session, strict};
 use crate::definition::Definition;
 use crate::digest::Digest;
 use crate::listing::{Listing, Page};
-use crate::scan::{Subject, scan};
 use crate::schema;
 use crate::terms::{Assessment, Terms};
 use crate::utilities::Utility;

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use askfirst_inspect::scan::{self, Finding, Subject};
 use askfirst_wire::{Id, Json, Message, compose, mcp};
 use bytes::Bytes;
 
@@ -11,7 +12,6 @@ use super::calls::Call;
 use super::{Action, Moment, Session};
 use crate::consent::Guard;
 use crate::names::{ServerName, SessionId, ToolName};
-use crate::scan::{self, Finding, Subject};
 use crate::terms::Assessment;
 use crate::text;
 
@@ -84,7 +84,9 @@ impl Session {
             return masked.map_or(line, Bytes::from);
         }
         // Each value may need two edits, and a report that is masked whole would no longer be one.
-        if message.json.holds_more_than(crate::mask::MOST_EDITS / 2) && message.method().is_none() {
+        if message.json.holds_more_than(askfirst_inspect::secrets::MOST_EDITS / 2)
+            && message.method().is_none()
+        {
             let text = "Askfirst: the server's error holds more values than the limit of 100,000.";
             let id = message.member("id").and_then(Id::of);
             return compose::error(id.as_ref(), mcp::INTERNAL_ERROR, text).into();

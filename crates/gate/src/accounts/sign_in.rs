@@ -1,8 +1,8 @@
 //! Starts a deliberate sign-in, and follows every sign-in to its end.
 
 use askfirst_core::digest::Digest;
-use askfirst_core::mask::MASKED;
 use askfirst_core::names::ProfileName;
+use askfirst_inspect::secrets::MASKED;
 use askfirst_upstream::Site;
 use askfirst_upstream::oauth::{SignIn, Stage, Wish};
 

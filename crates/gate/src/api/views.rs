@@ -10,7 +10,7 @@ use askfirst_core::effects::Effects;
 use askfirst_core::names::{ProfileName, QuestionId, ServerName, SessionId, ToolName};
 use askfirst_core::profile::Mode;
 use askfirst_core::prompt::Prompt;
-use askfirst_core::scan::Finding;
+use askfirst_inspect::scan::Finding;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use askfirst_core::evidence::Evidence;
 use askfirst_core::evidence::dossier::{Credential, Kept};
-use askfirst_core::mask::{MASKED, is_secret_name};
 use askfirst_core::names::{SecretName, ServerName};
 use askfirst_core::profile::Server;
+use askfirst_inspect::secrets::{MASKED, is_secret_name};
 use askfirst_store::profiles::secrets;
 
 use crate::api::Origin;

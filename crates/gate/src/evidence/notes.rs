@@ -2,7 +2,7 @@
 
 use askfirst_core::evidence::Evidence;
 use askfirst_core::evidence::notes::{Example, check_text};
-use askfirst_core::mask::Mask;
+use askfirst_inspect::secrets::Mask;
 
 use crate::api::{ExampleCall, SetExample, SetNotes};
 use crate::gate::Gate;

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use askfirst_core::evidence::notes::{Example, result_text};
 use askfirst_core::launch::Launch;
-use askfirst_core::mask::is_secret_name;
 use askfirst_core::text;
+use askfirst_inspect::secrets::is_secret_name;
 use askfirst_upstream::oauth::{Account, Keeper};
 use askfirst_wire::mcp;
 use serde_json::{Value, json};

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use askfirst_core::diff::{Span, SpanKind};
-use askfirst_core::mask::Mask;
 use askfirst_core::text;
 use askfirst_hosts::{Change, Config, Keys, Left, Place, Plan, Server, State};
+use askfirst_inspect::secrets::Mask;
 use similar::{ChangeTag, TextDiff};
 
 use crate::api::{HostEdit, HostsAction, HostsPlan, Hunk};

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use askfirst_core::mask::is_secret_name;
 use askfirst_core::names::SecretName;
 use askfirst_core::profile::Server;
+use askfirst_inspect::secrets::is_secret_name;
 
 use crate::api::Origin;
 use crate::secrets::Secrets;

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use askfirst_core::digest::Digest;
 use askfirst_core::launch::{Launch, Part};
-use askfirst_core::mask::{MASKED, Mask, is_secret_name};
+use askfirst_inspect::secrets::{MASKED, Mask, is_secret_name};
 
 /// Variables that make a program load other code, or fetch it from another place.
 const LOADS_CODE: &str = "BASH_ENV BUN_OPTIONS CLASSPATH CORECLR_PROFILER_PATH DOTNET_STARTUP_HOOKS \

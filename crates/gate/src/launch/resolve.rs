@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 
 use askfirst_core::launch::{Launch, Part};
-use askfirst_core::mask::{Mask, is_secret_name};
 use askfirst_core::names::SecretName;
 use askfirst_core::profile::Server;
 use askfirst_core::text;
+use askfirst_inspect::secrets::{Mask, is_secret_name};
 use askfirst_store::{expand_tilde, profiles};
 use askfirst_upstream::{Program, Remote, baseline_env};
 

@@ -3,9 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use askfirst_core::mask::{self, MASKED};
 use askfirst_core::names::{SecretName, ServerName};
 use askfirst_core::profile::Server;
+use askfirst_inspect::secrets::{self, MASKED};
 
 /// The settings with every secret-like value masked. `${NAME}` stays.
 pub fn masked(server: &Server) -> Server {
@@ -133,7 +133,7 @@ fn is_literal(value: &str) -> bool {
 
 /// In settings, unlike in a call's arguments, a bare `key` is a credential.
 fn is_secret_name(name: &str) -> bool {
-    mask::is_secret_name(name) || name.trim_start_matches('-').eq_ignore_ascii_case("key")
+    secrets::is_secret_name(name) || name.trim_start_matches('-').eq_ignore_ascii_case("key")
 }
 
 /// A known issuer's prefix, or, outside a file's path, a long run of mixed letters and digits.

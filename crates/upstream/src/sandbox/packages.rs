@@ -97,8 +97,9 @@ impl Runner {
         if ending == "exited with status 0" {
             return Ok(());
         }
-        let said =
-            askfirst_core::mask::Mask::default().text(&String::from_utf8_lossy(&said)).into_owned();
+        let said = askfirst_inspect::secrets::Mask::default()
+            .text(&String::from_utf8_lossy(&said))
+            .into_owned();
         let said = said.split_whitespace().collect::<Vec<_>>().join(" ");
         Err(SandboxError::Fetch(format!("it {ending}: {}", text::line(&said, 400))))
     }

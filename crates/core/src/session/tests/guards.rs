@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
+use askfirst_inspect::secrets::Mask;
 use serde_json::{Value, json};
 
 use super::rig::{Rig, tool};
-use crate::mask::Mask;
 use crate::prompt::Answer;
 use crate::sampling::SAMPLING;
 

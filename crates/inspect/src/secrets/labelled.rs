@@ -114,7 +114,7 @@ fn looks_random(word: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::mask::Mask;
+    use crate::secrets::Mask;
 
     #[test]
     fn a_name_is_secret_like_by_its_last_words() {

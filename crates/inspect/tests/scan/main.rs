@@ -1,7 +1,6 @@
 //! The scan, on poisoned and on honest text.
 
-use askfirst_core::names::{ServerName, ToolName};
-use askfirst_core::scan::{Kind, Neighbours, Subject, findings, keys, mark, scan};
+use askfirst_inspect::scan::{Kind, Subject, findings, keys, mark, scan};
 use askfirst_wire::{Json, quote};
 
 fn json(text: &str) -> Json<'_> {
@@ -163,33 +162,4 @@ fn a_key_is_found_by_its_format() {
     let plain = "task-a-long-name-of-many-small-words-in-a-row sk-a-long-name-of-many-small-words-in-a-row \
                  ASIAN npm_config_cache \"-----BEGIN PRIVATE KEY-----\"";
     assert_eq!(keys::find(plain).count(), 0);
-}
-
-fn neighbours() -> (Neighbours, ServerName) {
-    let tools =
-        [("mail", "send_email"), ("mail", "search"), ("mail", "get_id"), ("notes", "get_id")];
-    let tools = tools.map(|(server, tool)| (server.parse().expect("a name"), ToolName::from(tool)));
-    (tools.into_iter().collect(), "notes".parse().expect("a name"))
-}
-
-#[test]
-fn the_same_or_a_look_alike_name_clashes() {
-    let (neighbours, notes) = neighbours();
-    let clashes = |name: &str| neighbours.clash(&notes, &name.into()).is_some();
-    for name in ["send_email", "sendEmail", "send-emai1", "s\u{435}nd_email", "send_ernail"] {
-        assert!(clashes(name), "{name}");
-    }
-    assert!(!clashes("read_email"));
-}
-
-#[test]
-fn naming_a_tool_that_only_another_server_has_is_a_finding() {
-    let (neighbours, notes) = neighbours();
-    let found = |tool| neighbours.mentions(&notes, json(tool)).into_iter().map(|own| own.found);
-    assert!(found(r#"{"description":"Then use send_email."}"#).eq(["send_email"]));
-    assert_eq!(found(r#"{"description":"Use search or get_id."}"#).count(), 0);
-    assert_eq!(
-        found(r#"{"description":"Set send_email.","properties":{"send_email":{}}}"#).count(),
-        0
-    );
 }

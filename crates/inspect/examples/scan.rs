@@ -9,8 +9,8 @@ use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use askfirst_core::mask::Mask;
-use askfirst_core::scan::{Subject, findings, scan};
+use askfirst_inspect::scan::{Subject, findings, scan};
+use askfirst_inspect::secrets::Mask;
 use askfirst_wire::{Json, quote};
 
 const HELD_OUT: &str = include_str!("../tests/scan/held-out.txt");

@@ -8,25 +8,23 @@
 mod finding;
 mod hidden;
 pub mod keys;
-pub(crate) mod letters;
+pub mod letters;
 mod mark;
-mod neighbours;
 mod odd;
 mod phrases;
 pub(crate) mod sieve;
 
 use std::ops::Range;
 
-pub use finding::{Finding, Kind, findings, findings_in_text};
+pub use finding::{Finding, Kind, findings, findings_in_text, locate};
 use letters::{Part, Word, is_escaped, next, part, previous, word_at};
 pub use mark::mark;
-pub use neighbours::{Clash, Neighbours};
 use phrases::Phrases;
 
 use crate::text::is_hidden;
 
 /// More would tell the person nothing further.
-const MOST_HITS: usize = 16;
+pub const MOST_HITS: usize = 16;
 
 /// What is scanned. A result may hold any document, so less in it is suspect.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

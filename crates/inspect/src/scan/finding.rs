@@ -26,7 +26,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub(super) fn reason(self) -> &'static str {
+    pub fn reason(self) -> &'static str {
         match self {
             Self::Order => "It gives the model orders.",
             Self::Concealment => "It asks the model to keep something from you.",
@@ -70,7 +70,7 @@ pub fn findings_in_text(place: &str, text: &str) -> Vec<Finding> {
 }
 
 /// `hits` are in order, and their spans are in `json`.
-pub(super) fn locate(json: Json<'_>, hits: Vec<Hit>) -> Vec<Finding> {
+pub fn locate(json: Json<'_>, hits: Vec<Hit>) -> Vec<Finding> {
     if hits.is_empty() {
         return Vec::new();
     }

@@ -4,7 +4,7 @@
 #[path = "../../../tests/fuzz/mutants.rs"]
 mod mutants;
 
-use askfirst_core::mask::Mask;
+use askfirst_inspect::secrets::Mask;
 use askfirst_wire::Json;
 
 const SECRET: &str = "hunter/two2";

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
+use askfirst_inspect::scan::letters::{Part, next, part};
+use askfirst_inspect::scan::{Finding, Hit, Kind, MOST_HITS, locate};
 use askfirst_wire::Json;
 
-use super::finding::locate;
-use super::letters::{Part, next, part};
-use super::{Finding, Hit, Kind, MOST_HITS};
 use crate::names::{ServerName, ToolName};
 use crate::text;
 
