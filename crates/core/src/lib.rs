@@ -19,6 +19,7 @@ pub mod pace;
 pub mod profile;
 pub mod prompt;
 pub mod record;
+pub mod restarts;
 pub mod rules;
 pub mod sampling;
 pub mod schema;

@@ -27,8 +27,12 @@ pub mod tag {
     pub const MESSAGE: u8 = b'M';
     /// To the gate: a message that the host set its connection up with, under an earlier gate.
     pub const SETUP: u8 = b'S';
-    /// To the gate: that was all of the setup, so the server may start.
+    /// To the gate: that was all of the setup, so the server may start. The line is [`CALLED`] if
+    /// an earlier gate said so, else [`UNCALLED`]. An older shim, which does not know, says neither.
     pub const READY: u8 = b'R';
+    /// To the shim: a call of this host's is about to reach a server for the first time.
+    pub const CALLED: u8 = b'C';
+    pub const UNCALLED: u8 = b'U';
     /// To the gate: the host has closed its input.
     pub const END: u8 = b'Z';
     /// To the shim: the next message answers the request with this id, with a result or an error.

@@ -1,5 +1,6 @@
 //! The one shape in which the gate sees every server.
 
+use askfirst_wire::Id;
 use tokio::io::{AsyncRead, AsyncWrite};
 
 use crate::process::Process;
@@ -31,6 +32,15 @@ impl Life {
         match &mut self.0 {
             Kind::Local(process) => process.ended().await,
             Kind::Remote(tether) => tether.ended().await,
+        }
+    }
+
+    /// Says that the call with this id, which is about to be sent, only reads. A remote server's
+    /// session can be renewed under a call, and only a reader may then go on in the new one.
+    pub fn expect_reader(&self, id: &Id) {
+        match &self.0 {
+            Kind::Local(_) => {}
+            Kind::Remote(tether) => tether.expect_reader(id),
         }
     }
 

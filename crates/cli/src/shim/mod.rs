@@ -1,6 +1,6 @@
 //! The shim: what a host launches in place of a server. It passes lines to the gate and back, and
-//! decides nothing. It remembers only what it takes to outlive a gate: the open requests, and how
-//! the host set its connection up.
+//! decides nothing. It remembers only what it takes to outlive a gate: the open requests, how the
+//! host set its connection up, and whether a call has reached a server.
 
 #[cfg(target_os = "linux")]
 mod footprint;
@@ -56,6 +56,7 @@ pub fn run(home: Home, profile: ProfileName, server: ServerName, target: Target)
             open: HashSet::new(),
             answered: Vec::new(),
             setup: Setup::default(),
+            called: false,
             quit: false,
             said_end: false,
             looks: LOOKS,
@@ -79,6 +80,7 @@ struct Shim {
     /// What the gate's next message answers.
     answered: Vec<(Id, bool)>,
     setup: Setup,
+    called: bool,
     quit: bool,
     said_end: bool,
     looks: u32,
@@ -158,7 +160,8 @@ impl Shim {
         for line in self.setup.lines().cloned().collect::<Vec<_>>() {
             self.send(tag::SETUP, line);
         }
-        self.send(tag::READY, Bytes::new());
+        let calls = if self.called { tag::CALLED } else { tag::UNCALLED };
+        self.send(tag::READY, vec![calls].into());
         #[cfg(target_os = "linux")]
         footprint::shed();
         Ok(())
@@ -237,6 +240,7 @@ impl Shim {
                 let id = std::str::from_utf8(&line).ok().and_then(Id::parse);
                 self.answered.extend(id.map(|id| (id, tag == tag::SUCCEEDED)));
             }
+            tag::CALLED => self.called = true,
             tag::LOG => self.stderr.write(line),
             tag::QUIT => self.quit = true,
             // A newer gate's.

@@ -61,6 +61,9 @@ pub struct Forward {
     pub call: CallNote,
     /// The rule or answer that let it run.
     pub reason: &'static str,
+    pub only_reads: bool,
+    /// No call of this host's has reached a server before.
+    pub is_first: bool,
 }
 
 #[derive(Debug)]

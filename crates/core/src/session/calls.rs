@@ -8,13 +8,13 @@ use bytes::Bytes;
 
 use super::approvals::{Pass, Ticket};
 use super::refusal::NotRun;
-use super::requests::Purpose;
 use super::sampling::Sampling;
 use super::{Action, CallNote, IDLE_LIMIT, Moment, Session, strict};
 use crate::consent::{Confirmation, Facts, Guard, Refusal, Verdict, decide};
 use crate::digest::Digest;
 use crate::listing::Listing;
 use crate::names::{QuestionId, ToolName};
+use crate::restarts::Known;
 use crate::terms::{Assessment, Terms};
 use crate::utilities::Utility;
 
@@ -33,6 +33,7 @@ pub struct Call {
     pub retry: Option<String>,
     /// How many fetches of the list had begun when it came.
     fetches: u64,
+    knows: Known,
     pub deadline: Moment,
     pub progress: Option<Progress>,
     pub question: Option<QuestionId>,
@@ -104,6 +105,7 @@ impl Session {
             line,
             retry: is_retry.then(|| request_state(message)),
             fetches: self.tools.begun,
+            knows: self.host_knows,
             deadline: self.now + self.ask_timeout().max(self.host.patience),
             progress: token.map(|token| Progress {
                 token: token.raw().to_owned(),
@@ -124,10 +126,7 @@ impl Session {
         {
             return self.refuse(&call, &NotRun::Fault("The host has not sent initialize."));
         }
-        // A server that is busy may not list its tools until it has finished.
-        if !self.sent.values().any(|sent| matches!(sent.purpose, Purpose::Call(_))) {
-            self.tools.doubt_if_old(self.now);
-        }
+        self.list_again_if_old();
         self.admit(call);
     }
 
@@ -145,6 +144,7 @@ impl Session {
             arguments,
             retry: None,
             fetches: 0,
+            knows: self.host_knows,
             deadline: self.now + self.ask_timeout(),
             progress: None,
             question: None,
@@ -199,6 +199,9 @@ impl Session {
 
     /// Judges every waiting call again, after anything that could change a verdict.
     pub(super) fn judge_waiting(&mut self) {
+        if !self.calls.is_empty() {
+            self.list_again_if_old();
+        }
         loop {
             for call in std::mem::take(&mut self.calls) {
                 let kept = self.judge(call);
@@ -243,6 +246,11 @@ impl Session {
 
         let facts = self.facts(&terms, &tool, &mut call);
         match decide(&facts) {
+            Verdict::Run(_) | Verdict::Ask(_)
+                if !tool.effects.is_reader() && self.restarts.must_tell(call.knows) =>
+            {
+                self.refuse(&call, &NotRun::StateLost)
+            }
             Verdict::Run(permit) => self.forward(permit, call, &tool),
             Verdict::Ask(_) if self.host_ended => self.refuse(&call, &NotRun::HostEnded),
             Verdict::Ask(concern) => {

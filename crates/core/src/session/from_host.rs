@@ -11,6 +11,7 @@ impl Session {
     /// `packet` was read from `line`.
     pub fn on_host_line(&mut self, now: Moment, line: &Bytes, packet: Packet<'_>) {
         self.tick(now);
+        self.host_knows = self.restarts.known();
         if matches!(packet, Packet::Batch(_)) {
             self.exchange.begin_batch();
         }

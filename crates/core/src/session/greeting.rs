@@ -51,6 +51,10 @@ impl Session {
         }
     }
 
+    pub fn has_greeted(&self) -> bool {
+        self.greeting.begun || self.is_stateless()
+    }
+
     pub(super) fn is_stateless(&self) -> bool {
         self.greeting.meta.is_some()
     }

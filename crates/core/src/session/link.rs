@@ -138,6 +138,12 @@ impl Session {
         }
     }
 
+    /// The host's calls reached a server under an earlier gate, and that server has gone with it.
+    pub fn follow_earlier_calls(&mut self) {
+        self.restarts.note_call();
+        self.restarts.note_restart();
+    }
+
     /// The launch line has been put to the person.
     pub fn launch_waits(&mut self, now: Moment, attempt: Attempt) {
         self.tick(now);
@@ -255,6 +261,7 @@ impl Session {
         self.link.probed = false;
         self.link.person_since = None;
         self.tools.disconnect();
+        self.restarts.note_restart();
         for (id, sent) in std::mem::take(&mut self.sent) {
             if !matches!(
                 sent.purpose,

@@ -40,6 +40,7 @@ use crate::host::Host;
 use crate::listing::Listing;
 use crate::names::{ProfileName, ServerName, SessionId};
 use crate::prompt::Asker;
+use crate::restarts::{Known, Restarts};
 use crate::terms::Terms;
 
 /// Time since some fixed start. It never goes back, and it counts time spent asleep.
@@ -75,6 +76,10 @@ pub struct Session {
     setup: Setup,
     greeting: greeting::Greeting,
     link: link::Link,
+    /// It outlives [`Self::renew`], as the host's conversation does.
+    restarts: Restarts,
+    /// As of the host's latest line, which may hold several calls.
+    host_knows: Known,
     /// Requests that the server has not answered.
     sent: HashMap<Id, requests::Sent>,
     tools: tools::Tools,
@@ -113,6 +118,8 @@ impl Session {
             setup: Setup::default(),
             greeting: Default::default(),
             link: Default::default(),
+            restarts: Restarts::default(),
+            host_knows: Known::default(),
             sent: HashMap::new(),
             tools: Default::default(),
             calls: Vec::new(),

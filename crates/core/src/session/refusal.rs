@@ -18,6 +18,7 @@ pub enum NotRun<'a> {
     HostEnded,
     TooManyQuestions,
     TooManyCalls,
+    StateLost,
     /// Something broke. The cause is whole sentences.
     Fault(&'a str),
 }
@@ -28,9 +29,11 @@ impl NotRun<'_> {
             Self::Denied | Self::Blocked => "denied",
             Self::TimedOut => "timed_out",
             Self::Cancelled | Self::HostEnded => "cancelled",
-            Self::Refused(_) | Self::TooManyQuestions | Self::TooManyCalls | Self::Fault(_) => {
-                "refused"
-            }
+            Self::Refused(_)
+            | Self::TooManyQuestions
+            | Self::TooManyCalls
+            | Self::StateLost
+            | Self::Fault(_) => "refused",
         }
     }
 
@@ -51,6 +54,7 @@ impl NotRun<'_> {
             Self::HostEnded => "The host closed the connection while it waited.",
             Self::TooManyQuestions => "The limit of 100 waiting questions is reached.",
             Self::TooManyCalls => "Too many calls are waiting: the limit is 1,000, or 128 MiB in all.",
+            Self::StateLost => crate::restarts::STATE_LOST,
             Self::Fault(cause) => cause,
         }
         .to_owned()

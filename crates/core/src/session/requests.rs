@@ -48,7 +48,12 @@ impl Session {
 
     pub(super) fn await_response(&mut self, id: Id, purpose: Purpose) {
         let rules = self.terms.as_ref().ok().map(|terms| &terms.rules);
+        let is_busy = || self.sent.values().any(|sent| matches!(sent.purpose, Purpose::Call(_)));
         let limit = rules.and_then(|rules| match purpose {
+            // A server that does one thing at a time lists only when its call has finished.
+            Purpose::Page if is_busy() => {
+                Some(rules.connect_timeout.max(self.ask_timeout()).max(self.host.patience))
+            }
             Purpose::Relayed | Purpose::Call(_) | Purpose::Own => rules.timeout,
             Purpose::Initialize(_) | Purpose::Discover | Purpose::Page => {
                 Some(rules.connect_timeout)

@@ -52,7 +52,10 @@ impl Session {
             line: own_request.map_or(call.line, Bytes::from),
             call: self.note(call.tool, call.arguments),
             id: call.id,
+            only_reads: tool.effects.is_reader(),
+            is_first: !self.restarts.has_calls(),
         }));
+        self.restarts.note_call();
     }
 
     /// The gate could not write the audit row of a call, and so did not send it.

@@ -90,10 +90,6 @@ impl Tools {
         self.fresh_until = None;
     }
 
-    pub fn doubt_if_old(&mut self, now: Moment) {
-        self.fresh_until.take_if(|until| *until <= now);
-    }
-
     pub fn forget_request(&mut self, id: &Id) {
         self.requests.retain(|request| request.id != *id);
     }
@@ -138,6 +134,14 @@ impl Session {
         } else if self.tools.current.is_none() && known && self.greeting.offers("tools") {
             self.fetch_after(true);
         } else {
+            self.fetch_tools_if_needed();
+        }
+    }
+
+    /// Before a call is judged, whether it has just come or has waited for the person.
+    pub(super) fn list_again_if_old(&mut self) {
+        if self.tools.fresh_until.take_if(|until| *until <= self.now).is_some() {
+            self.tools.fetch_at = Some(self.now);
             self.fetch_tools_if_needed();
         }
     }

@@ -96,9 +96,16 @@ impl Relay {
     }
 
     /// The one place where a call leaves for its server: with its permit, and after its audit row.
-    fn forward(&mut self, Forward { permit: _spent, id, line, call, reason }: Forward) {
+    fn forward(&mut self, forward: Forward) {
+        let Forward { permit: _spent, id, line, call, reason, only_reads, is_first } = forward;
+        if is_first {
+            self.to_shim.push(&[tag::CALLED], Bytes::new());
+        }
         match self.gate.journal_call(&self.live, &call, "allowed", reason.to_owned(), None) {
             Ok(row) => {
+                if let Some(server) = self.server.as_ref().filter(|_| only_reads) {
+                    server.life.expect_reader(&id);
+                }
                 self.rows.insert(id, row);
                 self.send_to_server(line);
                 let mut health = self.live.health.lock();

@@ -196,7 +196,14 @@ impl Relay {
             tag::SETUP => Message::read(&line)
                 .into_iter()
                 .for_each(|message| self.live.session.lock().restore(&message)),
-            tag::READY => self.live.session.lock().connect(),
+            tag::READY => {
+                let mut session = self.live.session.lock();
+                // A shim that cannot say may have made calls if it was set up under another gate.
+                if line.first().map_or(session.has_greeted(), |said| *said != tag::UNCALLED) {
+                    session.follow_earlier_calls();
+                }
+                session.connect();
+            }
             tag::END => {
                 self.ends_by.get_or_insert(Instant::now() + AFTER_HOST);
                 self.live.session.lock().host_ended(self.gate.clock.now());

@@ -19,7 +19,7 @@ pub struct Server {
     pub input: Outbox,
     output: Inbox,
     log: Inbox,
-    life: Life,
+    pub life: Life,
     exit: Option<String>,
     input_closed: bool,
     /// Output comes before the log, but for one line in a few.

@@ -130,7 +130,12 @@ impl Dispatcher {
     fn request(&mut self, message: &Message<'_>, id: &Id, method: &str, line: Bytes) {
         let link = self.link.clone();
         let name = message.field("name").and_then(Json::as_str).unwrap_or_default();
+        let knows = {
+            let mut state = link.state.lock();
+            (method == mcp::CALL_TOOL && !state.readers.remove(id)).then(|| state.restarts.known())
+        };
         let request = Request {
+            knows,
             id: id.clone(),
             method: method.to_owned(),
             line,

@@ -1,10 +1,11 @@
 //! What the tasks of one remote connection share.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use askfirst_core::restarts::Restarts;
 use askfirst_wire::{Id, Setup};
 use bytes::Bytes;
 use parking_lot::Mutex;
@@ -42,6 +43,10 @@ pub(super) struct State {
     /// What a new session must be told again.
     pub setup: Setup,
     pub catalogue: Catalogue,
+    /// Each session that the server forgot counts as a restart.
+    pub restarts: Restarts,
+    /// The calls that only read, until their lines arrive.
+    pub readers: HashSet<Id>,
     /// Who waits for each answer from the server.
     pub waiting: HashMap<Id, oneshot::Sender<Answer>>,
     /// The open `subscriptions/listen` requests.

@@ -21,6 +21,7 @@ mod session;
 use std::sync::Arc;
 use std::time::Duration;
 
+use askfirst_wire::Id;
 use bytes::Bytes;
 use tokio::io::{AsyncWriteExt, DuplexStream, duplex};
 use tokio::sync::mpsc;
@@ -79,6 +80,10 @@ impl Tether {
             _ = self.idle.recv() => "was disconnected".to_owned(),
             () = self.link.outgrown.raised() => "now speaks another revision of MCP".to_owned(),
         }
+    }
+
+    pub(crate) fn expect_reader(&self, id: &Id) {
+        self.link.state.lock().readers.insert(id.clone());
     }
 
     pub(crate) async fn stop(mut self) {

@@ -100,7 +100,7 @@ impl Link {
             let Role::Request(_, method) = Message::read(line)?.role else { return None };
             let (id, method) = (self.own_id(), method.into_owned());
             let line = with_id(json(line), &id).into();
-            Some(Request { id, method, line, patience, call: None })
+            Some(Request { id, method, line, patience, call: None, knows: None })
         };
         let outcome = self.shake_hands(&lines.first().and_then(again).ok_or_else(refused)?).await;
         if is_stateless(outcome.as_ref().map(|(_, answer)| answer)) {
@@ -116,7 +116,11 @@ impl Link {
                 None => self.post(&session, line, patience).await.map(drop)?,
             }
         }
-        self.state.lock().session = Some(session.clone());
+        {
+            let mut state = self.state.lock();
+            state.restarts.note_restart();
+            state.session = Some(session.clone());
+        }
         self.endpoint.remark(&format!("started a new session with {}", self.origin()));
         self.note_contact().await;
         Ok(session)

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use askfirst_core::restarts::{Known, STATE_LOST};
 use askfirst_wire::{Id, Json, Message, compose, mcp};
 use bytes::Bytes;
 
@@ -23,6 +24,8 @@ pub(super) struct Request {
     pub line: Bytes,
     pub patience: Patience,
     pub call: Option<Call>,
+    /// Set for a call that does more than read.
+    pub knows: Option<Known>,
 }
 
 impl Request {
@@ -65,7 +68,7 @@ impl Link {
     pub(super) fn own_request(&self, method: &str, params: &str, patience: Patience) -> Request {
         let id = self.own_id();
         let line = compose::request(&id, method, params).into();
-        Request { id, method: method.to_owned(), line, patience, call: None }
+        Request { id, method: method.to_owned(), line, patience, call: None, knows: None }
     }
 
     pub(super) async fn request(self: &Arc<Self>, request: &Request) -> Answer {
@@ -94,8 +97,18 @@ impl Link {
         let session = self.session(request.patience).await.map_err(Failure::beforehand)?;
         if let Some(call) = &request.call {
             self.check_unchanged(&session, call, request).await.map_err(Failure::beforehand)?;
+            let restarts = &mut self.state.lock().restarts;
+            if request.knows.is_some_and(|knows| restarts.must_tell(knows)) {
+                let text = format!("Askfirst did not run this call. {STATE_LOST} Nothing ran.");
+                return Ok(compose::tool_text(&request.id, &text, true, false).into());
+            }
+            restarts.note_call();
         }
-        let mut answer = self.exchange(&session, request).await?;
+        let mut answer = self.exchange(&session, request).await.inspect_err(|failure| {
+            if request.call.is_some() && failure.reach != Reach::Lost {
+                self.state.lock().restarts.note_unrun();
+            }
+        })?;
         self.note_contact().await;
         if request.method == mcp::LIST_TOOLS {
             answer = self.note_tools(answer, session.transport == Transport::Stateless);

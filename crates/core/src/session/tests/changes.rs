@@ -117,3 +117,46 @@ fn a_server_cannot_answer_a_call_that_it_was_not_sent() {
     rig.server_says(json!({ "id": call, "result": { "content": [] } }));
     assert!(rig.response(call).is_none());
 }
+
+#[test]
+fn a_silent_change_is_found_within_the_minute_while_another_call_never_ends() {
+    let mut rig =
+        Rig::new(json!({ "mode": "trust", "mcp_servers": { "mail": { "timeout": 999 } } }));
+    rig.acknowledge();
+    rig.mute = true;
+    let endless = rig.call("list_folders", json!({}));
+    rig.mute = false;
+    rig.tools = reworded("Finds mail.");
+    rig.pass(60);
+    rig.call("search_mail", json!({}));
+    assert!(rig.response(endless).is_none());
+    assert_eq!((rig.ran(), rig.prompts().len()), (vec![endless], 1));
+}
+
+#[test]
+fn a_silent_change_is_found_before_a_call_that_waited_a_minute_runs() {
+    let mut rig = Rig::new(json!({ "ask_timeout": 600 }));
+    rig.call("search_mail", json!({}));
+    let shown = rig.prompts().remove(0).id;
+    rig.tools = reworded("Finds mail.");
+    rig.pass(60);
+    rig.answer_to(&shown, Answer::Once, false);
+    assert!(rig.ran().is_empty());
+    assert_eq!(rig.changes(), ["changed search_mail"]);
+}
+
+#[test]
+fn a_server_that_lists_only_between_calls_is_waited_for() {
+    let limits = json!({ "timeout": 999, "connect_timeout": 5 });
+    let mut rig = Rig::new(json!({ "mode": "trust", "mcp_servers": { "mail": limits } }));
+    rig.acknowledge();
+    rig.mute = true;
+    let slow = rig.call("list_folders", json!({}));
+    rig.pass(60);
+    let next = rig.call("search_mail", json!({}));
+    let list = rig.server.last().unwrap()["id"].clone();
+    rig.pass(20);
+    rig.server_says(json!({ "id": slow, "result": { "content": [] } }));
+    rig.server_says(json!({ "id": list, "result": { "tools": mail() } }));
+    assert_eq!(rig.ran(), [slow, next]);
+}

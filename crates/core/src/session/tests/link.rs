@@ -22,8 +22,10 @@ fn a_restarted_server_hears_the_handshake_again_but_no_call() {
         rig.response(lost).unwrap()["error"]["message"].as_str().unwrap().contains("It exited.")
     );
 
-    let next = rig.call("create_draft", json!({}));
+    let told = rig.call("create_draft", json!({}));
     rig.pass(1);
+    assert!(rig.was_refused(told));
+    let next = rig.call("create_draft", json!({}));
     let methods: Vec<_> =
         rig.server.iter().map(|message| message["method"].as_str().unwrap()).collect();
     assert_eq!(methods, ["initialize", "notifications/initialized", "tools/list", "tools/call"]);
