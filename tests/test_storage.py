@@ -83,7 +83,6 @@ def test_a_first_run_with_no_keyring_uses_a_file_and_says_so(bus, home, server):
     del home.env["ASKFIRST_STORE"]
     home.env["DBUS_SESSION_BUS_ADDRESS"] = bus.address
     remember(home, server)
-    bus.start()
     home.serve()
     assert home.json("status")["store"] == "file"
     assert "file" in home.run("status").stdout

@@ -15,14 +15,19 @@ BUS = """<busconfig><type>session</type><listen>unix:path={path}</listen>
 <policy context="default">
 <allow send_destination="*" eavesdrop="true"/><allow eavesdrop="true"/><allow own="*"/>
 </policy></busconfig>"""
+EMPTY = "[keyring]\ndisplay-name=login\nctime=0\nmtime=0\nlock-on-idle=false\nlock-after=false\n"
 SERVICE = "org.freedesktop.secrets"
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 class Keyring:
-    """The bus runs from the start; the keyring runs between `start` and `stop`."""
+    """The bus runs from the start; the keyring runs between `start` and `stop`.
 
-    def __init__(self):
+    With no password, as automatic login leaves it, it is kept in a plain key file.
+    """
+
+    def __init__(self, password="test"):
+        self._password = password
         self._folder = Path(tempfile.mkdtemp(prefix="keyring-"))
         self.address = f"unix:path={self._folder}/bus"
         self._env = {
@@ -31,6 +36,10 @@ class Keyring:
             "XDG_RUNTIME_DIR": str(self._folder),
             "DBUS_SESSION_BUS_ADDRESS": self.address,
         }
+        self.file = self._folder / ".local/share/keyrings/login.keyring"
+        if not password:
+            self.file.parent.mkdir(parents=True)
+            self.file.write_text(EMPTY)
         config = self._folder / "bus.conf"
         config.write_text(BUS.format(path=self._folder / "bus"))
         command = ["dbus-daemon", "--nofork", f"--config-file={config}"]
@@ -41,7 +50,7 @@ class Keyring:
     def start(self):
         command = ["gnome-keyring-daemon", "--foreground", "--components=secrets", "--unlock"]
         self._daemon = subprocess.Popen(command, env=self._env, stdin=subprocess.PIPE, **QUIET)
-        self._daemon.stdin.write(b"test")
+        self._daemon.stdin.write(self._password.encode())
         self._daemon.stdin.close()
         self._run("gdbus", "wait", "--session", "--timeout", str(DEADLINE), SERVICE)
 
@@ -50,6 +59,11 @@ class Keyring:
             self._daemon.terminate()
             self._daemon.wait(DEADLINE)
             self._daemon = None
+
+    def restart(self):
+        """As at the next login, it reads its file again."""
+        self.stop()
+        self.start()
 
     @contextlib.contextmanager
     def frozen(self, then_crash=False):

@@ -10,7 +10,7 @@ use askfirst_core::names::{ProfileName, ServerName};
 use askfirst_core::profile::{Profile, Sandbox, Server};
 use askfirst_core::rules::Rules;
 use askfirst_inspect::secrets::Mask;
-use askfirst_store::{Stamp, profiles};
+use askfirst_store::{Stamp, StoreError, Vault, profiles};
 use notify::Watcher as _;
 use similar::{ChangeTag, TextDiff};
 
@@ -101,7 +101,7 @@ impl Gate {
     /// For what must work while the file has a mistake in it.
     pub(crate) fn check_profile_exists(&self, name: &ProfileName) -> Result<(), String> {
         match profiles::read(&self.home, name) {
-            Err(missing @ askfirst_store::StoreError::NoProfile { .. }) => Err(missing.to_string()),
+            Err(missing @ StoreError::NoProfile { .. }) => Err(missing.to_string()),
             Ok(_) | Err(_) => Ok(()),
         }
     }
@@ -173,12 +173,7 @@ impl Gate {
         let text = profiles::read(&self.home, name).map_err(|error| error.to_string())?;
         let profile = parse(&text)?;
         if self.person_rules()? {
-            let stored =
-                self.vault.get(&accepted_entry(name)).map_err(|error| error.to_string())?;
-            let before = stored
-                .as_deref()
-                .and_then(|stored| stored.strip_prefix(ACCEPTED_FORMAT))
-                .unwrap_or_default();
+            let before = &*accepted_text(&self.vault, name).map_err(|error| error.to_string())?;
             let accepted = parse(before).unwrap_or_default();
             let widens = accepted.widenings(&profile);
             if !widens.is_empty() {
@@ -198,6 +193,9 @@ impl Gate {
 
     pub(crate) fn store_accepted(&self, name: &ProfileName, text: &str) -> Result<(), String> {
         let entry = accepted_entry(name);
+        if let Err(newer @ StoreError::Newer { .. }) = accepted_text(&self.vault, name) {
+            return Err(newer.to_string());
+        }
         let stored = match text {
             "" => self.vault.delete(&entry),
             text => self.vault.set(&entry, &format!("{ACCEPTED_FORMAT}{text}")),
@@ -257,6 +255,18 @@ impl Gate {
 
 fn accepted_entry(name: &ProfileName) -> String {
     format!("profile/{name}")
+}
+
+/// Empty if nothing was accepted, or if the entry has no version line.
+fn accepted_text(vault: &Vault, name: &ProfileName) -> Result<String, StoreError> {
+    let entry = accepted_entry(name);
+    let stored = vault.get(&entry)?.unwrap_or_default();
+    match stored.lines().next().and_then(|line| line.parse().ok()) {
+        Some(found @ 2..) => {
+            Err(StoreError::Newer { what: format!("The keyring's entry \"{entry}\""), found })
+        }
+        Some(_) | None => Ok(stored.strip_prefix(ACCEPTED_FORMAT).unwrap_or_default().to_owned()),
+    }
 }
 
 fn line_diff(before: &str, after: &str) -> Vec<Span> {

@@ -34,6 +34,11 @@ impl Home {
             })
     }
 
+    /// A place where a home was. Nothing is made.
+    pub(crate) fn former(path: &str) -> Self {
+        Self(Path::new(path).into())
+    }
+
     pub fn path(&self) -> &Path {
         &self.0
     }

@@ -78,7 +78,7 @@ fn a_keyring_home_refuses_while_its_keyring_is_locked_or_gone_and_then_recovers(
 
     let service = Service::start();
     let (home, long) = (vault(&directory, "home"), "€".repeat(3000));
-    assert_eq!((home.kind(), vault(&directory, "before").kind()), (Ok("keyring"), Ok("file")));
+    assert_eq!((home.kind(), vault(&directory, "before").kind()), (Ok("keyring"), Ok("keyring")));
     home.set("key", &long).unwrap();
     assert_eq!(home.get("key"), Ok(Some(long.clone())));
     assert_eq!(vault(&directory, "other").get("key"), Ok(None));

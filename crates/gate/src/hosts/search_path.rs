@@ -29,7 +29,9 @@ impl Gate {
     pub(crate) fn note_search_path(&self, Connect { profile, server, origin, .. }: &Connect) {
         let file = self.search_path_file(profile, server);
         let note = format!("{FORMAT}{}", origin.variable("PATH").unwrap_or_default());
-        if fs::read_to_string(&file).ok().as_ref() != Some(&note) {
+        let before = fs::read_to_string(&file).unwrap_or_default();
+        let version = before.lines().next().and_then(|line| line.parse::<u64>().ok());
+        if before != note && version.is_none_or(|version| version <= 1) {
             let _ = askfirst_store::write_private(&file, note);
         }
     }

@@ -2,17 +2,28 @@
 
 use std::sync::Arc;
 
-use keyring_core::{CredentialStore, Error};
+use keyring_core::{CredentialStore, Entry, Error};
 
 /// Under the user's directory. `XDG_DATA_HOME` is ignored, as some hosts withhold it.
 pub(crate) const DEFAULT_HOME: &str = ".local/share/askfirst";
+/// Under the user's directory, and outside every home.
+pub(crate) const KEYRING_HOMES: &str = ".local/state/askfirst/keyring-homes";
 
 pub(crate) fn connect_keyring() -> Result<Arc<CredentialStore>, Error> {
     Ok(zbus_secret_service_keyring_store::Store::new()?)
+}
+
+pub(crate) fn entries_of(store: &CredentialStore, service: &str) -> Result<Vec<Entry>, Error> {
+    store.search(&[("service", service)].into())
 }
 
 /// Whether the service runs but has no default collection, as on a machine with no desktop.
 pub(crate) fn means_no_keyring(error: &Error) -> bool {
     matches!(error, Error::NoStorageAccess(cause)
         if matches!(cause.downcast_ref(), Some(secret_service::Error::NoResult)))
+}
+
+/// Whether an entry was found, and then not unlocked.
+pub(crate) fn means_locked(error: &Error) -> bool {
+    matches!(error, Error::NoStorageAccess(_)) && !means_no_keyring(error)
 }

@@ -2,16 +2,28 @@
 
 use std::sync::Arc;
 
-use keyring_core::{CredentialStore, Error};
+use keyring_core::{CredentialStore, Entry, Error};
 
 /// Under the user's directory.
 pub(crate) const DEFAULT_HOME: &str = "Library/Application Support/Askfirst";
+/// Under the user's directory, and outside every home.
+pub(crate) const KEYRING_HOMES: &str = "Library/Application Support/Askfirst keyring homes";
 
 pub(crate) fn connect_keyring() -> Result<Arc<CredentialStore>, Error> {
     Ok(apple_native_keyring_store::keychain::Store::new()?)
 }
 
+pub(crate) fn entries_of(store: &CredentialStore, service: &str) -> Result<Vec<Entry>, Error> {
+    store.search(&[("service", service)].into())
+}
+
 /// Every account has a keychain, so a failure means that it is locked.
 pub(crate) fn means_no_keyring(_: &Error) -> bool {
+    false
+}
+
+/// Whether an entry was found, and then not unlocked. The keychain does not tell that from a
+/// keychain that cannot be opened.
+pub(crate) fn means_locked(_: &Error) -> bool {
     false
 }

@@ -6,18 +6,28 @@ use std::os::windows::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use keyring_core::{CredentialStore, Error};
+use keyring_core::{CredentialStore, Entry, Error};
 
 /// Under the user's directory. `LOCALAPPDATA` is ignored, as some hosts withhold it.
 pub(crate) const DEFAULT_HOME: &str = r"AppData\Local\Askfirst";
+/// Under the user's directory, and outside every home.
+pub(crate) const KEYRING_HOMES: &str = r"AppData\Local\Askfirst keyring homes";
 
 pub(crate) fn connect_keyring() -> Result<Arc<CredentialStore>, Error> {
     Ok(windows_native_keyring_store::Store::new()?)
 }
 
+pub(crate) fn entries_of(store: &CredentialStore, service: &str) -> Result<Vec<Entry>, Error> {
+    store.search(&[("pattern", service)].into())
+}
+
 /// The Credential Manager has no lock: it denies access only to a logon that has no credentials.
 pub(crate) fn means_no_keyring(error: &Error) -> bool {
     matches!(error, Error::NoStorageAccess(_))
+}
+
+pub(crate) fn means_locked(_: &Error) -> bool {
+    false
 }
 
 /// Without the `\\?\` before a drive letter, which hosts' configs and people do not expect.

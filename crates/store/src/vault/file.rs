@@ -35,6 +35,18 @@ impl VaultFile {
         files::write_private(&self.0, files::to_versioned(&content)).map_err(as_keyring_error)
     }
 
+    pub(super) fn exists(&self) -> bool {
+        !files::is_missing(&self.0)
+    }
+
+    pub(super) fn entries(&self) -> Result<BTreeMap<String, String>> {
+        Ok(self.read()?.entries)
+    }
+
+    pub(super) fn delete(&self) -> Result<()> {
+        std::fs::remove_file(&self.0).map_err(|error| StoreError::unwritable(&self.0, &error))
+    }
+
     fn read(&self) -> Result<Content> {
         Ok(files::read_versioned(&self.0).map_err(as_keyring_error)?.unwrap_or_default())
     }

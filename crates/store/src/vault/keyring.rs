@@ -8,13 +8,14 @@ use askfirst_core::text;
 use keyring_core::{CredentialStore, Entry, Error};
 use parking_lot::Mutex;
 
-use super::pieces::Slots;
+use super::pieces::{self, Slots};
 use crate::{Home, Result, StoreError, os};
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 /// While an unlock dialog stays open, how long to refuse at once instead of opening another.
 const PATIENCE: Duration = Duration::from_secs(30);
-/// An entry that is always there. Some keyrings hide their entries while locked.
+/// An entry that every home that uses the keyring has. Some keyrings hide their entries while
+/// locked.
 const WITNESS: &str = "home";
 
 pub(super) struct Keyring {
@@ -34,14 +35,54 @@ impl Keyring {
     pub(super) fn new(home: &Home) -> Self {
         Self {
             service: format!("askfirst-{}", home.id()),
-            home: home.path().display().to_string(),
+            home: pieces::whole(&home.path().to_string_lossy()),
             link: Mutex::default(),
         }
     }
 
     /// True for a locked keyring too.
     pub(super) fn exists(&self) -> bool {
-        !matches!(self.write(WITNESS, &self.home), Err(StoreError::KeyringAbsent(_)))
+        !matches!(self.claim(), Err(StoreError::KeyringAbsent(_)))
+    }
+
+    /// Notes that the home uses the keyring.
+    pub(super) fn claim(&self) -> Result<()> {
+        self.write(WITNESS, &self.home)
+    }
+
+    pub(super) fn is_claimed(&self) -> Result<bool> {
+        Ok(self.read_once(WITNESS)?.is_some())
+    }
+
+    /// Like [`Self::is_claimed`], but only an entry that is there can be locked, and a keyring that
+    /// is absent or broken knows nothing.
+    pub(super) fn knows_the_home(&self) -> bool {
+        let found = self.run(WITNESS, |entry| match entry.get_secret() {
+            Err(error) => Ok(os::means_locked(&error)),
+            Ok(_) => Ok(true),
+        });
+        found.unwrap_or(false)
+    }
+
+    /// Every entry of the home's, but for the one that claims it.
+    pub(super) fn names(&self) -> Result<Vec<String>> {
+        let service = self.service.clone();
+        let mut names = Vec::new();
+        for entry in self.within_limit(move |store| os::entries_of(store, &service))? {
+            let found = self.within_limit(move |_| Ok(entry.get_specifiers()))?;
+            let unnamed = || StoreError::KeyringLocked("it did not name an entry".into());
+            let (service, name) = found.ok_or_else(unnamed)?;
+            if service == self.service && name != WITNESS {
+                names.push(name);
+            }
+        }
+        Ok(names)
+    }
+
+    /// Removes every entry of the home's.
+    pub(super) fn clear(&self) -> Result<()> {
+        self.names()?.iter().try_for_each(|name| self.remove(name))?;
+        self.remove(WITNESS)
     }
 
     fn read_once(&self, name: &str) -> Result<Option<String>> {
@@ -57,6 +98,14 @@ impl Keyring {
         name: &str,
         operation: impl Fn(&Entry) -> Result<T, Error> + Send + 'static,
     ) -> Result<T> {
+        let (service, name) = (self.service.clone(), name.to_owned());
+        self.within_limit(move |store| operation(&store.build(&service, &name, None)?))
+    }
+
+    fn within_limit<T: Send + 'static>(
+        &self,
+        attempt: impl Fn(&CredentialStore) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T> {
         let no_answer = || StoreError::KeyringLocked(format!("waited {TIME_LIMIT:?}"));
         let mut link = self.link.lock();
         if let Some((thread, since)) = &link.stuck
@@ -65,10 +114,9 @@ impl Keyring {
         {
             return Err(no_answer());
         }
-        let (cached, service, name) = (link.store.take(), self.service.clone(), name.to_owned());
+        let cached = link.store.take();
         let (sender, receiver) = mpsc::channel();
         let work = move || {
-            let attempt = |store: &CredentialStore| operation(&store.build(&service, &name, None)?);
             let _ = sender.send(with_store(cached, attempt));
         };
         let thread = thread::Builder::new()
@@ -121,11 +169,11 @@ impl Slots for Keyring {
         if let Some(value) = self.read_once(name)? {
             return Ok(Some(value));
         }
-        if self.read_once(WITNESS)?.is_some() {
+        if self.is_claimed()? {
             return Ok(None);
         }
         // Locked or emptied. Only one that is unlocked takes a write.
-        self.write(WITNESS, &self.home)?;
+        self.claim()?;
         self.read_once(name)
     }
 
@@ -140,5 +188,22 @@ impl Slots for Keyring {
             Err(Error::NoEntry) => Ok(()),
             result => result,
         })
+    }
+}
+
+/// The keyring while entries are brought into it. Reading from it does not claim it.
+pub(super) struct Unclaimed<'a>(pub &'a Keyring);
+
+impl Slots for Unclaimed<'_> {
+    fn read(&self, name: &str) -> Result<Option<String>> {
+        self.0.read_once(name)
+    }
+
+    fn write(&self, name: &str, value: &str) -> Result<()> {
+        self.0.write(name, value)
+    }
+
+    fn remove(&self, name: &str) -> Result<()> {
+        self.0.remove(name)
     }
 }

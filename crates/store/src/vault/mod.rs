@@ -1,18 +1,21 @@
 //! The part of storage that editing the home cannot reach: the OS keyring, or where there is
-//! none an owner-only file. The choice is made once for each home.
+//! none an owner-only file.
 
+mod choice;
+mod escape;
 mod file;
 mod keyring;
+mod marks;
+mod opening;
 mod pieces;
 mod secrets;
 
-use std::env;
 use std::fs::File;
 use std::sync::{Arc, OnceLock};
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
+use self::choice::Choice;
 use self::file::VaultFile;
 use self::keyring::Keyring;
 use crate::{Home, Result, StoreError, files};
@@ -22,32 +25,50 @@ pub struct Vault(Arc<Shared>);
 
 struct Shared {
     home: Home,
+    /// False in a command that reads the stores by itself, perhaps while a gate runs.
+    is_the_gates: bool,
     kind: OnceLock<Kind>,
+    /// Set once the keyring's entries are known to be in this version's form, and at this path.
+    prepared: OnceLock<()>,
     keyring: Keyring,
     file: VaultFile,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(tag = "store", rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Keyring,
     File,
 }
 
 impl Vault {
+    /// For the home's gate.
     pub fn new(home: &Home) -> Self {
+        Self::of(home, true)
+    }
+
+    /// For any other process. It changes no format under a gate that is running.
+    pub fn beside_gate(home: &Home) -> Self {
+        Self::of(home, false)
+    }
+
+    fn of(home: &Home, is_the_gates: bool) -> Self {
         Self(Arc::new(Shared {
             home: home.clone(),
+            is_the_gates,
             kind: OnceLock::new(),
+            prepared: OnceLock::new(),
             keyring: Keyring::new(home),
             file: VaultFile::new(home),
         }))
     }
 
-    /// As [`Vault::new`] under `ASKFIRST_STORE=file`, for a throw-away home.
+    /// Makes a new, throw-away home a file home. Any other home stays as it is.
     pub fn preferring_file(home: &Home) -> Result<Self> {
         let vault = Self::new(home);
-        vault.remembered_or(|| Ok(Kind::File))?;
+        if Choice::load(home)?.is_none() && !marks::found(home) {
+            Choice::File.save(home)?;
+            vault.0.kind.get_or_init(|| Kind::File);
+        }
         Ok(vault)
     }
 
@@ -59,14 +80,18 @@ impl Vault {
         })
     }
 
+    /// Whether a keyring home holds a `vault.json`, which is never read.
+    pub fn ignores_a_file(&self) -> bool {
+        self.chosen().is_ok_and(|kind| kind == Kind::Keyring) && self.0.file.exists()
+    }
+
     pub fn get(&self, key: &str) -> Result<Option<String>> {
-        match self.chosen()? {
+        let read = || pieces::get(&self.0.keyring, &pieces::entry_name(key));
+        match self.opened()? {
             Kind::File => self.0.file.get(key),
             // Pieces that do not add up may be another process's write, half done.
-            Kind::Keyring => match pieces::get(&self.0.keyring, key) {
-                Err(StoreError::KeyringDamaged(_)) => {
-                    self.lock("vault").and_then(|_lock| pieces::get(&self.0.keyring, key))
-                }
+            Kind::Keyring => match read() {
+                Err(StoreError::KeyringDamaged(_)) => self.lock("vault").and_then(|_lock| read()),
                 read => read,
             },
         }
@@ -89,11 +114,11 @@ impl Vault {
     }
 
     fn put(&self, key: &str, value: Option<&str>) -> Result<()> {
-        let kind = self.chosen()?;
+        let kind = self.opened()?;
         let _lock = self.lock("vault")?;
         match kind {
             Kind::File => self.0.file.put(key, value),
-            Kind::Keyring => pieces::put(&self.0.keyring, key, value),
+            Kind::Keyring => pieces::put(&self.0.keyring, &pieces::entry_name(key), value),
         }
     }
 
@@ -106,32 +131,19 @@ impl Vault {
     }
 
     fn chosen(&self) -> Result<Kind> {
-        self.remembered_or(|| {
-            let wish = env::var("ASKFIRST_STORE").unwrap_or_default();
-            match wish.trim().to_ascii_lowercase().as_str() {
-                "file" => Ok(Kind::File),
-                "keyring" => Ok(Kind::Keyring),
-                "" if self.0.keyring.exists() => Ok(Kind::Keyring),
-                "" => Ok(Kind::File),
-                _ => Err(StoreError::Keyring("set ASKFIRST_STORE to keyring or file".into())),
-            }
-        })
-    }
-
-    fn remembered_or(&self, choose: impl FnOnce() -> Result<Kind>) -> Result<Kind> {
         if let Some(kind) = self.0.kind.get() {
             return Ok(*kind);
         }
-        let path = self.0.home.path().join("store.json");
-        let _lock = files::is_missing(&path).then(|| self.lock("vault")).transpose()?;
-        let kind = match files::read_versioned(&path)? {
-            Some(kind) => kind,
-            None => {
-                let kind = choose()?;
-                files::write_private(&path, files::to_versioned(&kind))?;
-                kind
-            }
-        };
+        let kind = opening::choose(self)?;
         Ok(*self.0.kind.get_or_init(|| kind))
+    }
+
+    fn opened(&self) -> Result<Kind> {
+        let kind = self.chosen()?;
+        if kind == Kind::Keyring && self.0.prepared.get().is_none() {
+            opening::prepare_keyring(self)?;
+            self.0.prepared.get_or_init(|| ());
+        }
+        Ok(kind)
     }
 }

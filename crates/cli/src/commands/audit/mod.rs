@@ -83,7 +83,7 @@ impl Options {
         {
             output::warn(format!("Warning: {failure}"));
         }
-        let audit = Audit::new(&context.home, Vault::new(&context.home));
+        let audit = Audit::new(&context.home, Vault::beside_gate(&context.home));
         match &self.action {
             Some(Action::Verify) => upkeep::verify(&audit),
             Some(Action::Retention(keep)) => keep.run(context).await,

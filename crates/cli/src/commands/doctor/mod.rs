@@ -55,13 +55,19 @@ pub async fn run(context: &Context, format: Format) -> Outcome {
 }
 
 fn keyring(context: &Context) -> Check {
-    let vault = Vault::new(&context.home);
+    let vault = Vault::beside_gate(&context.home);
     match vault.secret_names(&context.profile).and_then(|_| vault.kind()) {
+        Ok("keyring") if vault.ignores_a_file() => State::Warning.of(
+            "keyring",
+            "It is unlocked and in use. The home also holds a vault.json, which is never read and \
+             may hold secrets in plain text. Take from it what you need, and delete it.",
+        ),
         Ok("keyring") => State::Ok.of("keyring", "It is unlocked and in use."),
         Ok(_) => State::Warning.of(
             "keyring",
             "This home keeps approvals and secrets in a file, which any program of yours can edit. \
-             For the keyring, start one, unset ASKFIRST_STORE and use a new home.",
+             To move them into the keyring, start one, quit Askfirst, and run this command again \
+             with ASKFIRST_STORE=keyring.",
         ),
         Err(error) => State::Problem.of("keyring", error),
     }
