@@ -39,6 +39,10 @@ impl Challenge {
         (status == StatusCode::UNAUTHORIZED || status == StatusCode::FORBIDDEN && wants_more)
             .then_some(Self { header, scopes, wants_more })
     }
+
+    pub(crate) fn has_header(&self) -> bool {
+        self.header.is_some()
+    }
 }
 
 /// What one request has tried. Each remedy is tried a bounded number of times.

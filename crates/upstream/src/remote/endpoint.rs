@@ -12,6 +12,7 @@ use tokio::time::Instant;
 use url::Url;
 
 use super::events::{Events, Position};
+use super::request::call_id;
 use crate::oauth::{Account, Challenge, Recovery};
 use crate::site::{Failure, Site};
 
@@ -72,7 +73,19 @@ impl Endpoint {
             let Some((account, challenge)) = account.zip(Challenge::of(&response)) else {
                 return Err(Failure::of_status(&self.site, response, token.as_deref()).await);
             };
-            drop(response);
+            // With no header of a challenge, an error for the call may be the tool's own.
+            if let Some(id) = call_id(&body).filter(|_| !challenge.has_header()) {
+                let failure = Failure::of_status(&self.site, response, token.as_deref()).await;
+                if failure.answers(&id) {
+                    // The token may be stale all the same, so the next call gets a new one.
+                    return Err(match recovery.meet(account, challenge, token).await {
+                        Ok(()) => failure,
+                        Err(cause) => Failure { cause, ..failure },
+                    });
+                }
+            } else {
+                drop(response);
+            }
             recovery.meet(account, challenge, token).await.map_err(Failure::unsent)?;
         }
     }

@@ -54,20 +54,25 @@ impl Link {
         line: &Bytes,
         patience: Patience,
     ) -> Result<Response, Failure> {
+        match self.send(session, line, patience).await {
+            Ok(response) => Ok(response),
+            Err(failure) => Err(self.check_session(session, line, failure).await),
+        }
+    }
+
+    pub(super) async fn send(
+        &self,
+        session: &Session,
+        line: &Bytes,
+        patience: Patience,
+    ) -> Result<Response, Failure> {
         let mut headers = session.headers();
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
         if session.transport == Transport::Stateless {
             super::mirror::add_headers(&mut headers, line, &self.state);
         }
-        let sent = self.endpoint.send(Method::POST, &session.url, headers, line.clone(), patience);
-        sent.await.map_err(|mut failure| {
-            if says_forgotten(session, &failure) {
-                failure.reach = Reach::Expired;
-                self.forget(session);
-            }
-            failure
-        })
+        self.endpoint.send(Method::POST, &session.url, headers, line.clone(), patience).await
     }
 
     /// Opens a stream of events with GET.
@@ -195,25 +200,6 @@ impl Link {
             self.origin()
         ))
     }
-}
-
-/// The specification says 404. Servers built from the SDKs' examples say 400, and why.
-fn says_forgotten(session: &Session, failure: &Failure) -> bool {
-    let has_session = session.id.get().is_some() || session.transport == Transport::OneStream;
-    let body = super::request::json(failure.body.as_deref().unwrap_or("").as_bytes());
-    let code = body.at(&["error", "code"]).map(|code| code.raw());
-    let cause = failure.cause.to_lowercase();
-    has_session
-        && match failure.status {
-            Some(StatusCode::NOT_FOUND) => code != Some("-32601") && code != Some("-32002"),
-            Some(StatusCode::BAD_REQUEST) => {
-                matches!(code, None | Some("-32000" | "-32001" | "-32600"))
-                    && ["valid session", "session id", "session not found", "not initialized"]
-                        .iter()
-                        .any(|words| cause.contains(words))
-            }
-            _ => false,
-        }
 }
 
 /// The server's own error for this request, where it came under a status that says no more.

@@ -8,6 +8,7 @@ mod dispatch;
 mod endpoint;
 mod events;
 mod exchange;
+mod forgotten;
 mod incoming;
 mod link;
 mod listening;

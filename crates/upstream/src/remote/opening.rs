@@ -244,7 +244,9 @@ pub(super) fn own_params(request: &Request) -> String {
 pub(super) fn is_stateless(outcome: Result<&Bytes, &Failure>) -> bool {
     let answer = match outcome {
         Ok(answer) => json(answer),
-        Err(Failure { body: Some(body), reach: Reach::Refused, .. }) => json(body.as_bytes()),
+        Err(Failure { body: Some(body), reach: Reach::Refused | Reach::Rejected, .. }) => {
+            json(body.as_bytes())
+        }
         Err(_) => return false,
     };
     let offers = |path: &[&str]| {

@@ -49,14 +49,24 @@ impl Request {
 
     /// The error that stands in for the server's answer.
     pub(super) fn failed(&self, failure: &Failure) -> Bytes {
+        let continues =
+            ["requestState", "inputResponses"].iter().any(|it| self.param(&[it]).is_some());
         let outcome = match failure.reach {
             _ if self.call.is_none() => "",
-            Reach::Lost => " The call may have run, so it was not sent again.",
+            Reach::Lost | Reach::Rejected => " The call may have run, so it was not sent again.",
+            _ if continues => " The call had begun, and may have run in part.",
             Reach::Unreachable | Reach::Refused | Reach::Expired => " Nothing ran.",
         };
         let message = format!("Askfirst: {}.{outcome}", failure.cause);
         compose::error(Some(&self.id), mcp::INTERNAL_ERROR, &message).into()
     }
+}
+
+/// The id of a `tools/call`, and of no other message.
+pub(super) fn call_id(line: &[u8]) -> Option<Id> {
+    let message = json(line);
+    message.get("method").filter(|method| method.is(mcp::CALL_TOOL))?;
+    message.get("id").and_then(Id::of)
 }
 
 /// A view of a line that has been read as a message before.
@@ -86,7 +96,11 @@ impl Link {
                 Reach::Unreachable if backoff.tries < MOST_RETRIES && failure.status.is_none() => {
                     backoff.pause(None).await;
                 }
-                Reach::Expired | Reach::Lost | Reach::Unreachable | Reach::Refused => {
+                Reach::Expired
+                | Reach::Lost
+                | Reach::Unreachable
+                | Reach::Refused
+                | Reach::Rejected => {
                     return Err(failure);
                 }
             }
@@ -105,7 +119,7 @@ impl Link {
             restarts.note_call();
         }
         let mut answer = self.exchange(&session, request).await.inspect_err(|failure| {
-            if request.call.is_some() && failure.reach != Reach::Lost {
+            if request.call.is_some() && !matches!(failure.reach, Reach::Lost | Reach::Rejected) {
                 self.state.lock().restarts.note_unrun();
             }
         })?;

@@ -10,7 +10,7 @@ use http::{Method, StatusCode};
 use reqwest::{Certificate, Client, NoProxy, Proxy, Response};
 use url::Url;
 
-use super::{Failure, Remote, RemoteError, origin};
+use super::{Failure, Reach, Remote, RemoteError, origin};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// Node and uvicorn close an idle connection after five seconds. A call written into one as it
@@ -76,17 +76,22 @@ impl Http {
             let location = response.headers().get(LOCATION).and_then(|to| to.to_str().ok());
             let next = location.and_then(|to| url.join(to).ok());
             let Some(next) = next.filter(|_| status.is_redirection()) else { return Ok(response) };
+            // After any other redirect, a POST may have been acted on.
+            let repeats = [StatusCode::TEMPORARY_REDIRECT, StatusCode::PERMANENT_REDIRECT];
+            let unrun = method == Method::GET || repeats.contains(&status);
             if next.origin() != url.origin() {
-                return Err(Failure::unsent(format!(
+                let cause = format!(
                     "{} redirects to another origin, {}, which is not followed; if you trust it, \
                      make it the server's address",
                     origin(&url),
                     origin(&next)
-                )));
+                );
+                return Err(Failure::new(
+                    if unrun { Reach::Refused } else { Reach::Rejected },
+                    cause,
+                ));
             }
-            // After any other redirect, a POST may have been acted on.
-            let repeats = [StatusCode::TEMPORARY_REDIRECT, StatusCode::PERMANENT_REDIRECT];
-            if method != Method::GET && !repeats.contains(&status) {
+            if !unrun {
                 return Ok(response);
             }
             url = next;

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::time::Duration;
 
 use askfirst_core::text;
-use askfirst_wire::Json;
+use askfirst_wire::{Id, Json};
 use http::StatusCode;
 use http::header::{CONTENT_TYPE, RETRY_AFTER};
 use reqwest::Response;
@@ -24,6 +24,8 @@ pub(crate) enum Reach {
     Refused,
     /// It was turned away unrun, because the server has forgotten the session.
     Expired,
+    /// It was answered with a status that a server may also give after running it.
+    Rejected,
     /// It may have run.
     Lost,
 }
@@ -35,12 +37,22 @@ pub(crate) struct Failure {
     pub status: Option<StatusCode>,
     /// The body of an error status, if it was JSON.
     pub body: Option<String>,
+    /// What the body of an error status gave as the reason. It is empty for an empty body and for
+    /// an HTML page, and `None` where a body was not understood.
+    pub words: Option<String>,
     pub retry_after: Option<Duration>,
 }
 
 impl Failure {
     pub(crate) fn new(reach: Reach, cause: impl Into<String>) -> Self {
-        Self { reach, cause: cause.into(), status: None, body: None, retry_after: None }
+        Self {
+            reach,
+            cause: cause.into(),
+            status: None,
+            body: None,
+            words: None,
+            retry_after: None,
+        }
     }
 
     pub(crate) fn unsent(cause: impl Into<String>) -> Self {
@@ -58,9 +70,11 @@ impl Failure {
 
     /// The same failure, met while preparing for a request that was therefore never sent.
     pub(crate) fn beforehand(mut self) -> Self {
-        if self.reach == Reach::Lost {
-            self.reach = Reach::Unreachable;
-        }
+        self.reach = match self.reach {
+            Reach::Lost => Reach::Unreachable,
+            Reach::Rejected => Reach::Refused,
+            unrun @ (Reach::Unreachable | Reach::Refused | Reach::Expired) => unrun,
+        };
         self
     }
 
@@ -103,8 +117,10 @@ impl Failure {
 
         let body =
             tokio::time::timeout(ERROR_PAGE_TIMEOUT, read_body(response, LONGEST_ERROR_PAGE));
-        let body = body.await.ok().and_then(Result::ok).unwrap_or_default();
-        let body = String::from_utf8(body).unwrap_or_default();
+        let body = body.await.ok().and_then(Result::ok);
+        let silent = html || body.as_ref().is_some_and(|body| body.trim_ascii().is_empty());
+        let body = String::from_utf8(body.unwrap_or_default()).unwrap_or_default();
+        let body = body.trim_start_matches('\u{feff}').to_owned();
         let json = Json::parse(&body).ok();
         let words = match json {
             Some(json) => {
@@ -118,8 +134,8 @@ impl Failure {
         let mut cause = format!("{} answered HTTP {status}", site.address().origin());
         if html {
             cause += " with an HTML page";
-        } else if let Some(words) = words {
-            cause += &format!(" (\"{}\")", site.quote(&words, token.as_slice()));
+        } else if let Some(words) = &words {
+            cause += &format!(" (\"{}\")", site.quote(words, token.as_slice()));
         }
         cause += &match (wait, retry_after, status.as_u16()) {
             (_, Some(wait), _) => format!("; retry after {} seconds", wait.as_secs()),
@@ -130,9 +146,24 @@ impl Failure {
             (_, _, 429 | 500..) => "; try again later".to_owned(),
             _ => String::new(),
         };
-        let reach = if status.is_client_error() { Reach::Refused } else { Reach::Lost };
+        let answers = json.and_then(|json| json.get("id")).is_some_and(|id| id.raw() != "null");
+        let reach = match status.as_u16() {
+            // These are about the HTTP request, and are given before any tool sees it.
+            401 | 405 | 406 | 407 | 411 | 413 | 414 | 415 | 421 | 431 if !answers => Reach::Refused,
+            400..500 => Reach::Rejected,
+            _ => Reach::Lost,
+        };
+        let words = words.map(String::from).or_else(|| silent.then(String::new));
         let body = json.is_some().then_some(body);
-        Self { reach, cause, status: Some(status), body, retry_after }
+        Self { reach, cause, status: Some(status), body, words, retry_after }
+    }
+
+    /// Whether its body is a JSON-RPC error for the request with this id.
+    pub(crate) fn answers(&self, id: &Id) -> bool {
+        let body = self.body.as_deref().and_then(|body| Json::parse(body).ok());
+        body.is_some_and(|body| {
+            body.get("error").is_some() && body.get("id").and_then(Id::of).as_ref() == Some(id)
+        })
     }
 
     /// Whether the server was reached, and did not take this kind of request at this address.
@@ -144,7 +175,7 @@ impl Failure {
 
     /// Whether the server or the way to it was down, so that it may come back changed.
     pub(crate) fn is_outage(&self) -> bool {
-        self.reach != Reach::Refused
+        !matches!(self.reach, Reach::Refused | Reach::Rejected)
     }
 }
 
