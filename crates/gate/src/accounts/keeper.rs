@@ -1,9 +1,9 @@
 //! Gives an account what it needs of the gate: the keyring, the mask and the person.
 
 use askfirst_core::digest::Digest;
-use askfirst_upstream::oauth::Keeper;
+use askfirst_upstream::oauth::{Binding, Keeper, Whose};
 
-use super::account_entry;
+use super::index::{AccountId, own_entry, shared_entry};
 use crate::gate::Gate;
 use crate::state::Key;
 
@@ -12,21 +12,67 @@ const MOST_SECRETS: usize = 256;
 
 pub(super) struct VaultKeeper {
     pub gate: Gate,
-    /// The first server that used it. Any other with the same address shares it.
     pub key: Key,
-    pub digest: Digest,
+    pub address: Digest,
+}
+
+impl VaultKeeper {
+    fn id(&self) -> AccountId {
+        (self.key.server.clone(), self.address)
+    }
+
+    fn entry(&self, whose: Whose) -> String {
+        match whose {
+            Whose::Own => own_entry(&self.key.profile, &self.id()),
+            Whose::Shared => shared_entry(&self.key.profile, self.address),
+        }
+    }
 }
 
 impl Keeper for VaultKeeper {
-    fn load(&self) -> Result<Option<String>, String> {
-        self.gate.vault.get(&account_entry(&self.key.profile, self.digest)).map_err(clause)
+    fn load(&self, whose: Whose) -> Result<Option<String>, String> {
+        self.gate.vault.get(&self.entry(whose)).map_err(clause)
     }
 
     /// The account is listed first, so that a crash leaves no token that nothing lists.
-    fn save(&self, record: &str) -> Result<(), String> {
+    fn save(&self, whose: Whose, record: &str) -> Result<(), String> {
+        let (vault, profile, id) = (&self.gate.vault, &self.key.profile, self.id());
         let _desk = self.gate.desk.lock();
-        self.gate.store_index(&self.key.profile).map_err(clause)?;
-        self.gate.vault.set(&account_entry(&self.key.profile, self.digest), record).map_err(clause)
+        let listed = self.gate.with_index(profile, |index| {
+            if index.uses.contains(&id) {
+                return Ok(());
+            }
+            index.uses.push(id);
+            index.save(vault, profile)
+        });
+        listed.map_err(clause)?;
+        vault.set(&self.entry(whose), record).map_err(clause)
+    }
+
+    fn leave_shared(&self) -> Result<bool, String> {
+        let (vault, profile) = (&self.gate.vault, &self.key.profile);
+        self.gate
+            .with_index(profile, |it| it.leave_shared(vault, profile, &self.id()))
+            .map_err(clause)
+    }
+
+    fn check_binding(&self, binding: &Binding, deliberate: bool) -> Result<(), String> {
+        let Key { profile, server } = &self.key;
+        let checked = self.gate.with_index(profile, |it| Ok(it.check(server, binding, deliberate)));
+        checked.map_err(clause)?.map_err(clause)
+    }
+
+    fn bind(&self, binding: &Binding, deliberate: bool) -> Result<(), String> {
+        let Key { profile, server } = &self.key;
+        let _desk = self.gate.desk.lock();
+        self.check_binding(binding, deliberate)?;
+        let bound = (server.clone(), binding.clone());
+        let stored = self.gate.with_index(profile, |index| {
+            index.bindings.retain(|earlier| *earlier != bound);
+            index.bindings.push(bound);
+            index.save(&self.gate.vault, profile)
+        });
+        stored.map_err(clause)
     }
 
     fn conceal(&self, secrets: &[&str]) {
@@ -42,7 +88,7 @@ impl Keeper for VaultKeeper {
     }
 
     fn changed(&self) {
-        self.gate.follow_sign_in(&self.key.profile, self.digest);
+        self.gate.follow_sign_in(&self.key, self.address);
         self.gate.changed();
     }
 

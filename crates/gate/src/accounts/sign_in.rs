@@ -1,7 +1,6 @@
 //! Starts a deliberate sign-in, and follows every sign-in to its end.
 
 use askfirst_core::digest::Digest;
-use askfirst_core::names::ProfileName;
 use askfirst_inspect::secrets::MASKED;
 use askfirst_upstream::Site;
 use askfirst_upstream::oauth::{SignIn, Stage, Wish};
@@ -140,13 +139,10 @@ impl Gate {
     }
 
     /// Begins to follow an account's sign-in, if it has one that is not followed yet.
-    pub(super) fn follow_sign_in(&self, profile: &ProfileName, digest: Digest) {
+    pub(super) fn follow_sign_in(&self, key: &Key, address: Digest) {
         let mut accounts = self.accounts.lock();
-        let Some(book) = accounts.books.get(profile) else { return };
-        let sign_in = book.accounts.get(&digest).and_then(|account| account.signing_in());
-        let user = book.uses.iter().rfind(|(_, used)| *used == digest);
-        let Some((sign_in, (server, _))) = sign_in.zip(user) else { return };
-        let key = Key { profile: profile.clone(), server: server.clone() };
+        let account = accounts.of(key).into_iter().find(|(used, _)| *used == address);
+        let Some(sign_in) = account.and_then(|(_, account)| account.signing_in()) else { return };
         if accounts.sign_ins.iter().any(|(_, known)| known.id() == sign_in.id()) {
             return;
         }
@@ -157,7 +153,7 @@ impl Gate {
         }
         accounts.sign_ins.push_back((key.clone(), sign_in.clone()));
         // As a task of the gate's, it keeps a gate that a shim started from stopping when idle.
-        self.spawn(self.clone().follow(key, sign_in));
+        self.spawn(self.clone().follow(key.clone(), sign_in));
     }
 
     async fn follow(self, key: Key, sign_in: SignIn) {

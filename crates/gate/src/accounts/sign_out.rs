@@ -1,9 +1,9 @@
 //! Signs out, and deletes the accounts of a server or a profile that is being removed.
 
-use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, ServerName};
 
-use super::{account_entry, sentence};
+use super::index::own_entry;
+use super::sentence;
 use crate::api::SignedOut;
 use crate::gate::Gate;
 use crate::state::Key;
@@ -34,7 +34,7 @@ impl Gate {
         Ok(outcome)
     }
 
-    /// An account that another server still uses stays.
+    /// A shared sign-in that another server still uses stays.
     pub(crate) async fn delete_accounts(
         &self,
         profile: &ProfileName,
@@ -42,32 +42,33 @@ impl Gate {
     ) -> Result<(), String> {
         let own = profile.clone();
         self.at_desk(move |gate| gate.load_accounts(&own)).await?;
-        let leaves = |name: &ServerName| server.is_none_or(|server| server == name);
-        let unused: Vec<_> = {
-            let mut accounts = self.accounts.lock();
-            let book = accounts.books.entry(profile.clone()).or_default();
-            let stays = |digest: &Digest| {
-                book.uses.iter().any(|(name, used)| used == digest && !leaves(name))
-            };
-            let unused = book.accounts.iter().filter(|(digest, _)| !stays(digest));
-            unused.map(|(digest, account)| (*digest, account.clone())).collect()
+        let (profile, server) = (profile.clone(), server.cloned());
+        let leaves = move |name: &ServerName| server.as_ref().is_none_or(|server| server == name);
+        let mut leaving = {
+            let accounts = self.accounts.lock();
+            accounts.books.get(&profile).map(|book| book.accounts.clone()).unwrap_or_default()
         };
-        for (_, account) in &unused {
+        leaving.retain(|((name, _), _)| leaves(name));
+        for (_, account) in &leaving {
             account.sign_out().await.map_err(sentence)?;
         }
-        {
-            let mut accounts = self.accounts.lock();
-            let book = accounts.books.entry(profile.clone()).or_default();
-            book.uses.retain(|(name, _)| !leaves(name));
-            book.accounts.retain(|digest, _| unused.iter().all(|(gone, _)| gone != digest));
-        }
-        let profile = profile.clone();
         self.at_desk(move |gate| {
-            for (digest, _) in unused {
-                let deleted = gate.vault.delete(&account_entry(&profile, digest));
-                deleted.map_err(|error| error.to_string())?;
-            }
-            gate.store_index(&profile)
+            gate.with_index(&profile, |index| {
+                let before = index.clone();
+                for id in before.uses.iter().filter(|(name, _)| leaves(name)) {
+                    if index.sharing.contains(id) {
+                        index.leave_shared(&gate.vault, &profile, id)?;
+                    }
+                    gate.vault.delete(&own_entry(&profile, id))?;
+                }
+                index.uses.retain(|(name, _)| !leaves(name));
+                index.bindings.retain(|(name, _)| !leaves(name));
+                if *index == before { Ok(()) } else { index.save(&gate.vault, &profile) }
+            })?;
+            let mut accounts = gate.accounts.lock();
+            let book = accounts.books.entry(profile).or_default();
+            book.accounts.retain(|((name, _), _)| !leaves(name));
+            Ok(())
         })
         .await
     }

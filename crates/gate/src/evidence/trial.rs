@@ -8,7 +8,7 @@ use askfirst_core::evidence::notes::{Example, result_text};
 use askfirst_core::launch::Launch;
 use askfirst_core::text;
 use askfirst_inspect::secrets::is_secret_name;
-use askfirst_upstream::oauth::{Account, Keeper};
+use askfirst_upstream::oauth::{Account, Binding, Keeper, Whose};
 use askfirst_wire::mcp;
 use serde_json::{Value, json};
 
@@ -62,18 +62,30 @@ impl Origin {
 
     /// An account that holds nothing and signs nobody in, if the server is deprived of its own.
     pub(crate) fn empty_account(&self) -> Option<Arc<Account>> {
-        self.is_deprived().then(|| Account::new(Nobody))
+        self.is_deprived().then(|| Account::new(Nobody, None))
     }
 }
 
 struct Nobody;
 
 impl Keeper for Nobody {
-    fn load(&self) -> Result<Option<String>, String> {
+    fn load(&self, _: Whose) -> Result<Option<String>, String> {
         Ok(None)
     }
 
-    fn save(&self, _: &str) -> Result<(), String> {
+    fn save(&self, _: Whose, _: &str) -> Result<(), String> {
+        Err(WITHDRAWN.to_owned())
+    }
+
+    fn leave_shared(&self) -> Result<bool, String> {
+        Ok(false)
+    }
+
+    fn check_binding(&self, _: &Binding, _: bool) -> Result<(), String> {
+        Err(WITHDRAWN.to_owned())
+    }
+
+    fn bind(&self, _: &Binding, _: bool) -> Result<(), String> {
         Err(WITHDRAWN.to_owned())
     }
 

@@ -1,21 +1,29 @@
-//! One profile's sign-in at one address. Every session shares it, so there is one refresh at a
+//! One server's sign-in at one address. All its sessions share it, so there is one refresh at a
 //! time, and one sign-in.
 
 use std::sync::Arc;
 use std::time::Instant;
 
 use parking_lot::Mutex;
-use tokio::sync::{OwnedMutexGuard, watch};
+use tokio::sync::watch;
 
+use super::binding::Binding;
 use super::issuer::{Issuer, NotRefreshed};
 use super::record::{Record, SignedOut};
 use super::sign_in::SignIn;
+use super::slot::{Guard, Slot, Whose};
 use crate::Site;
 
-/// What an account needs from whoever owns it. `load` and `save` may block.
+/// What an account needs from whoever owns it. The first five may block.
 pub trait Keeper: Send + Sync + 'static {
-    fn load(&self) -> Result<Option<String>, String>;
-    fn save(&self, record: &str) -> Result<(), String>;
+    fn load(&self, whose: Whose) -> Result<Option<String>, String>;
+    fn save(&self, whose: Whose, record: &str) -> Result<(), String>;
+    /// The account no longer uses the shared sign-in. True if no other does, and it is deleted.
+    fn leave_shared(&self) -> Result<bool, String>;
+    /// Fails if the client secret belongs to another issuer.
+    fn check_binding(&self, binding: &Binding, deliberate: bool) -> Result<(), String>;
+    /// The same, and from now on it belongs to this one.
+    fn bind(&self, binding: &Binding, deliberate: bool) -> Result<(), String>;
     /// These must never be shown or logged from now on.
     fn conceal(&self, secrets: &[&str]);
     /// The standing, or the stage of a sign-in, has changed.
@@ -41,23 +49,15 @@ pub struct Standing {
 
 pub struct Account {
     pub(super) keeper: Box<dyn Keeper>,
-    held: Arc<tokio::sync::Mutex<Held>>,
+    own: Slot,
+    shared: Option<Slot>,
     pub(super) memory: Mutex<Memory>,
     sign_outs: watch::Sender<()>,
-}
-
-#[derive(Default)]
-pub(super) struct Held {
-    pub record: Record,
-    loaded: bool,
-    /// A refresh token is good for one use, so new tokens are kept even if saving them failed.
-    unsaved: bool,
 }
 
 /// What lasts only as long as the gate.
 #[derive(Default)]
 pub(super) struct Memory {
-    pub standing: Standing,
     pub site: Option<Site>,
     pub sign_in: Option<SignIn>,
     /// Why no sign-in starts by itself, and since when.
@@ -69,13 +69,13 @@ pub(super) struct Memory {
     pub refreshed_unasked: Option<Instant>,
 }
 
-pub(super) type Guard = OwnedMutexGuard<Held>;
-
 impl Account {
-    pub fn new(keeper: impl Keeper) -> Arc<Self> {
+    /// `shared` is in force for as long as the account has no sign-in of its own.
+    pub fn new(keeper: impl Keeper, shared: Option<Slot>) -> Arc<Self> {
         Arc::new(Self {
             keeper: Box::new(keeper),
-            held: Arc::default(),
+            own: Slot::default(),
+            shared,
             memory: Mutex::default(),
             sign_outs: watch::Sender::new(()),
         })
@@ -83,24 +83,29 @@ impl Account {
 
     /// As of the last time that it was loaded or changed.
     pub fn standing(&self) -> Standing {
-        self.memory.lock().standing.clone()
+        let own = self.own.standing.lock().clone();
+        match &self.shared {
+            Some(shared) if own == Standing::default() => shared.standing.lock().clone(),
+            Some(_) | None => own,
+        }
     }
 
     /// Reads it now, blocking, so that its standing is known before it is used.
     pub fn preload(&self) {
-        if let Ok(mut held) = self.held.try_lock()
+        let whose = if self.shared.is_some() { Whose::Shared } else { Whose::Own };
+        if let Ok(mut held) = self.slot(whose).held.try_lock()
             && !held.loaded
-            && let Ok(Some(text)) = self.keeper.load()
+            && let Ok(Some(text)) = self.keeper.load(whose)
             && let Ok(record) = Record::parse(&text)
         {
             (held.record, held.loaded) = (record, true);
-            self.publish(&held.record);
+            self.publish(whose, &held.record);
         }
     }
 
     /// Returns once no refresh or save is under way.
     pub async fn settled(&self) {
-        drop(self.held.lock().await);
+        drop(self.own.held.lock().await);
     }
 
     /// The address that it was signed in to, as it was written. It may hold a secret.
@@ -127,13 +132,17 @@ impl Account {
             Ok(held) if held.record.place.is_none() => return Ok(None),
             Ok(held) => held,
             // Signing out is the way out of a damaged record.
-            Err(cause) => match self.blocking(|keeper| keeper.load()).await? {
-                Some(text) if Record::is_newer(&text) => return Err(cause),
-                Some(_) | None => self.held.clone().lock_owned().await,
-            },
+            Err(cause) => {
+                let held = self.lock().await;
+                let whose = held.whose();
+                match self.blocking(move |keeper| keeper.load(whose)).await? {
+                    Some(text) if Record::is_newer(&text) => return Err(cause),
+                    Some(_) | None => held,
+                }
+            }
         };
-        let Record { client, tokens, .. } = held.record.clone();
-        let saved = self.end(&mut held, SignedOut::ByThePerson).await;
+        let (Record { client, tokens, .. }, saved) =
+            self.end(&mut held, SignedOut::ByThePerson).await;
         drop(held);
         let revoked = match (site, client.zip(tokens)) {
             (Ok(Some(site)), Some((client, tokens))) => Issuer(site).revoke(&client, &tokens).await,
@@ -175,13 +184,28 @@ impl Account {
         format!("{what}; sign in again from the tray, or with `{}`", self.keeper.login_command())
     }
 
+    fn slot(&self, whose: Whose) -> &Slot {
+        self.shared.as_ref().filter(|_| whose == Whose::Shared).unwrap_or(&self.own)
+    }
+
+    async fn lock(&self) -> Guard {
+        let own = self.own.held.clone().lock_owned().await;
+        // An account that is given a shared sign-in has none stored, so only a save loads its own.
+        let shared = match &self.shared {
+            Some(shared) if !own.loaded => Some(shared.held.clone().lock_owned().await),
+            Some(_) | None => None,
+        };
+        Guard { own, shared }
+    }
+
     pub(super) async fn hold(self: &Arc<Self>) -> Result<Guard, String> {
-        let mut held = self.held.clone().lock_owned().await;
+        let mut held = self.lock().await;
         if !held.loaded {
-            let text = self.blocking(|keeper| keeper.load()).await?;
+            let whose = held.whose();
+            let text = self.blocking(move |keeper| keeper.load(whose)).await?;
             held.record = text.as_deref().map(Record::parse).transpose()?.unwrap_or_default();
             held.loaded = true;
-            self.publish(&held.record);
+            self.publish(whose, &held.record);
         } else if held.unsaved {
             let account = self.clone();
             let save = async move { account.save(&mut held).await.map(|()| held) };
@@ -207,7 +231,7 @@ impl Account {
                     account.save(&mut held).await?;
                 }
                 Err(NotRefreshed::Rejected) => {
-                    account.end(&mut held, SignedOut::ByTheIssuer).await?
+                    account.end(&mut held, SignedOut::ByTheIssuer).await.1?
                 }
                 Err(NotRefreshed::Failed(cause)) => {
                     return Ok((held, Err(format!("the sign-in could not be renewed: {cause}"))));
@@ -218,31 +242,49 @@ impl Account {
         task.await.map_err(|cause| cause.to_string())?
     }
 
+    /// Returns what [`Self::replace`] does.
     pub(super) async fn end(
         self: &Arc<Self>,
-        held: &mut Held,
+        held: &mut Guard,
         why: SignedOut,
-    ) -> Result<(), String> {
-        let place = held.record.place.take();
-        held.record = Record { place, signed_out: Some(why), ..Record::default() };
+    ) -> (Record, Result<(), String>) {
+        let place = held.record.place.clone();
         self.sign_outs.send_replace(());
-        self.save(held).await
+        self.replace(held, Record { place, signed_out: Some(why), ..Record::default() }).await
     }
 
-    pub(super) async fn save(self: &Arc<Self>, held: &mut Held) -> Result<(), String> {
+    /// Makes `record` the account's own. Returns the earlier one, or an empty one while another
+    /// server still uses that, and whether the new one was stored.
+    pub(super) async fn replace(
+        self: &Arc<Self>,
+        held: &mut Guard,
+        record: Record,
+    ) -> (Record, Result<(), String>) {
+        let shared = held.shared.take();
+        let earlier = std::mem::replace(&mut held.record, record);
+        let saved = self.save(held).await;
+        let Some(mut shared) = shared.filter(|_| saved.is_ok()) else { return (earlier, saved) };
+        match self.blocking(|keeper| keeper.leave_shared()).await {
+            Ok(true) => (std::mem::take(&mut shared.record), Ok(())),
+            left => (earlier, left.map(drop)),
+        }
+    }
+
+    async fn save(self: &Arc<Self>, held: &mut Guard) -> Result<(), String> {
         (held.loaded, held.unsaved) = (true, true);
-        self.publish(&held.record);
+        let whose = held.whose();
+        self.publish(whose, &held.record);
         let text = held.record.to_text()?;
-        self.blocking(move |keeper| keeper.save(&text)).await?;
+        self.blocking(move |keeper| keeper.save(whose, &text)).await?;
         held.unsaved = false;
         Ok(())
     }
 
-    fn publish(&self, record: &Record) {
+    fn publish(&self, whose: Whose, record: &Record) {
         self.keeper.conceal(&record.secrets());
         let tokens = record.tokens.as_ref();
         let renews = tokens.is_some_and(|tokens| tokens.refresh.is_some());
-        self.memory.lock().standing = Standing {
+        *self.slot(whose).standing.lock() = Standing {
             signed_in: tokens.is_some(),
             signed_out: record.signed_out,
             person: tokens.and_then(|tokens| tokens.person.clone()),
@@ -254,7 +296,7 @@ impl Account {
         self.keeper.changed();
     }
 
-    async fn blocking<T: Send + 'static>(
+    pub(super) async fn blocking<T: Send + 'static>(
         self: &Arc<Self>,
         work: impl FnOnce(&dyn Keeper) -> Result<T, String> + Send + 'static,
     ) -> Result<T, String> {

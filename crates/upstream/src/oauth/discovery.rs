@@ -1,5 +1,6 @@
 //! Finds a server's issuer, and the scopes to ask it for.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -7,6 +8,7 @@ use http::header::{ACCEPT, CONTENT_TYPE};
 use http::{HeaderValue, Method};
 use rmcp::transport::auth::{AuthError, AuthorizationManager, AuthorizationMetadata};
 
+use super::binding::origins;
 use super::issuer::Issuer;
 use super::recovery::Challenge;
 use crate::Site;
@@ -49,6 +51,15 @@ impl Discovery {
         manager.set_metadata(metadata.clone());
         let scopes = manager.select_initial_scopes(&[]).await;
         Ok(Self { manager, metadata, issuer, published, scopes })
+    }
+
+    pub(super) fn revocation_endpoint(&self) -> Option<&str> {
+        self.metadata.additional_fields.get("revocation_endpoint")?.as_str()
+    }
+
+    /// Where a client's secret would be sent.
+    pub(super) fn origins(&self) -> BTreeSet<String> {
+        origins(&self.metadata.token_endpoint, self.revocation_endpoint())
     }
 
     /// Whether the issuer lists `item` under a key of its metadata.

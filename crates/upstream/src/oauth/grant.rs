@@ -8,6 +8,7 @@ use tokio::sync::mpsc;
 use url::Url;
 
 use super::account::Account;
+use super::binding::{Binding, origins};
 use super::browser::Browser;
 use super::discovery::{Discovery, provoke, words};
 use super::record::{Client, Place, Record, SignedOut, Tokens, now};
@@ -55,7 +56,15 @@ impl Grant {
             return Err(format!("{server} does not ask for a sign-in, and offers none"));
         }
 
-        let known = earlier.client.filter(|client| client.issuer == found.issuer);
+        let binding = self.binding(&found);
+        let deliberate = self.unasked.is_none();
+        if let Some(binding) = binding.clone() {
+            account.blocking(move |keeper| keeper.check_binding(&binding, deliberate)).await?;
+        }
+        let known = earlier.client.filter(|client| {
+            let before = origins(&client.token_endpoint, client.revocation_endpoint.as_deref());
+            client.issuer == found.issuer && found.origins().is_subset(&before)
+        });
         let held = known.as_ref().zip(earlier.tokens).map(held_scopes).unwrap_or_default();
         let mut proposal = Proposal {
             server,
@@ -110,7 +119,13 @@ impl Grant {
                 Input::Accept(_) => {}
             }
         };
-        let tokens = self.exchange(&found, &redirect, &client).await;
+        let tokens = async {
+            if let Some(binding) = binding.filter(|_| redirect.field("code").is_some()) {
+                account.blocking(move |keeper| keeper.bind(&binding, deliberate)).await?;
+            }
+            self.exchange(&found, &redirect, &client).await
+        };
+        let tokens = tokens.await;
         *visitor = Some(redirect.reply);
 
         let remote = self.site.remote();
@@ -125,6 +140,13 @@ impl Grant {
             tokens: Some(tokens?),
             signed_out: None,
         }))
+    }
+
+    /// What a sign-in here would bind the profile's client secret to, if it has one.
+    fn binding(&self, found: &Discovery) -> Option<Binding> {
+        let settings = &self.site.remote().oauth;
+        let (id, secret) = (settings.client_id.as_ref()?, settings.client_secret.as_ref()?);
+        Binding::new(id, secret, &found.issuer, found.origins())
     }
 
     /// What is held stays, so that gaining one scope does not lose another.
@@ -172,11 +194,10 @@ impl Grant {
         let mut config = OAuthClientConfig::new(&id, listener.address());
         config.client_secret = secret.clone();
         found.manager.configure_client(config).map_err(|error| words(&self.site, &error))?;
-        let revocation = found.metadata.additional_fields.get("revocation_endpoint");
         let client = Client {
             issuer: found.issuer.clone(),
             token_endpoint: found.metadata.token_endpoint.clone(),
-            revocation_endpoint: revocation.and_then(|it| it.as_str()).map(str::to_owned),
+            revocation_endpoint: found.revocation_endpoint().map(str::to_owned),
             resource: String::new(),
             id,
             secret,

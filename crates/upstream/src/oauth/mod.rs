@@ -1,7 +1,8 @@
 //! OAuth 2.1 for remote servers. rmcp does discovery, registration, PKCE and the exchange of the
-//! code. An [`Account`] holds the outcome for one address, and is shared by every session.
+//! code. An [`Account`] holds the outcome for one server, and is shared by its sessions.
 
 mod account;
+mod binding;
 mod browser;
 mod discovery;
 mod grant;
@@ -10,11 +11,14 @@ mod record;
 mod recovery;
 mod redirect;
 mod sign_in;
+mod slot;
 
 pub use account::{Account, Keeper, Standing};
+pub use binding::Binding;
 pub use record::SignedOut;
 pub(crate) use recovery::{Challenge, Recovery};
 pub use sign_in::{Proposal, SignIn, Stage, Wish};
+pub use slot::{Slot, Whose};
 
 /// What a profile says about signing in to one server.
 #[derive(Clone, Default)]

@@ -121,7 +121,7 @@ impl<'a> Recovery<'a> {
         }
         let mut held = account.hold().await?;
         if held.record.tokens.as_ref().map(|tokens| &tokens.access) == sent.as_ref() {
-            account.end(&mut held, SignedOut::ByTheIssuer).await?;
+            account.end(&mut held, SignedOut::ByTheIssuer).await.1?;
         }
         Ok(())
     }

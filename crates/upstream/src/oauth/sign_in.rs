@@ -225,9 +225,9 @@ impl Account {
                 // Signing out cancels first, so it cannot be undone by a sign-in that was nearly done.
                 _ if sign_in.is_cancelled() => Err(CANCELLED.to_owned()),
                 Ok(Some(record)) => {
-                    let earlier = std::mem::replace(&mut held.record, record);
+                    let (earlier, saved) = self.replace(&mut held, record).await;
                     retire(earlier, &held.record, &grant.site);
-                    self.save(&mut held).await
+                    saved
                 }
                 Ok(None) => Ok(()),
                 Err(cause) => Err(cause),
