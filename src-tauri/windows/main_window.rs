@@ -36,6 +36,7 @@ pub fn permit(request: &Request) -> Permit {
         Request::GetCards(asked) if asked.origin.is_none() => Permit::Look,
         Request::TryExample(asked) if asked.origin.is_none() => Permit::Look,
         Request::GetHosts(asked) if asked.origin.is_none() => Permit::Look,
+        Request::GetStrayRules(asked) if asked.origin.is_none() => Permit::Look,
         Request::GetTools(asked) if asked.connect.is_none() => Permit::Look,
         Request::PlanHosts(asked) if asked.wish.origin.is_none() => Permit::Look,
         Request::StartSignIn(asked) if asked.origin.is_none() && asked.url.is_none() => {

@@ -89,6 +89,7 @@ fn typescript() -> String {
     types.request::<api::GetLog>();
     types.request::<api::GetRetention>();
     types.request::<api::GetServer>();
+    types.request::<api::GetStrayRules>();
     types.request::<api::GetTools>();
     types.request::<api::GetWelcome>();
     types.request::<api::ImportLock>();

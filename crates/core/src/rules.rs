@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::definition::Definition;
 use crate::effects::Effects;
 use crate::names::ServerName;
-use crate::profile::{Mode, Pattern, Profile, Seconds, Server, Tools};
+use crate::profile::{Aliases, Mode, Pattern, Profile, Seconds, Tools};
 use crate::text;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -22,6 +22,8 @@ pub struct Rules {
     pub masks_key_formats: bool,
     /// The accepted file's lists, then those of an edit that waits. A tool must pass them all.
     layers: Vec<Layer>,
+    /// The lists of its namesakes, by table. Only what restricts counts.
+    inherited: Vec<(ServerName, Tools)>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -44,8 +46,13 @@ pub struct Ruling {
 
 impl Rules {
     pub fn new(profile: &Profile, name: &ServerName) -> Self {
-        let server = profile.server(name).cloned().unwrap_or_else(Server::default);
-        let forbidden = profile.forbidden.iter().flat_map(|rule| rule.for_server(name)).collect();
+        Self::with_aliases(profile, name, &Aliases::default())
+    }
+
+    pub fn with_aliases(profile: &Profile, name: &ServerName, aliases: &Aliases) -> Self {
+        let server = profile.settings(name, aliases);
+        let forbidden = profile.forbidden_on(name, aliases);
+        let namesakes = profile.namesakes(name, aliases).into_iter();
         let here =
             profile.forbidden.iter().filter(|rule| rule.to_string().starts_with(name.as_str()));
         let forbidden_here = here.flat_map(|rule| rule.for_server(name)).collect();
@@ -64,6 +71,7 @@ impl Rules {
             utilities: server.tools.utilities,
             masks_key_formats: profile.masks_key_formats(),
             layers: vec![Layer { forbidden, forbidden_here, tools: server.tools }],
+            inherited: namesakes.map(|(name, it)| (name.clone(), it.tools.clone())).collect(),
         }
     }
 
@@ -84,17 +92,29 @@ impl Rules {
         self.utilities &= edit.utilities;
         self.masks_key_formats |= edit.masks_key_formats;
         self.layers.extend(edit.layers);
+        self.inherited.extend(edit.inherited);
         self
     }
 
+    /// A namesake's override can add an effect, but takes none away.
     pub fn effects(&self, tool: &Definition) -> Effects {
-        self.layers.first().and_then(|layer| layer.effects(tool)).unwrap_or_else(|| tool.effects())
+        let added = self.inherited.iter().filter_map(|(_, tools)| overridden(tools, tool));
+        added.fold(self.own_effects(tool), |all, added| (all | added).of_one_tool())
+    }
+
+    fn own_effects(&self, tool: &Definition) -> Effects {
+        self.own_override(tool).unwrap_or_else(|| tool.effects())
+    }
+
+    fn own_override(&self, tool: &Definition) -> Option<Effects> {
+        overridden(&self.layers.first()?.tools, tool)
     }
 
     pub fn why(&self, tool: &Definition) -> String {
-        match self.layers.first().and_then(|layer| layer.effects(tool)) {
-            Some(_) => "the profile says so".to_owned(),
-            None => tool.classify().why,
+        if self.own_override(tool).is_some() || self.effects(tool) != tool.effects() {
+            "the profile says so".to_owned()
+        } else {
+            tool.classify().why
         }
     }
 
@@ -105,22 +125,37 @@ impl Rules {
     }
 
     pub fn ruling(&self, tool: &Definition) -> Ruling {
-        let (name, effects) = (tool.name().as_str(), self.effects(tool));
-        let opens = |rules: &[Pattern]| rules.iter().any(|rule| rule.matches(name, effects));
-        let closes =
-            |rules: &[Pattern]| rules.iter().any(|rule| rule.matches_in_any_case(name, effects));
-        let hides = |Layer { forbidden, tools, .. }: &Layer| match () {
-            () if closes(forbidden) => Some("forbidden"),
-            () if closes(&tools.exclude) => Some("exclude"),
-            () if tools.include.as_deref().is_some_and(|only| !opens(only)) => Some("include"),
-            () => None,
-        };
+        let subject = self.subject(tool);
+        let own = || self.layers.iter().map(|layer| &layer.tools);
+        let all = || own().chain(self.inherited.iter().map(|(_, tools)| tools));
+        let is_forbidden = self.layers.iter().any(|layer| subject.is_closed_by(&layer.forbidden));
         Ruling {
-            effects,
-            hidden_by: self.layers.iter().find_map(hides),
-            allowed: self.layers.iter().all(|layer| opens(&layer.tools.allow)),
-            consent_required: self.layers.iter().any(|layer| closes(&layer.tools.consent_required)),
+            effects: subject.effects,
+            hidden_by: is_forbidden
+                .then_some("forbidden")
+                .or_else(|| all().find_map(|tools| subject.hidden_by(tools))),
+            allowed: own().all(|tools| subject.is_opened_by(&tools.allow)),
+            consent_required: all().any(|tools| subject.is_closed_by(&tools.consent_required)),
         }
+    }
+
+    /// The namesake whose table hides the tool.
+    pub fn hidden_under(&self, tool: &Definition) -> Option<&ServerName> {
+        let subject = self.subject(tool);
+        let found = self.inherited.iter().find(|(_, tools)| subject.hidden_by(tools).is_some());
+        found.map(|(table, _)| table)
+    }
+
+    /// The namesake whose table makes the tool ask on every call.
+    pub fn consent_required_under(&self, tool: &Definition) -> Option<&ServerName> {
+        let subject = self.subject(tool);
+        let mut tables = self.inherited.iter();
+        tables.find(|(_, tools)| subject.is_closed_by(&tools.consent_required)).map(|(it, _)| it)
+    }
+
+    fn subject<'a>(&self, tool: &'a Definition) -> Subject<'a> {
+        let (effects, own_effects) = (self.effects(tool), self.own_effects(tool));
+        Subject { name: tool.name().as_str(), effects, own_effects }
     }
 
     /// A warning for each of the server's rules that matches none of these tools.
@@ -154,17 +189,39 @@ impl Rules {
     }
 }
 
-impl Layer {
-    /// An override by exact name beats the others, which add up.
-    fn effects(&self, tool: &Definition) -> Option<Effects> {
-        let name = tool.name().as_str();
-        let matching =
-            || self.tools.effects.iter().filter(|(rule, _)| rule.matches(name, tool.effects()));
-        let exact =
-            matching().find(|(rule, _)| matches!(rule, Pattern::Glob(glob) if glob == name));
-        let effects = exact.map(|(_, effects)| *effects);
-        effects
-            .or_else(|| matching().map(|(_, effects)| *effects).reduce(|a, b| a | b))
-            .map(Effects::of_one_tool)
+/// A tool as patterns see it. An effect that a namesake adds must open nothing, and close no less.
+struct Subject<'a> {
+    name: &'a str,
+    effects: Effects,
+    own_effects: Effects,
+}
+
+impl Subject<'_> {
+    fn is_opened_by(&self, rules: &[Pattern]) -> bool {
+        let opens = |effects| rules.iter().any(|rule| rule.matches(self.name, effects));
+        opens(self.effects) && (self.own_effects == self.effects || opens(self.own_effects))
     }
+
+    fn is_closed_by(&self, rules: &[Pattern]) -> bool {
+        let closes = |effects| rules.iter().any(|it| it.matches_in_any_case(self.name, effects));
+        closes(self.effects) || (self.own_effects != self.effects && closes(self.own_effects))
+    }
+
+    fn hidden_by(&self, tools: &Tools) -> Option<&'static str> {
+        if self.is_closed_by(&tools.exclude) {
+            return Some("exclude");
+        }
+        tools.include.as_deref().is_some_and(|only| !self.is_opened_by(only)).then_some("include")
+    }
+}
+
+/// An override by exact name beats the others, which add up.
+fn overridden(tools: &Tools, tool: &Definition) -> Option<Effects> {
+    let name = tool.name().as_str();
+    let matching = || tools.effects.iter().filter(|(rule, _)| rule.matches(name, tool.effects()));
+    let exact = matching().find(|(rule, _)| matches!(rule, Pattern::Glob(glob) if glob == name));
+    let effects = exact.map(|(_, effects)| *effects);
+    effects
+        .or_else(|| matching().map(|(_, effects)| *effects).reduce(|a, b| a | b))
+        .map(Effects::of_one_tool)
 }

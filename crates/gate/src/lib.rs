@@ -20,6 +20,7 @@ mod own_host;
 pub mod pipe;
 mod profiles;
 pub mod protocol;
+mod redaction;
 mod relay;
 mod secrets;
 mod service;
@@ -31,6 +32,7 @@ mod tray_rule;
 
 pub use client::Client;
 pub use clock::{local_time, rfc3339};
+pub use editing::{Intake, NameTaken};
 pub use export::ExportFormat;
 pub use gate::{Face, Gate};
 pub use hosts::shim::installed_shim;

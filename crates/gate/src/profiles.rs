@@ -7,7 +7,7 @@ use std::time::Duration;
 use askfirst_core::diff::{Span, SpanKind};
 use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, ServerName};
-use askfirst_core::profile::{Profile, Sandbox, Server};
+use askfirst_core::profile::{Aliases, Profile, Sandbox, Server};
 use askfirst_core::rules::Rules;
 use askfirst_inspect::secrets::Mask;
 use askfirst_store::{Stamp, StoreError, Vault, profiles};
@@ -31,6 +31,7 @@ pub struct Loaded {
 #[derive(PartialEq)]
 pub struct Accepted {
     pub profile: Profile,
+    pub aliases: Aliases,
     text: String,
     edit: Option<Edit>,
 }
@@ -65,9 +66,9 @@ impl Loaded {
 
 impl Accepted {
     pub fn rules(&self, server: &ServerName) -> Rules {
-        let mut rules = Rules::new(&self.profile, server);
+        let mut rules = Rules::with_aliases(&self.profile, server, &self.aliases);
         if let Some(Edit { profile, .. }) = &self.edit {
-            rules = rules.narrowed_by(Rules::new(profile, server));
+            rules = rules.narrowed_by(Rules::with_aliases(profile, server, &self.aliases));
             rules.enabled &= !self.server(server).is_defined()
                 || profile.server(server).is_some_and(Server::is_defined);
         }
@@ -75,9 +76,10 @@ impl Accepted {
     }
 
     pub fn server(&self, name: &ServerName) -> Server {
-        let server = self.profile.server(name).cloned().unwrap_or_default();
-        let edit = self.edit.as_ref().and_then(|edit| edit.profile.server(name)?.sandbox.as_ref());
-        Server { sandbox: Sandbox::narrower(server.sandbox, edit), ..server }
+        let server = self.profile.settings(name, &self.aliases);
+        let edit =
+            self.edit.as_ref().and_then(|edit| edit.profile.settings(name, &self.aliases).sandbox);
+        Server { sandbox: Sandbox::narrower(server.sandbox, edit.as_ref()), ..server }
     }
 
     pub fn has_waiting_edit(&self) -> bool {
@@ -180,6 +182,7 @@ impl Gate {
                 let view =
                     RuleEdit { id: Digest::of(&text), widens, lines: line_diff(before, &text) };
                 return Ok(Accepted {
+                    aliases: self.aliases(name, &[&accepted, &profile])?,
                     profile: accepted,
                     text: before.to_owned(),
                     edit: Some(Edit { profile, text, view }),
@@ -188,7 +191,7 @@ impl Gate {
                 self.store_accepted(name, &text)?;
             }
         }
-        Ok(Accepted { profile, text, edit: None })
+        Ok(Accepted { aliases: self.aliases(name, &[&profile])?, profile, text, edit: None })
     }
 
     pub(crate) fn store_accepted(&self, name: &ProfileName, text: &str) -> Result<(), String> {
@@ -258,7 +261,7 @@ fn accepted_entry(name: &ProfileName) -> String {
 }
 
 /// Empty if nothing was accepted, or if the entry has no version line.
-fn accepted_text(vault: &Vault, name: &ProfileName) -> Result<String, StoreError> {
+pub(crate) fn accepted_text(vault: &Vault, name: &ProfileName) -> Result<String, StoreError> {
     let entry = accepted_entry(name);
     let stored = vault.get(&entry)?.unwrap_or_default();
     match stored.lines().next().and_then(|line| line.parse().ok()) {

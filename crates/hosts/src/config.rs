@@ -42,9 +42,20 @@ impl Config {
     }
 
     pub(crate) fn parse(place: &Place, text: String, encoding: Encoding) -> Result<Self> {
+        let dialect = place.host.dialect();
+        let value = dialect.format.parse(&text, dialect.section);
+        let value = value.map_err(|problem| HostsError::new(&place.path, problem))?;
+        Self::new(place, text, encoding, value)
+    }
+
+    pub(crate) fn new(
+        place: &Place,
+        text: String,
+        encoding: Encoding,
+        value: Value,
+    ) -> Result<Self> {
         let problem = |problem: String| HostsError::new(&place.path, problem);
         let dialect = place.host.dialect();
-        let value = dialect.format.parse(&text, dialect.section).map_err(problem)?;
         let is_table = |value: &Value| value.is_object() || value.is_null();
         let section = &value[dialect.section];
         if !is_table(&value) || !(is_table(section) || *section == Value::Array(Vec::new())) {
@@ -101,14 +112,16 @@ impl Config {
             ));
         }
         let section = host.dialect().section;
-        for key in keys(&self.value).filter(|key| *key != section) {
-            let plain = key.to_lowercase().replace(['_', '-', ' '], "");
-            if ["mcpservers", "servers", "contextservers"].contains(&plain.as_str()) {
-                let key = text::line(key, 64);
-                warnings.push(format!("{host} reads `{section}`, so `{key}` is not looked at."));
-            }
+        for key in keys(&self.value).filter(|key| *key != section && is_section(key)) {
+            let key = text::line(key, 64);
+            warnings.push(format!("{host} reads `{section}`, so `{key}` is not looked at."));
         }
         warnings
+    }
+
+    /// All that the file says, which may be secret.
+    pub fn value(&self) -> &Value {
+        &self.value
     }
 
     pub(crate) fn entry(&self, path: &[String]) -> Entry<'_> {
@@ -143,6 +156,16 @@ impl Config {
     pub(crate) fn bytes(&self) -> Vec<u8> {
         self.encoding.encode(&self.text)
     }
+}
+
+/// A key without the differences between `connect_timeout` and `connectTimeout`.
+pub(crate) fn plain_key(key: &str) -> String {
+    key.trim().to_lowercase().replace(['_', '-', ' '], "")
+}
+
+/// Whether some host lists its servers under a key like this.
+pub(crate) fn is_section(key: &str) -> bool {
+    ["mcpservers", "servers", "contextservers"].contains(&plain_key(key).as_str())
 }
 
 fn keys(table: &Value) -> impl Iterator<Item = &String> {

@@ -8,12 +8,17 @@ use askfirst_disk::{Encoding, Replacement, Unreadable, line_at};
 use crate::{HostsError, Result};
 
 /// Claude Code keeps its history in its config, which makes that one large.
-const MOST_MIB: u64 = 64;
+pub(crate) const MOST_MIB: u64 = 64;
 
 pub(crate) fn read(path: &Path) -> Result<(String, Encoding)> {
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Err(HostsError::new(path, "is not a file."));
     }
+    read_once(path)
+}
+
+/// Reads a pipe too, for text that is never written back.
+pub(crate) fn read_once(path: &Path) -> Result<(String, Encoding)> {
     let without_nul = |(text, encoding): (String, Encoding)| match text.find('\0') {
         Some(at) => Err(Unreadable::NotText { line: line_at(text.as_bytes(), at) }),
         None => Ok((text, encoding)),
@@ -35,7 +40,9 @@ pub(crate) fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<()> {
         let problem = "was changed by another program in the meantime. Try again.";
         return Err(HostsError::new(path, problem));
     }
-    replacement.commit().map_err(failed)
+    // The folder is synced after the file is replaced, and only that may have failed.
+    let is_replaced = || fs::read(&target).is_ok_and(|now| now == new);
+    replacement.commit().or_else(|error| if is_replaced() { Ok(()) } else { Err(failed(error)) })
 }
 
 /// Writes one of Askfirst's own files, for its owner alone.

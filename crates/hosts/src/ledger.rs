@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, ServerName};
+use askfirst_core::profile::{Aliases, is_alike};
 use askfirst_core::text;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -44,6 +45,10 @@ impl Slot {
 }
 
 impl Ledger {
+    pub fn exists(directory: &Path) -> bool {
+        directory.join("ledger.json").exists()
+    }
+
     pub fn load(directory: &Path) -> Result<Self> {
         let path = directory.join("ledger.json");
         if !path.exists() {
@@ -114,7 +119,8 @@ impl Ledger {
             .find(|name| {
                 // An entry that was edited keeps its name: its new launch line asks anyway.
                 let fits = |c: &Claim| c.identity == identity || (c.slot == slot && !c.has_keys);
-                !reserved.contains(name) && self.named(profile, name).all(fits)
+                !reserved.iter().any(|defined| is_alike(defined, name))
+                    && self.named(profile, name).all(fits)
             })?;
         let mut claim =
             Claim { profile: profile.clone(), name: name.clone(), slot, identity, has_keys: false };
@@ -125,6 +131,20 @@ impl Ledger {
         });
         self.claims.push(claim);
         Some(name)
+    }
+
+    /// The hosts' names for the servers that got another here. A name that the person chose, by
+    /// writing the entry by hand, has only its own rules.
+    pub fn aliases(&self, profile: &ProfileName) -> Aliases {
+        let of_claim = |claim: &Claim| {
+            let own = claim.slot.1.last().cloned().unwrap_or_default();
+            let (stem, name) = (plain(&own, 80), claim.name.clone());
+            let rest = name.as_str().strip_prefix(&stem);
+            let is_derived = rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
+            let spellings = [own.trim().to_owned(), stem].into_iter().filter(move |_| is_derived);
+            spellings.filter_map(move |alias| Some((name.clone(), alias.parse().ok()?)))
+        };
+        self.claims.iter().filter(|claim| claim.profile == *profile).flat_map(of_claim).collect()
     }
 
     pub fn is_shared(&self, profile: &ProfileName, name: &ServerName) -> bool {

@@ -1,4 +1,5 @@
-//! Finds the configs of MCP hosts, and puts the shim in front of their servers or takes it out.
+//! Finds and reads the configs of MCP hosts. It puts the shim in front of their servers, takes it
+//! out, or copies the servers for a profile.
 //!
 //! Nothing is written until a [`Plan`] is applied. Every edit is parsed again and compared with
 //! what it was meant to say, so a file is changed correctly or not at all.
@@ -12,6 +13,8 @@ mod file;
 mod format;
 mod git;
 mod host;
+pub mod import;
+mod inventory;
 mod keys;
 mod ledger;
 mod places;
@@ -25,6 +28,7 @@ use askfirst_core::text;
 pub use config::{Config, Server};
 pub use entry::{Route, Shim, State};
 pub use host::Host;
+pub use inventory::{FileState, Located};
 pub use keys::{Key, Keys, is_placeholder};
 pub use places::{Machine, Place, Scope, System};
 pub use plan::{Change, Editor, Left, Plan};

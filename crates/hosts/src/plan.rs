@@ -127,14 +127,16 @@ impl Editor<'_> {
             .map_err(|error| file::unwritable(&path, &error))
     }
 
-    /// Carries out one of a plan's changes, and says where the backup is.
+    /// Carries out one of a plan's changes, and says where the backup is. An error means that the
+    /// file is as it was, so the caller may drop the keys that it stored for it.
     pub fn apply(&self, plan: &Plan, change: &Change) -> Result<PathBuf> {
         let place = &change.before.place;
         let backups = Backups::new(&self.directory, place);
         plan.ledger.save(&self.directory)?;
         let backup = backups.save_previous(&change.previous)?;
         file::replace(&place.path, &change.before.bytes(), &change.after.bytes())?;
-        backups.save_pair(change.pair.as_ref())?;
+        // These only supply the old spelling, and unprotecting works without them.
+        let _ = backups.save_pair(change.pair.as_ref());
         Ok(backup)
     }
 }

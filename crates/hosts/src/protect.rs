@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use askfirst_core::names::ServerName;
+use askfirst_core::profile::is_alike;
 
 use crate::backups::{Backups, Pair};
 use crate::format::Draft;
@@ -107,7 +108,8 @@ impl Editor<'_> {
         let mut keys = Vec::new();
         for server in config.servers().into_iter().filter(|_| options.move_keys) {
             let State::Protected(route) = &server.state else { continue };
-            if route.home != options.shim.home || options.reserved.contains(&route.name) {
+            let is_its_name = |defined| is_alike(defined, &route.name);
+            if route.home != options.shim.home || options.reserved.iter().any(is_its_name) {
                 continue;
             }
             for (variable, value) in server.plain_keys(self.keys).cloned() {

@@ -9,7 +9,6 @@ mod database;
 mod error;
 mod files;
 mod home;
-pub mod import;
 mod os;
 pub mod profiles;
 mod records;

@@ -397,6 +397,11 @@ export type GetRetention = Record<symbol, never>;
 export type GetServer = { profile: ProfileName, server: ServerName, };
 
 /**
+ * The rules of every profile that are under a name that no server has.
+ */
+export type GetStrayRules = { origin: Origin | null, };
+
+/**
  * A server's tools. With `connect`, a server that the profile defines is started and asked.
  */
 export type GetTools = { profile: ProfileName, server: ServerName, connect: Origin | null, };
@@ -965,6 +970,19 @@ suggestion: [Answer, boolean] | null, };
 
 export type StepKind = "tell" | "ask" | "end";
 
+/**
+ * A rule that holds for nothing, because no server has the name that it is under.
+ */
+export type StrayRule = { profile: ProfileName,
+/**
+ * The name of its table. A rule of `forbidden` has none.
+ */
+server: ServerName | null,
+/**
+ * Whole sentences, with the name that was probably meant.
+ */
+message: string, };
+
 export type TestReport = { test: AbuseTest, result: CheckResult,
 /**
  * What was tried and seen, and any fix, as sentences.
@@ -1086,6 +1104,7 @@ export type Requests = {
   get_log: { request: GetLog; reply: Array<string> };
   get_retention: { request: GetRetention; reply: Retention };
   get_server: { request: GetServer; reply: ServerDetail };
+  get_stray_rules: { request: GetStrayRules; reply: Array<StrayRule> };
   get_tools: { request: GetTools; reply: ToolsView };
   get_welcome: { request: GetWelcome; reply: boolean };
   import_lock: { request: ImportLock; reply: Array<ServerName> };

@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use askfirst_core::names::ServerName;
 use askfirst_core::profile::{Pattern, Seconds, Server};
 use askfirst_core::text;
-use askfirst_gate::Client;
-use askfirst_gate::api::{Acknowledge, DeleteSecret, ForgetServer, ListSecrets, Reload, ToolView};
+use askfirst_gate::api::{Acknowledge, ForgetServer, ListSecrets, Reload, ToolView};
+use askfirst_gate::{Client, NameTaken};
 use askfirst_store::profiles::edit::Draft;
 use askfirst_store::profiles::{Backup, secrets};
 use clap::{ArgGroup, Args};
 use serde_json::json;
 
 use super::interruption::unless_interrupted;
+use super::new_secrets::{delete_all, store_all};
 use super::picker::Picker;
-use super::secret::store_all;
 use super::{Context, Outcome, Stop, servers};
 use crate::output::say;
 
@@ -59,13 +59,7 @@ impl Add {
         let Context { home, profile, .. } = context;
         let mut server = self.settings()?;
         let mut draft = Draft::open(home, profile)?;
-        let earlier = draft.profile()?.mcp_servers.remove(&self.name).unwrap_or_default();
-        if earlier.is_defined() {
-            let name = &self.name;
-            return Err(Stop::failure(format!(
-                "The profile {profile} defines {name} already. Remove it first, or choose another name."
-            )));
-        }
+        NameTaken::check(&self.name, profile, &draft.profile()?).map_err(Stop::failure)?;
         self.picker.all = self.all;
         self.picker.check_terminal()?;
         let gate = context.gate()?;
@@ -81,35 +75,33 @@ impl Add {
         if let Some(chosen) = self.picker.chosen_so_far() {
             draft.set_for(&self.name, &["tools", "include"], &json!(chosen));
         }
+        let mut is_started = false;
         let trial = async {
             store_all(context, &gate, &moved).await?;
             moved.iter().for_each(|(name, _)| say(secrets::note(name)));
             draft.save()?;
             // An edit that waits for the person stays in the file, for the window to show.
-            match context.apply(&gate, profile).await {
-                Ok(()) => self.picker.pick(context, &gate, &self.name).await.map(Ok),
-                Err(Stop { message, .. }) => Ok(Err(Stop::failure(format!(
+            if let Err(Stop { message, .. }) = context.apply(&gate, profile).await {
+                return Ok(Err(Stop::failure(format!(
                     "{message}\nOnce you have accepted it, pick its tools there, under Servers."
-                )))),
+                ))));
             }
+            is_started = true;
+            let picked = self.picker.pick(context, &gate, &self.name).await?;
+            self.keep(context, &gate, &picked).await.map(Ok)
         };
-        match unless_interrupted(trial).await {
-            Ok(picked) => self.keep(context, &gate, &picked?).await,
-            Err(stop) => {
-                backup.restore()?;
-                gate.ask(Reload {}).await?;
-                // Whether these succeed or not, the reason for undoing is what the person needs.
-                for (name, _) in moved {
-                    let _ = gate.ask(DeleteSecret { profile: profile.clone(), name }).await;
-                }
-                if !was_known {
-                    let _ = gate
-                        .ask(ForgetServer { profile: profile.clone(), server: self.name })
-                        .await;
-                }
-                Err(Stop::failure(format!("{}\nNothing was added.", stop.message)))
-            }
+        let stop = match unless_interrupted(trial).await {
+            Ok(outcome) => return outcome,
+            Err(stop) => stop,
+        };
+        backup.restore()?;
+        // Whether these succeed or not, the reason for undoing is what the person needs.
+        let _ = gate.ask(Reload {}).await;
+        delete_all(context, &gate, &moved).await;
+        if is_started && !was_known {
+            let _ = gate.ask(ForgetServer { profile: profile.clone(), server: self.name }).await;
         }
+        Err(Stop::failure(format!("{}\nNothing was added.", stop.message)))
     }
 
     fn settings(&self) -> Outcome<Server> {

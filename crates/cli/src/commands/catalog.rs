@@ -8,12 +8,13 @@ use askfirst_core::names::{SecretName, ServerName};
 use askfirst_core::text;
 use askfirst_gate::Client;
 use askfirst_gate::api::{
-    AddEntry, Card, CatalogEntry, PickTools, PreviewEntry, RemoveServer, SetSecret,
+    AddEntry, Card, CatalogEntry, GetOverview, PickTools, PreviewEntry, RemoveServer,
 };
 use clap::{Args, Subcommand};
 use serde_json::json;
 
 use super::interruption::unless_interrupted;
+use super::new_secrets::{delete_all, store_all};
 use super::picker::Picker;
 use super::{Context, Outcome, Stop, review};
 use crate::output::{self, say};
@@ -150,42 +151,70 @@ impl Add {
         if !self.picker.yes && question.default(false).interact_opt().ok().flatten() != Some(true) {
             return Err(Stop::failure("Nothing was added."));
         }
-        self.store_secrets(context, &gate, entry, &card).await?;
-
-        let key = || (context.profile.clone(), card.name.clone());
-        let ((profile, name), folder) = (key(), self.choice.folder());
-        gate.ask(AddEntry { profile, entry: self.choice.entry.clone(), name, folder }).await?;
-        let picked = unless_interrupted(self.picker.pick(context, &gate, &card.name)).await;
-        let (profile, server) = key();
-        let picked = match picked {
+        let secrets = self.ask_for_secrets(context, entry, &card)?;
+        self.define(context, &gate, &card.name, &secrets).await?;
+        let (profile, server) = (context.profile.clone(), card.name.clone());
+        let trial = async {
+            store_all(context, &gate, &secrets).await?;
+            let picked = self.picker.pick(context, &gate, &server).await?;
+            let may_write =
+                entry.folder.is_some() && picked.iter().any(|it| !it.effects.is_reader());
+            let tools = picked.iter().map(|tool| tool.name.clone()).collect();
+            let (profile, server) = (profile.clone(), server.clone());
+            gate.ask(PickTools { profile, server, tools, may_write }).await?;
+            Ok((picked.len(), may_write))
+        };
+        let (picked, may_write) = match unless_interrupted(trial).await {
             Ok(picked) => picked,
             Err(stop) => {
                 gate.ask(RemoveServer { profile, server }).await?;
+                delete_all(context, &gate, &secrets).await;
                 return Err(Stop::failure(format!("{}\nNothing was added.", stop.message)));
             }
         };
-        let may_write = entry.folder.is_some() && picked.iter().any(|it| !it.effects.is_reader());
-        let tools = picked.iter().map(|tool| tool.name.clone()).collect();
-        gate.ask(PickTools { profile, server, tools, may_write }).await?;
-        let (name, count) = (&card.name, text::count(picked.len(), "tool"));
-        say(format!("Added {name} to the profile {}, with {count}.", context.profile));
+        say(format!(
+            "Added {server} to the profile {profile}, with {}.",
+            text::count(picked, "tool")
+        ));
         if may_write {
             say("As some of them write, its sandbox lets it change the folder.");
         }
-        context.print_host_entries(std::slice::from_ref(name));
+        context.print_host_entries(&[server]);
         Ok(())
     }
 
-    async fn store_secrets(
+    /// If that waits for the person, the secrets are stored, so that accepting it is enough.
+    async fn define(
         &self,
         context: &Context,
         gate: &Client,
+        name: &ServerName,
+        secrets: &[(SecretName, String)],
+    ) -> Outcome {
+        let held = async || match secrets {
+            [] => Ok(Vec::new()),
+            _ => gate.ask(GetOverview {}).await.map(|overview| overview.commands),
+        };
+        let before = held().await?;
+        let (profile, entry) = (context.profile.clone(), self.choice.entry.clone());
+        let folder = self.choice.folder();
+        let added = gate.ask(AddEntry { profile, entry, name: name.clone(), folder }).await;
+        if added.is_err() && held().await?.iter().any(|command| !before.contains(command)) {
+            store_all(context, gate, secrets).await?;
+        }
+        Ok(added?)
+    }
+
+    fn ask_for_secrets(
+        &self,
+        context: &Context,
         entry: &CatalogEntry,
         card: &Card,
-    ) -> Outcome {
+    ) -> Outcome<Vec<(SecretName, String)>> {
         let is_missing = |name: &SecretName| {
             card.secrets.iter().any(|it| it.name == name.as_str() && it.kept == Kept::Missing)
         };
+        let mut secrets = Vec::new();
         for (name, about) in entry.secrets.iter().filter(|(name, _)| is_missing(name)) {
             let ask = || dialoguer::Password::new().with_prompt(about).interact().ok();
             let value = (!self.picker.yes).then(ask).flatten().ok_or_else(|| {
@@ -194,9 +223,8 @@ impl Add {
                     "It needs {name}. {about}: store it with `{store}`. Nothing was added."
                 ))
             })?;
-            gate.ask(SetSecret { profile: context.profile.clone(), name: name.clone(), value })
-                .await?;
+            secrets.push((name.clone(), value));
         }
-        Ok(())
+        Ok(secrets)
     }
 }

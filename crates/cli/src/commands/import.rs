@@ -3,23 +3,29 @@
 use std::path::PathBuf;
 
 use askfirst_core::text;
+use askfirst_gate::Intake;
 use askfirst_gate::api::{Host, ListSecrets};
 use askfirst_hosts::Machine;
-use askfirst_store::import::{self, Found, Intake};
+use askfirst_hosts::import::{self, Contents};
 use askfirst_store::profiles::edit::Draft;
+use askfirst_store::profiles::secrets::masked;
 use clap::Args;
 
-use super::secret::store_all;
+use super::new_secrets::{delete_all, store_all};
+use super::protect::hosts;
 use super::{Context, Outcome, Stop};
 use crate::output::{self, say};
 
 #[derive(Args)]
 #[command(after_help = "The file is only read, and no server is started.")]
 pub struct Import {
-    /// The config file [default: Hermes Agent's config.yaml]
+    /// The config file [default: the user's file of --host, or of Hermes Agent]
     file: Option<PathBuf>,
     /// Only these servers
     servers: Vec<String>,
+    /// Read the file as this host does [default: told from its path or content]
+    #[arg(long, ignore_case = true, value_parser = hosts())]
+    host: Option<Host>,
     /// Show what would be added, and change nothing
     #[arg(long)]
     dry_run: bool,
@@ -34,10 +40,11 @@ impl Import {
         let found = self.read()?;
         let (mut draft, gate) = (Draft::open(home, profile)?, context.gate()?);
         let stored = gate.ask(ListSecrets { profile: profile.clone() }).await?;
-        let Intake { servers, secrets, notes, refusals } =
-            Intake::new(found, &draft.profile()?, stored);
+        let Intake { mut servers, secrets, notes, refusals } =
+            Intake::new(found, profile, &draft.profile()?, stored);
         if self.dry_run {
             draft = Draft::from_text(home, profile, "")?;
+            servers.iter_mut().for_each(|(_, server)| *server = masked(server));
         }
         let added: Vec<_> =
             servers.iter().map(|(name, server)| draft.define(name, server)).collect();
@@ -46,14 +53,19 @@ impl Import {
         if self.dry_run {
             say(draft.text().trim_end());
         } else if !added.is_empty() {
-            store_all(context, &gate, &secrets).await?;
-            draft.save()?;
-            say(format!(
-                "Imported {} into the profile {profile}.",
-                text::list(added.iter().map(|n| n.as_str()))
-            ));
+            let written =
+                store_all(context, &gate, &secrets).await.and_then(|()| Ok(draft.save()?));
+            if let Err(stop) = written {
+                delete_all(context, &gate, &secrets).await;
+                return Err(Stop::failure(format!("{}\nNothing was imported.", stop.message)));
+            }
+            // An edit that waits for the person stays in the file, for the window to show.
+            let applied = context.apply(&gate, profile).await;
+            let names = text::list(added.iter().map(|name| name.as_str()));
+            let done = if applied.is_ok() { "Imported" } else { "Wrote" };
+            say(format!("{done} {names} into the profile {profile}."));
             context.print_host_entries(&added);
-            context.apply(&gate, profile).await?;
+            applied?;
         }
         match refusals.len() {
             0 => Ok(()),
@@ -61,16 +73,14 @@ impl Import {
         }
     }
 
-    fn read(&self) -> Outcome<Vec<Found>> {
-        let path = self.file.clone().or_else(hermes_config);
-        let found =
-            import::read(&path.ok_or_else(|| Stop::wrong_use("Name the file to import."))?)?;
-        import::select(found, &self.servers)
-            .map_err(|problem| Stop::failure(format!("The file {problem}")))
+    fn read(&self) -> Outcome<Contents> {
+        let machine = Machine::current().ok_or(Stop::failure("This user has no home folder."))?;
+        let host = self.host.unwrap_or(Host::Hermes);
+        let places = machine.fixed_places().into_iter().filter(|place| place.host == host);
+        let path = self.file.clone().or(places.map(|place| place.path).find(|path| path.exists()));
+        let path = path.ok_or_else(|| Stop::wrong_use("Name the file to import."))?;
+        let path = std::path::absolute(path).map_err(Stop::wrong_use)?;
+        let found = import::read(&machine, &path, self.host).map_err(Stop::failure)?;
+        found.select(&self.servers).map_err(|problem| Stop::failure(format!("The file {problem}")))
     }
-}
-
-fn hermes_config() -> Option<PathBuf> {
-    let mut places = Machine::current()?.fixed_places().into_iter();
-    places.find(|place| place.host == Host::Hermes && place.path.exists()).map(|place| place.path)
 }

@@ -15,6 +15,7 @@ mod import;
 mod interruption;
 mod lock;
 mod manual;
+mod new_secrets;
 mod picker;
 mod profile;
 mod protect;

@@ -43,7 +43,7 @@ pub struct Protect {
     move_keys: bool,
 }
 
-fn hosts() -> impl TypedValueParser<Value = Host> {
+pub fn hosts() -> impl TypedValueParser<Value = Host> {
     PossibleValuesParser::new(Host::ALL.map(Host::id)).try_map(|id| id.parse::<Host>())
 }
 

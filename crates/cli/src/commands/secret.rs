@@ -3,7 +3,6 @@
 use std::io::{self, IsTerminal, Read};
 
 use askfirst_core::names::SecretName;
-use askfirst_gate::Client;
 use askfirst_gate::api::{DeleteSecret, ListSecrets, SetSecret};
 use clap::Subcommand;
 use serde_json::json;
@@ -91,18 +90,6 @@ fn clean(bytes: &[u8]) -> Result<&str, &'static str> {
         "" => Err("The value is empty. Give it on standard input."),
         value => Ok(value),
     }
-}
-
-/// Stores the values that were taken out of a server's settings.
-pub async fn store_all(
-    context: &Context,
-    gate: &Client,
-    secrets: &[(SecretName, String)],
-) -> Outcome {
-    for (name, value) in secrets.iter().cloned() {
-        gate.ask(SetSecret { profile: context.profile.clone(), name, value }).await?;
-    }
-    Ok(())
 }
 
 #[cfg(test)]

@@ -7,9 +7,8 @@ use askfirst_core::profile::Server;
 use askfirst_core::text;
 use askfirst_gate::Client;
 use askfirst_gate::api::{
-    ForgetServer, GetOverview, GetTools, Origin, ServerView, ToolView, ToolsView,
+    GetOverview, GetTools, Origin, RemoveServer, ServerState, ServerView, ToolView, ToolsView,
 };
-use askfirst_store::profiles::edit::Draft;
 use askfirst_store::profiles::{self, secrets};
 use clap::Args;
 use serde::Serialize;
@@ -51,7 +50,7 @@ pub async fn list(context: &Context, format: Format) -> Outcome {
         Listed {
             name,
             transport: view.map_or(transport, |view| &view.transport),
-            enabled: server.enabled,
+            enabled: server.enabled && view.is_none_or(|it| it.state != ServerState::Disabled),
             defined: server.is_defined(),
             state: view.map_or("idle".into(), |view| output::word(&view.state)),
             tools: view.map_or(0, |view| view.tools),
@@ -205,16 +204,9 @@ pub struct Remove {
 
 impl Remove {
     pub async fn run(self, context: &Context) -> Outcome {
-        let Context { home, profile, .. } = context;
-        let (gate, mut draft) = (context.gate()?, Draft::open(home, profile)?);
-        if draft.remove_server(&self.server) {
-            draft.save()?;
-            context.apply(&gate, profile).await?;
-        } else if !known(context, &gate).await?.iter().any(|server| server.name == self.server) {
-            // The gate's refusal says which profile has such a server.
-            tools(context, &gate, &self.server, false).await?;
-        }
-        gate.ask(ForgetServer { profile: profile.clone(), server: self.server.clone() }).await?;
+        let profile = &context.profile;
+        let request = RemoveServer { profile: profile.clone(), server: self.server.clone() };
+        context.gate()?.ask(request).await?;
         say(format!("Removed {} from the profile {profile}.", self.server));
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! The profile file as types. Their doc comments become the descriptions in its JSON Schema.
 
+pub mod moved;
+mod namesakes;
 mod pattern;
 mod widening;
 
@@ -11,6 +13,7 @@ use ts_rs::TS;
 
 use crate::effects::Effects;
 use crate::names::ServerName;
+pub use namesakes::{Aliases, is_alike};
 pub use pattern::{BadPattern, Pattern, ServerPattern};
 
 /// An Askfirst profile: a set of servers and the rules for their tools.
@@ -39,14 +42,26 @@ impl Profile {
         self.mask_key_formats != Some(false)
     }
 
-    /// A section in another letter case still counts, or its rules would silently not apply.
     pub fn server(&self, name: &ServerName) -> Option<&Server> {
-        self.mcp_servers.get(name).or_else(|| {
-            let mut servers = self.mcp_servers.iter();
-            servers
+        self.table(name).map(|(_, server)| server)
+    }
+
+    /// A table in another letter case still counts, or its rules would silently not apply.
+    pub fn table(&self, name: &ServerName) -> Option<(&ServerName, &Server)> {
+        self.mcp_servers.get_key_value(name).or_else(|| {
+            self.mcp_servers
+                .iter()
                 .find(|(own, _)| own.as_str().eq_ignore_ascii_case(name.as_str()))
-                .map(|(_, server)| server)
         })
+    }
+
+    /// The patterns of `forbidden` that hold for a server, under any of its names.
+    pub fn forbidden_on(&self, name: &ServerName, aliases: &Aliases) -> Vec<Pattern> {
+        let of_rule = |rule: &ServerPattern| {
+            let mut patterns = aliases.names_of(name).map(|name| rule.for_server(name));
+            patterns.find(|patterns| !patterns.is_empty()).unwrap_or_default()
+        };
+        self.forbidden.iter().flat_map(of_rule).collect()
     }
 }
 
@@ -70,6 +85,10 @@ pub struct Server {
     pub command: Option<String>,
     /// Its arguments. Other programs can see them, so keep secrets in `env`.
     pub args: Vec<String>,
+    /// The folder that it starts in, as a full path. Absent means the host's.
+    // Left out when absent, so that the digest of a profile without it stays the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cwd: Option<String>,
     /// Its variables. `${NAME}` is the profile's secret, else the caller's variable.
     pub env: BTreeMap<String, String>,
     /// The address of a remote server.
@@ -99,6 +118,7 @@ impl Default for Server {
         Self {
             command: None,
             args: Vec::new(),
+            cwd: None,
             env: BTreeMap::new(),
             url: None,
             headers: BTreeMap::new(),

@@ -41,6 +41,18 @@ impl Pattern {
         }
     }
 
+    /// Whether these rules are sure to match whatever this one does.
+    pub fn lies_within(&self, rules: &[Self]) -> bool {
+        let covers = |rule: &Self| match (self, rule) {
+            (Self::Glob(name), Self::Glob(glob)) if !name.contains(['*', '?', '[']) => {
+                glob_matches(glob, name)
+            }
+            (_, Self::Glob(glob)) if glob == "*" => true,
+            _ => self == rule,
+        };
+        rules.iter().any(covers)
+    }
+
     /// For rules that restrict: a slip in letter case must not leave a tool unrestricted.
     pub fn matches_in_any_case(&self, tool: &str, effects: Effects) -> bool {
         self.matches(tool, effects)
@@ -88,6 +100,11 @@ impl fmt::Display for Pattern {
 pub struct ServerPattern(String);
 
 impl ServerPattern {
+    /// The part before the last slash.
+    pub fn server(&self) -> &str {
+        self.0.rsplit_once('/').map_or("", |(server, _)| server.trim())
+    }
+
     /// The tool patterns that this means for one server. Both names may hold a slash themselves.
     pub fn for_server(&self, server: &ServerName) -> Vec<Pattern> {
         self.0

@@ -66,6 +66,16 @@ pub enum Protection {
     },
 }
 
+/// A rule that holds for nothing, because no server has the name that it is under.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct StrayRule {
+    pub profile: ProfileName,
+    /// The name of its table. A rule of `forbidden` has none.
+    pub server: Option<ServerName>,
+    /// Whole sentences, with the name that was probably meant.
+    pub message: String,
+}
+
 /// Which files to protect or unprotect. With neither `host` nor `file`, every one that is found.
 #[derive(Clone, Serialize, Deserialize, TS)]
 pub struct HostsWish {

@@ -106,6 +106,8 @@ requests! {
 
     /// All nine hosts, found or not, with their files and servers.
     GetHosts { origin: Option<Origin> } -> Vec<HostView>;
+    /// The rules of every profile that are under a name that no server has.
+    GetStrayRules { origin: Option<Origin> } -> Vec<StrayRule>;
     /// What protecting or unprotecting would change. Nothing is written.
     PlanHosts { wish: HostsWish } -> HostsPlan;
     /// Makes the edits of the plan with this [`HostsPlan::id`]. One that is out of date fails.

@@ -52,6 +52,7 @@ impl Request {
             Request::GetOverview(_)
             | Request::SignOut(_)
             | Request::GetHosts(_)
+            | Request::GetStrayRules(_)
             | Request::PlanHosts(_)
             | Request::GetDetail(_)
             | Request::Revoke(_)

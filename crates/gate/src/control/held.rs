@@ -80,6 +80,7 @@ impl Gate {
                 (format!("acknowledge a lock file in the profile {}", request.profile), super::lock::describe(&request.text)?)
             }
             Request::DeleteProfile(request) => {
+                self.spare_moved_keys(&request.profile, crate::hosts::Deletion::Profile)?;
                 (format!("delete the profile {}", request.profile), vec!["Its rules, approvals, blocks and secrets would be deleted.".to_owned()])
             }
             Request::ForgetServer(request) => {

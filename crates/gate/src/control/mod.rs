@@ -91,7 +91,7 @@ impl Gate {
             Request::PickTools(request) => desk!(|gate| gate.pick_tools(request)),
             Request::RemoveServer(request) => {
                 let (profile, server) = (request.profile.clone(), request.server.clone());
-                self.at_desk(|gate| gate.remove_server(request)).await?;
+                self.at_desk(move |gate| gate.remove_server(&request)).await?;
                 reply(self.delete_accounts(&profile, Some(&server)).await)
             }
             Request::CheckLock(request) => reply(self.check_lock(request).await),
@@ -141,6 +141,9 @@ impl Gate {
             Request::Review(request) => desk!(|gate| gate.review(request)),
             Request::Acknowledge(request) => desk!(|gate| gate.acknowledge(request)),
             Request::GetHosts(request) => desk!(|gate| gate.host_views(request.origin)),
+            Request::GetStrayRules(request) => {
+                desk!(|gate| gate.stray_rules(request.origin.as_ref()))
+            }
             Request::PlanHosts(request) => desk!(|gate| gate.plan_hosts(&request.wish)),
             Request::ApplyHosts(request) => desk!(|gate| gate.apply_hosts(&request)),
             Request::Reload(_) => desk!(|gate| Ok(gate.reload())),
@@ -148,8 +151,9 @@ impl Gate {
                 desk!(|gate| gate.decide_edit(&request.profile, request.id, request.accept))
             }
             Request::DeleteProfile(request) => {
-                self.delete_accounts(&request.profile, None).await?;
-                desk!(|gate| gate.delete_profile(&request.profile))
+                let profile = request.profile.clone();
+                self.at_desk(move |gate| gate.delete_profile(&profile)).await?;
+                reply(self.delete_accounts(&request.profile, None).await)
             }
             Request::ForgetServer(request) => {
                 self.delete_accounts(&request.profile, Some(&request.server)).await?;
@@ -157,7 +161,7 @@ impl Gate {
             }
             Request::SetSecret(request) => desk!(|gate| gate.set_secret(caller, &request)),
             Request::DeleteSecret(request) => {
-                desk!(|gate| gate.change_secret(&request.profile, &request.name, None))
+                desk!(|gate| gate.delete_secret(&request.profile, &request.name))
             }
             Request::ListSecrets(request) => desk!(|gate| gate.secret_names(&request.profile)),
             Request::ExportLock(request) => desk!(|gate| gate.export_lock(&request.profile)),

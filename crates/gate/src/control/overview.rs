@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use askfirst_core::names::{ProfileName, ServerName};
 use askfirst_core::sampling::{self, SAMPLING};
 use askfirst_core::session::LinkState;
 use askfirst_core::terms::Terms;
@@ -60,8 +61,8 @@ impl State {
         self.profiles.iter().map(|(name, loaded)| loaded.view(name)).collect()
     }
 
-    /// Every server that is in a profile, has a record, or has a host.
-    pub(super) fn known_servers(&self) -> BTreeSet<Key> {
+    /// Every server that has a record, or has a host that wraps it.
+    fn seen_servers(&self) -> BTreeSet<Key> {
         let remembered = |key: &&Key| {
             self.record(key)
                 .map_or(true, |record| !record.launches.is_empty() || record.has_baseline())
@@ -71,6 +72,17 @@ impl State {
         let wrapped =
             self.sessions.iter().filter(|live| !matches!(live.connect.target, Target::Defined));
         keys.extend(wrapped.map(|live| live.key.clone()));
+        keys
+    }
+
+    pub(crate) fn seen_in(&self, profile: &ProfileName) -> BTreeSet<ServerName> {
+        let keys = self.seen_servers().into_iter();
+        keys.filter(|key| key.profile == *profile).map(|key| key.server).collect()
+    }
+
+    /// Those, and every server that is in a profile.
+    pub(super) fn known_servers(&self) -> BTreeSet<Key> {
+        let mut keys = self.seen_servers();
         for (profile, accepted) in
             self.profiles.keys().filter_map(|name| Some((name, self.profile(name).ok()?)))
         {

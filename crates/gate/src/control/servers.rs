@@ -5,7 +5,6 @@ use std::time::Instant;
 use askfirst_core::consent::decide;
 use askfirst_core::names::{ProfileName, ServerName, ToolName};
 use askfirst_core::text;
-use askfirst_store::profiles;
 use askfirst_wire::mcp;
 
 use crate::api::{GetTools, Origin, ToolView, ToolsView};
@@ -136,21 +135,6 @@ impl Gate {
         if was_known {
             self.journal(key, None, "revocation", "forgotten", "Its record was deleted.");
         }
-        Ok(())
-    }
-
-    pub(crate) fn delete_profile(&self, name: &ProfileName) -> Result<(), String> {
-        let failed = |error: askfirst_store::StoreError| error.to_string();
-        for key in self.known_servers(Some(name), None)? {
-            self.forget(&key)?;
-        }
-        for secret in self.secret_names(name)? {
-            self.change_secret(name, &secret, None)?;
-        }
-        profiles::delete(&self.home, name).map_err(failed)?;
-        self.store_accepted(name, "")?;
-        self.journal_profile(name, "rules", "deleted", "The profile was deleted.");
-        self.refresh_profiles();
         Ok(())
     }
 }

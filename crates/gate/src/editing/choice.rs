@@ -49,9 +49,20 @@ impl Gate {
                 .then_some("nothing asks in unattended mode. Hide it, or change the mode"),
         };
         let before = plan.before.server(server).cloned().unwrap_or_default().tools;
-        let after = match obstacle {
-            Some(obstacle) => Err(obstacle.to_owned()),
-            None => rules_for(&before, tool.as_str(), assessed.effects, choice),
+        let (rules, content) = (&terms.rules, &seen.content);
+        let namesake = match choice {
+            ToolChoice::Hide => None,
+            ToolChoice::AskAlways => rules.hidden_under(content),
+            ToolChoice::Allow | ToolChoice::Ask => {
+                rules.hidden_under(content).or_else(|| rules.consent_required_under(content))
+            }
+        };
+        let after = match (obstacle, namesake) {
+            (Some(obstacle), _) => Err(obstacle.to_owned()),
+            (None, Some(other)) => {
+                Err(format!("the rules for {other} hold for {server} too. Change it there"))
+            }
+            (None, None) => rules_for(&before, tool.as_str(), assessed.effects, choice),
         };
         let after = after.map_err(|why| format!("{name} stays as it is: {why}."))?;
 

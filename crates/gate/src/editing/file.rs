@@ -15,8 +15,9 @@ impl Gate {
         edit: impl FnOnce(&mut Draft),
     ) -> Result<(), String> {
         let mut draft = self.open_accepted(name)?;
+        let before = draft.text();
         edit(&mut draft);
-        self.save_accepted(name, &draft)
+        if draft.text() == before { Ok(()) } else { self.save_accepted(name, &draft) }
     }
 
     pub(super) fn open_accepted(&self, name: &ProfileName) -> Result<Draft, String> {

@@ -5,7 +5,10 @@ mod baseline;
 mod choice;
 mod detail;
 mod file;
+mod intake;
 mod new_server;
+mod removal;
+mod undo;
 
 use askfirst_core::digest::Digest;
 use askfirst_core::grant::Revocation;
@@ -14,6 +17,7 @@ use askfirst_core::profile::Profile;
 use askfirst_core::terms::Terms;
 use askfirst_store::StoreError;
 use askfirst_store::profiles::edit::{Draft, TEMPLATE};
+pub use intake::{Intake, NameTaken};
 use serde_json::json;
 
 use crate::api::{ApplyEdit, EditPlan, ProfileEdit, Review, ReviewVerdict};
@@ -90,6 +94,11 @@ impl Gate {
             }
             None | Some(_) => {}
         }
+        let key = plan.acknowledged.as_ref().map(|(key, _)| key.clone());
+        self.all_or_nothing([&request.profile], key.as_slice(), || self.carry_out_edit(plan, &view))
+    }
+
+    fn carry_out_edit(&self, plan: Plan, view: &EditPlan) -> Result<(), String> {
         for (name, value) in &plan.secrets {
             self.change_secret(&plan.name, name, Some(value))?;
         }
@@ -129,6 +138,14 @@ impl Gate {
             ProfileEdit::Strict { strict } => plan.draft.set(&["strict"], &json!(strict)),
             ProfileEdit::Enabled { server, enabled } => {
                 self.known_servers(Some(name), Some(server))?;
+                let accepted = self.accepted_profile(name)?;
+                let namesakes = plan.before.namesakes(server, &accepted.aliases);
+                if let Some((other, _)) = namesakes.iter().find(|(_, it)| *enabled && !it.enabled) {
+                    return Err(format!(
+                        "{server} stays disabled, as the rules for {other} hold for it too. Enable \
+                         {other}."
+                    ));
+                }
                 plan.draft.set_for(server, &["enabled"], &json!(enabled));
             }
             ProfileEdit::Tool { server, tool, choice } => {

@@ -5,21 +5,17 @@ use std::collections::BTreeMap;
 use askfirst_core::names::ServerName;
 use askfirst_core::profile::{Seconds, Server};
 use askfirst_core::text;
-use askfirst_store::import::{self, Found, Imported, Intake};
+use askfirst_hosts::import::{self, Contents, Found, Imported};
+use askfirst_store::profiles::secrets::masked;
 
-use super::Plan;
+use super::{Intake, NameTaken, Plan};
 use crate::api::TypedServer;
 use crate::gate::Gate;
 
 impl Gate {
     pub(super) fn add(&self, plan: &mut Plan, form: &TypedServer) -> Result<(), String> {
         let name = form.server.trim().parse::<ServerName>().map_err(|error| error.to_string())?;
-        if plan.before.server(&name).is_some_and(Server::is_defined) {
-            return Err(format!(
-                "The profile {} defines {name} already. Choose another name.",
-                plan.name
-            ));
-        }
+        NameTaken::check(&name, &plan.name, &plan.before).map_err(|taken| taken.to_string())?;
         let mut settings = typed(form.launch.trim(), &form.variables)?;
         settings.timeout = seconds(&form.timeout, "a call")?;
         settings.connect_timeout = seconds(&form.connect_timeout, "starting")?;
@@ -29,7 +25,8 @@ impl Gate {
         }
         let spelt = name.to_string();
         let server = Ok(Imported { name, settings, notes: Vec::new() });
-        self.take_in(plan, vec![Found { name: spelt, server }])
+        let servers = vec![Found { name: spelt, project: None, server }];
+        self.take_in(plan, Contents { servers, notes: Vec::new() })
     }
 
     pub(super) fn import(
@@ -38,7 +35,7 @@ impl Gate {
         config: &str,
         only: &[String],
     ) -> Result<(), String> {
-        let found = import::parse(config).and_then(|found| import::select(found, only));
+        let found = import::parse(config).and_then(|found| found.select(only));
         let found = found.map_err(|problem| format!("The config {problem}"))?;
         self.take_in(plan, found)?;
         if plan.added.is_empty() {
@@ -47,16 +44,18 @@ impl Gate {
         Ok(())
     }
 
-    fn take_in(&self, plan: &mut Plan, found: Vec<Found>) -> Result<(), String> {
+    fn take_in(&self, plan: &mut Plan, found: Contents) -> Result<(), String> {
         let Intake { servers, secrets, notes, refusals } =
-            Intake::new(found, &plan.before, self.secret_names(&plan.name)?);
+            Intake::new(found, &plan.name, &plan.before, self.secret_names(&plan.name)?);
         plan.notes.extend(refusals.into_iter().chain(notes));
         plan.secrets.extend(secrets);
         for (name, server) in servers {
             let verb = if server.url.is_some() { "connects to" } else { "runs" };
             let given = server.env.iter().chain(&server.headers);
             let given: String = given.map(|(key, value)| format!(", with {key}={value}")).collect();
-            let line = text::line(&(launch_line(&server).unwrap_or_default() + &given), usize::MAX);
+            let folder = server.cwd.iter().map(|folder| format!(", in {folder}"));
+            let line = launch_line(&masked(&server)).into_iter().chain(folder).chain([given]);
+            let line = text::line(&line.collect::<String>(), usize::MAX);
             plan.widens.push(format!("{name} {verb}: {line}"));
             if let Some(file) = &server.ca_file {
                 let file = text::line(file, usize::MAX);

@@ -12,7 +12,7 @@ use askfirst_core::text;
 use serde_json::json;
 
 use super::{credentials, dossier};
-use crate::api::{Acknowledge, AddEntry, Origin, PickTools, PreviewEntry, RemoveServer};
+use crate::api::{Acknowledge, AddEntry, Origin, PickTools, PreviewEntry};
 use crate::gate::Gate;
 use crate::state::Key;
 
@@ -38,7 +38,7 @@ impl Gate {
                 mode,
                 strict: accepted.profile.strict,
                 can_confine: askfirst_upstream::CAN_CONFINE,
-                forbidden: dossier::forbidden(&accepted.profile, &key),
+                forbidden: dossier::forbidden(&accepted, &key),
                 tools: entry.tools(if mode == Mode::Ask {
                     Access::Asks
                 } else {
@@ -103,15 +103,6 @@ impl Gate {
             self.acknowledge(Acknowledge { profile, server, tools: clean, keep_wording: false })?;
         }
         Ok(())
-    }
-
-    pub(crate) fn remove_server(
-        &self,
-        RemoveServer { profile, server }: RemoveServer,
-    ) -> Result<(), String> {
-        let key = self.existing(profile, server)?;
-        self.edit_profile(&key.profile, |draft| _ = draft.remove_server(&key.server))?;
-        self.forget(&key)
     }
 }
 

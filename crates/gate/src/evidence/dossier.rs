@@ -6,7 +6,7 @@ use askfirst_core::digest::Digest;
 use askfirst_core::evidence::check::{Aspect, Fingerprint};
 use askfirst_core::evidence::dossier::{CardTool, Dossier, Kept};
 use askfirst_core::launch::Launch;
-use askfirst_core::profile::{Profile, Server};
+use askfirst_core::profile::Server;
 use askfirst_core::terms::Terms;
 use askfirst_store::profiles::secrets;
 use serde_json::{Value, json};
@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use super::credentials;
 use crate::api::{AccountState, AccountView, HostServer, Origin, Protection};
 use crate::gate::Gate;
+use crate::profiles::Accepted;
 use crate::protocol::Connect;
 use crate::state::Key;
 
@@ -64,7 +65,7 @@ impl Gate {
             mode: terms.rules.mode,
             strict: terms.rules.strict,
             can_confine: askfirst_upstream::CAN_CONFINE,
-            forbidden: forbidden(&accepted.profile, key),
+            forbidden: forbidden(&accepted, key),
             tools: CardTool::all(&terms),
             unreviewed: terms.changes(listings.iter().map(|listing| &**listing)).len(),
             scopes: self.signed_in(key)?.map(|account| account.scopes),
@@ -161,9 +162,9 @@ impl Gate {
     }
 }
 
-pub(super) fn forbidden(profile: &Profile, key: &Key) -> Vec<String> {
-    let rules = profile.forbidden.iter().flat_map(|rule| rule.for_server(&key.server));
-    rules.map(|rule| rule.to_string()).collect()
+pub(super) fn forbidden(accepted: &Accepted, key: &Key) -> Vec<String> {
+    let rules = accepted.profile.forbidden_on(&key.server, &accepted.aliases);
+    rules.iter().map(ToString::to_string).collect()
 }
 
 /// Its command and arguments, or its address.

@@ -47,6 +47,7 @@ impl Gate {
                 )
             }
             Request::RemoveServer(request) => {
+                self.plan_removal(request)?;
                 let details = vec!["Its rules, approvals and blocks would be deleted.".to_owned()];
                 (format!("remove the server {}", request.server), details)
             }

@@ -1,15 +1,18 @@
 //! Protects and unprotects hosts' config files, for the commands and the window alike.
 
 mod keys;
+mod names;
 mod preview;
 mod search_path;
 pub(crate) mod shim;
 mod survey;
 mod watch;
 
+use std::collections::BTreeSet;
+
 use askfirst_hosts::{Change, Editor, Machine, Place, Plan, Protect, Scope};
 use askfirst_store::profiles;
-pub use keys::supply_keys;
+pub use keys::{Deletion, supply_keys};
 
 use crate::api::{
     ApplyHosts, HostsAction, HostsApplied, HostsPlan, HostsWish, Origin, WrittenFile,
@@ -92,6 +95,9 @@ impl Gate {
                 Err(error) => applied.errors.push(error),
             }
         }
+        // An entry that got another name is under the rules of its own from its first start.
+        self.state.lock().profiles.values_mut().for_each(|loaded| loaded.doubt());
+        self.refresh_profiles();
         self.changed();
         Ok(applied)
     }
@@ -105,11 +111,15 @@ impl Gate {
         action: HostsAction,
     ) -> Result<WrittenFile, String> {
         let Place { host, path, .. } = change.before.place.clone();
-        if action == HostsAction::Protect {
-            shim::install(&self.home)?;
-            change.keys.iter().try_for_each(|key| self.keep_key(key))?;
-        }
-        let backup = editor.apply(plan, change).map_err(|error| error.to_string())?;
+        let leaving = if action == HostsAction::Protect { &change.keys[..] } else { &[] };
+        let profiles: BTreeSet<_> = leaving.iter().map(|key| &key.route.profile).collect();
+        let backup = self.all_or_nothing(profiles, &[], || {
+            if action == HostsAction::Protect {
+                shim::install(&self.home)?;
+            }
+            leaving.iter().try_for_each(|key| self.keep_key(key))?;
+            editor.apply(plan, change).map_err(|error| error.to_string())
+        })?;
         if action == HostsAction::Unprotect {
             self.release_keys(editor, &change.keys);
             let reason = format!("{host} no longer goes through Askfirst: {}", path.display());

@@ -5,10 +5,10 @@ use std::time::Duration;
 use askfirst_core::diff::{Span, SpanKind};
 use askfirst_core::text;
 use askfirst_hosts::{Change, Config, Keys, Left, Place, Plan, Server, State};
-use askfirst_inspect::secrets::Mask;
 use similar::{ChangeTag, TextDiff};
 
 use crate::api::{HostEdit, HostsAction, HostsPlan, Hunk};
+use crate::redaction::{Redaction, keys_in, keys_in_comment};
 
 const LONGEST_LINE: usize = 2000;
 
@@ -25,7 +25,7 @@ pub(super) fn of(plan: &Plan, places: &[Place], action: HostsAction, keys: &dyn 
     HostsPlan {
         id: plan.id(),
         files: places.len() as u32,
-        edits: plan.changes.iter().map(|change| edit(change, keys)).collect(),
+        edits: plan.changes.iter().map(edit).collect(),
         tracked: plan.tracked.iter().map(|place| place.path.clone()).collect(),
         plain_keys: if action == HostsAction::Protect {
             plain_keys(plan, places, keys)
@@ -64,12 +64,9 @@ fn plain_keys(plan: &Plan, places: &[Place], keys: &dyn Keys) -> Vec<String> {
     servers.filter(|server| matches!(server.state, State::Protected(_))).flat_map(named).collect()
 }
 
-fn edit(change: &Change, keys: &dyn Keys) -> HostEdit {
-    let servers = [change.before.servers(), change.after.servers()].concat();
-    let variables = servers.iter().flat_map(|server| &server.env);
-    let secrets = variables.filter(|(name, value)| keys.is_secret(name, value)).map(|(_, v)| v);
-    let secrets = secrets.filter(|value| !askfirst_hosts::is_placeholder(value));
-    let mask = Mask::new(secrets.chain(change.keys.iter().map(|key| &key.value)));
+fn edit(change: &Change) -> HostEdit {
+    let written = [&change.before, &change.after].map(|config| keys_in("", config.value()));
+    let moving = change.keys.iter().map(|key| key.value.clone()).collect();
     HostEdit {
         host: change.before.place.host,
         path: change.before.place.path.clone(),
@@ -79,14 +76,18 @@ fn edit(change: &Change, keys: &dyn Keys) -> HostEdit {
             .iter()
             .map(|key| key_of(&key.variable, key.route.name.as_str()))
             .collect(),
-        hunks: hunks(change.texts(), &mask),
+        hunks: hunks(change.texts(), [written.concat(), moving].concat()),
     }
 }
 
-fn hunks((before, after): (&str, &str), mask: &Mask) -> Vec<Hunk> {
+fn hunks((before, after): (&str, &str), keys: Vec<String>) -> Vec<Hunk> {
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(before, after);
+    let groups = diff.grouped_ops(2);
+    let shown = groups.iter().flatten().flat_map(|change| diff.iter_changes(change));
+    let put_aside = shown.flat_map(|line| keys_in_comment(line.value()));
+    let redaction = Redaction::new(keys.into_iter().chain(put_aside));
     let span = |line: similar::Change<&str>| {
-        let masked = mask.text(line.value().trim_end_matches(['\r', '\n']));
+        let masked = redaction.text(line.value().trim_end_matches(['\r', '\n']));
         let kind = match line.tag() {
             ChangeTag::Equal => SpanKind::Same,
             ChangeTag::Insert => SpanKind::Added,
@@ -94,9 +95,9 @@ fn hunks((before, after): (&str, &str), mask: &Mask) -> Vec<Hunk> {
         };
         Span { kind, text: text::line(&masked.replace('\t', "    "), LONGEST_LINE) }
     };
-    let hunk = |group: Vec<similar::DiffOp>| Hunk {
+    let hunk = |group: &Vec<similar::DiffOp>| Hunk {
         line: group.first().map_or(0, |first| first.old_range().start) as u32 + 1,
         lines: group.iter().flat_map(|change| diff.iter_changes(change)).map(span).collect(),
     };
-    diff.grouped_ops(2).into_iter().map(hunk).collect()
+    groups.iter().map(hunk).collect()
 }

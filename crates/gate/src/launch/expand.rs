@@ -61,6 +61,7 @@ pub fn references(text: &str) -> impl Iterator<Item = SecretName> {
 pub fn mentions(server: &Server, name: &SecretName) -> bool {
     let settings = server.command.iter().chain(&server.args).chain(&server.url);
     settings
+        .chain(&server.cwd)
         .chain(server.env.values())
         .chain(server.headers.values())
         .chain(server.oauth.client_id.iter().chain(&server.oauth.client_secret))

@@ -52,7 +52,7 @@ impl Gate {
             (Target::Command(_) | Target::Url { .. }, true) => {
                 (settings.command, settings.url) = (None, None);
                 (settings.env, settings.headers, settings.oauth) = Default::default();
-                (settings.ca_file, settings.allow_http) = (None, false);
+                (settings.ca_file, settings.allow_http, settings.cwd) = (None, false, None);
             }
             (Target::Defined, true) | (Target::Command(_) | Target::Url { .. }, false) => {}
         }
@@ -95,9 +95,13 @@ impl Gate {
         secrets.extend(way.secret_values());
         secrets.retain(|value| value.len() >= SHORTEST_VARIABLE_SECRET);
         let mask = Mask::new(secrets.iter().chain(stored.values()));
+        let directory = match &way {
+            Way::Program(program) => &program.directory,
+            Way::Remote(_) => &origin.directory,
+        };
         Ok(Resolved {
+            launch: line::launch(parts, directory, &mask),
             way,
-            launch: line::launch(parts, &origin.directory, &mask),
             stored: expander.stored,
             secrets,
         })
@@ -180,7 +184,11 @@ impl Builder<'_> {
             ));
             env.push((name.into(), expanded.value.into()));
         }
-        Program { command, args, directory: self.origin.directory.clone(), env }
+        let mut directory = self.origin.directory.clone();
+        if let Some(written) = &settings.cwd {
+            directory.push(expand_tilde(self.expand("cwd", written)));
+        }
+        Program { command, args, directory, env }
     }
 }
 

@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::{Entry, Shim};
 use crate::Host;
-use crate::format::Draft;
+use crate::format::{Draft, Format, Scalars};
 
-pub(super) fn obstacle(entry: Entry<'_>) -> Option<String> {
+pub(crate) fn obstacle(entry: Entry<'_>) -> Option<String> {
     let is_shell_line = entry.host == Host::Zed
         && command_words(entry).len() > 1
         && entry.command()?.contains(['|', '&', ';', '<', '>', '$', '`', '*', '=']);
@@ -27,7 +27,7 @@ pub(super) fn obstacle(entry: Entry<'_>) -> Option<String> {
     Some(reason.to_owned())
 }
 
-pub(super) fn arguments(entry: Entry<'_>) -> Option<Vec<String>> {
+pub(crate) fn arguments(entry: Entry<'_>) -> Option<Vec<String>> {
     let word = |item: &Value| match item {
         Value::String(text) => Some(text.clone()),
         Value::Bool(_) | Value::Number(_) => Some(item.to_string()),
@@ -36,6 +36,10 @@ pub(super) fn arguments(entry: Entry<'_>) -> Option<Vec<String>> {
     match entry.get("args") {
         Value::Null => Some(Vec::new()),
         Value::Array(items) => items.iter().map(word).collect(),
+        Value::String(line) if entry.host == Host::Hermes && line.trim_start().starts_with('[') => {
+            let list = Format::Yaml.read(line, None, Scalars::AsSpelt).ok()?;
+            list.as_array()?.iter().map(word).collect()
+        }
         Value::String(line) if entry.host == Host::Hermes => split(line),
         Value::String(_) | Value::Bool(_) | Value::Number(_) | Value::Object(_) => None,
     }
@@ -47,7 +51,7 @@ pub(crate) fn words(entry: Entry<'_>) -> Vec<String> {
 }
 
 /// `npx -y server` is three words where the host splits it. `/My Apps/server` is always one.
-fn command_words(entry: Entry<'_>) -> Vec<String> {
+pub(crate) fn command_words(entry: Entry<'_>) -> Vec<String> {
     let command = entry.command().unwrap_or_default();
     let is_program = |word: &String| !word.contains(['/', '\\']) || Path::new(word).is_file();
     split(command)

@@ -1,7 +1,7 @@
 //! What one server's entry says: a command, an address, or a route through the shim.
 
-mod local;
-mod remote;
+pub(crate) mod local;
+pub(crate) mod remote;
 mod route;
 
 use std::path::Path;

@@ -37,10 +37,15 @@ fn is_usual(value: &Value) -> bool {
         || value.as_object().is_some_and(is_switch)
 }
 
-pub(super) fn obstacle(entry: Entry<'_>) -> Option<String> {
+pub(crate) fn other_transport(entry: Entry<'_>) -> Option<String> {
     let scheme = entry.url()?.1.split_once("://").map_or("", |(scheme, _)| scheme).to_lowercase();
-    if entry.value["type"] == "ws" || ["ws", "wss", "unix", "pipe"].contains(&scheme.as_str()) {
-        return Some("Askfirst reaches remote servers over HTTP only".into());
+    (entry.value["type"] == "ws" || ["ws", "wss", "unix", "pipe"].contains(&scheme.as_str()))
+        .then(|| "Askfirst reaches remote servers over HTTP only".into())
+}
+
+pub(super) fn obstacle(entry: Entry<'_>) -> Option<String> {
+    if let Some(reason) = other_transport(entry) {
+        return Some(reason);
     }
     // What a placeholder stands for cannot be known here.
     if exposed_host(entry.url()?.1).is_some_and(|host| !host.contains('$')) {

@@ -57,11 +57,11 @@ fn shielded(text: &str) -> Cow<'_, str> {
     (shielded + &text[copied..]).into()
 }
 
-pub(super) fn parse(text: &str, section: &str) -> Result<Value, Syntax> {
+pub(super) fn parse(text: &str, section: Option<&str>) -> Result<Value, Syntax> {
     let text = &*shielded(text);
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options())
         .map_err(|error| Syntax::at(text, error.range().start, error.kind()))?;
-    parsed.value.map_or(Ok(Value::Null), |top| convert(top, text, Some(section)))
+    parsed.value.map_or(Ok(Value::Null), |top| convert(top, text, section))
 }
 
 /// `section` is `None` inside the section.

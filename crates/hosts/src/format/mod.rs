@@ -6,6 +6,8 @@ pub(crate) mod lines;
 mod toml;
 mod yaml;
 
+use std::path::Path;
+
 pub(crate) use draft::{Draft, at};
 use serde_json::Value;
 
@@ -15,6 +17,14 @@ pub(crate) enum Format {
     Json,
     Toml,
     Yaml,
+}
+
+/// What becomes of a YAML word without quotes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scalars {
+    Typed,
+    /// Text, for copying: `1.10` and `True` are arguments, not a number and a boolean.
+    AsSpelt,
 }
 
 /// Where and why a text cannot be read.
@@ -35,17 +45,62 @@ impl Syntax {
     }
 }
 
+/// Names what cannot be seen, or is easily missed, in text that was copied from a page.
+fn fix(text: &str, line: usize) -> &'static str {
+    let is_odd =
+        |c: char| !c.is_ascii() && (c.is_whitespace() || askfirst_core::text::is_hidden(c));
+    // YAML finds fault only with the line after a key that it did not take for one.
+    let near = || text.lines().take(line).skip(line.saturating_sub(2));
+    if near().any(|line| line.starts_with("```")) {
+        "Delete the lines that start with ```."
+    } else if near().any(|line| line.contains(['“', '”', '‘', '’'])) {
+        "Use straight quotes (\"), not curly ones."
+    } else if near().any(|line| line.contains(is_odd)) {
+        "That line or the one above holds an invisible character or a no-break space: type it again."
+    } else {
+        "Mend it and try again."
+    }
+}
+
 impl Format {
+    /// For a file of no known host, or pasted text.
+    pub fn of(text: &str, path: Option<&Path>) -> Self {
+        let is_toml = |line: &str| {
+            let rest = line.strip_prefix("mcp_servers").map(str::trim_start);
+            rest.is_some_and(|rest| rest.starts_with(['=', '.']))
+                || line.starts_with("[mcp_servers")
+        };
+        let extension = path.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
+        if extension == "json" || extension == "jsonc" || text.trim_start().starts_with(['{', '/'])
+        {
+            Self::Json
+        } else if text.lines().map(str::trim_start).any(is_toml) {
+            Self::Toml
+        } else {
+            Self::Yaml
+        }
+    }
+
     /// A key may be repeated only outside `section`, where nothing is edited.
     pub fn parse(self, text: &str, section: &str) -> Result<Value, String> {
+        self.read(text, Some(section), Scalars::Typed)
+    }
+
+    /// With no `section`, no key may be repeated.
+    pub fn read(
+        self,
+        text: &str,
+        section: Option<&str>,
+        scalars: Scalars,
+    ) -> Result<Value, String> {
         let (name, parsed) = match self {
             Self::Json => ("JSON", json::parse(text, section)),
             Self::Toml => ("TOML", toml::parse(text)),
-            Self::Yaml => ("YAML", yaml::parse(text, section)),
+            Self::Yaml => ("YAML", yaml::parse(text, section, scalars)),
         };
         parsed.map_err(|Syntax { line, cause }| {
             let cause = askfirst_core::text::line(cause.trim_end_matches('.'), 160);
-            format!("cannot be read as {name}, on line {line}: {cause}. Mend it and try again.")
+            format!("cannot be read as {name}, on line {line}: {cause}. {}", fix(text, line))
         })
     }
 

@@ -196,9 +196,12 @@ impl Machine {
     }
 }
 
-/// The path with its links followed.
+/// The path with its links followed, as far as it exists.
 pub(crate) fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    path.canonicalize().unwrap_or_else(|_| match path.parent().zip(path.file_name()) {
+        Some((folder, name)) => real(folder).join(name),
+        None => path.to_owned(),
+    })
 }
 
 /// Joins with the system's own separator, since these paths are shown to people.

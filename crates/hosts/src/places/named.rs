@@ -2,12 +2,31 @@
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::{Machine, Place, Scope, projects, real};
+use crate::format::Format;
 use crate::{Host, HostsError, Result, file};
 
 impl Machine {
     /// `path` is absolute. Without a `host`, the path decides, and then the content.
     pub fn place_of(&self, path: &Path, host: Option<Host>) -> Result<Place> {
+        if let Some(place) = self.place_by_path(path, host) {
+            return Ok(place);
+        }
+        let (text, fail) = (file::read(path)?.0, |problem| HostsError::new(path, problem));
+        let format = Format::of(&text, Some(path));
+        let section = Host::Cursor.dialect().section;
+        let content = format.parse(&text, section).map_err(fail)?;
+        let host = Host::by_content(format, &content, Some(path))
+            .or(content.get(section).map(|_| Host::Cursor))
+            .filter(|host| format == Format::Json || content.get(host.dialect().section).is_some())
+            .ok_or_else(|| fail("lists no MCP servers. Is it the right file?".to_owned()))?;
+        Ok(Place { host, path: path.to_owned(), scope: Scope::Other })
+    }
+
+    /// `None` if neither the path nor `host` tells.
+    pub(crate) fn place_by_path(&self, path: &Path, host: Option<Host>) -> Option<Place> {
         let in_project = projects::FILES.into_iter().find_map(|(host, file)| {
             let project = path.ancestors().nth(file.split('/').count())?.to_owned();
             let place = Place { host, path: path.to_owned(), scope: Scope::Project(project) };
@@ -16,29 +35,44 @@ impl Machine {
         let target = real(path);
         let fixed = self.fixed_places().into_iter().find(|place| real(&place.path) == target);
         if let Some(place) = fixed.or(in_project) {
-            return Ok(Place { host: host.unwrap_or(place.host), ..place });
+            return Some(Place { host: host.unwrap_or(place.host), ..place });
         }
-        let host = host.map_or_else(|| guess(path), Ok)?;
-        Ok(Place { host, path: path.to_owned(), scope: Scope::Other })
+        let host = host.or_else(|| by_name(path))?;
+        Some(Place { host, path: path.to_owned(), scope: Scope::Other })
     }
 }
 
-fn guess(path: &Path) -> Result<Host> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn by_name(path: &Path) -> Option<Host> {
+    let name = file_name(path);
     match (name.as_str(), name.rsplit('.').next().unwrap_or_default()) {
-        ("claude_desktop_config.json", _) => return Ok(Host::ClaudeDesktop),
-        (".claude.json" | "managed-mcp.json", _) => return Ok(Host::ClaudeCode),
-        ("mcp_config.json", _) => return Ok(Host::Windsurf),
-        (_, "toml") => return Ok(Host::Codex),
-        (_, "yaml" | "yml") => return Ok(Host::Hermes),
-        _ => {}
+        ("claude_desktop_config.json", _) => Some(Host::ClaudeDesktop),
+        (".claude.json" | "managed-mcp.json", _) => Some(Host::ClaudeCode),
+        ("mcp_config.json", _) => Some(Host::Windsurf),
+        (_, "toml") => Some(Host::Codex),
+        (_, "yaml" | "yml") => Some(Host::Hermes),
+        _ => None,
     }
-    let dialect = Host::Cursor.dialect();
-    let content = dialect.format.parse(&file::read(path)?.0, dialect.section);
-    let content = content.map_err(|problem| HostsError::new(path, problem))?;
-    let usual = if name == "settings.json" { Host::Gemini } else { Host::Cursor };
-    [usual, Host::Zed, Host::Vscode]
-        .into_iter()
-        .find(|host| content.get(host.dialect().section).is_some())
-        .ok_or_else(|| HostsError::new(path, "lists no MCP servers. Is it the right file?"))
+}
+
+impl Host {
+    /// `None` for JSON that several hosts could have written.
+    pub(crate) fn by_content(format: Format, content: &Value, path: Option<&Path>) -> Option<Self> {
+        let has = |table: &Value, host: Self| table.get(host.dialect().section).is_some();
+        let mut projects = content["projects"].as_object().into_iter().flatten();
+        match format {
+            Format::Toml => Some(Self::Codex),
+            Format::Yaml => Some(Self::Hermes),
+            Format::Json if projects.any(|(_, it)| has(it, Self::ClaudeCode)) => {
+                Some(Self::ClaudeCode)
+            }
+            Format::Json if has(content, Self::Gemini) => {
+                path.filter(|path| file_name(path) == "settings.json").map(|_| Self::Gemini)
+            }
+            Format::Json => [Self::Zed, Self::Vscode].into_iter().find(|host| has(content, *host)),
+        }
+    }
 }

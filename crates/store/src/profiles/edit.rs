@@ -1,8 +1,10 @@
 //! Changes a profile's text, keeping its comments and layout.
 
+use std::collections::BTreeSet;
+
 use askfirst_core::names::{ProfileName, ServerName};
-use askfirst_core::profile::{Profile, Server};
-use serde_json::{Map, Value as Json};
+use askfirst_core::profile::{Pattern, Profile, Server};
+use serde_json::{Map, Value as Json, json};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use crate::{Home, Result, StoreError};
@@ -75,13 +77,45 @@ impl Draft {
     }
 
     /// Adds a server under the rules that its name already has, and says which section those are in.
+    /// Its own filters hold as well as those.
     pub fn define(&mut self, name: &ServerName, server: &Server) -> ServerName {
         let section = self.section(name);
-        let is_another =
-            ["command", "url"].iter().any(|key| self.has(&[SERVERS, section.as_str(), key]));
-        let section = if is_another { name.clone() } else { section };
+        // Parsing the whole file for each new server would take quadratic time.
+        let profile = self.has(&[SERVERS, section.as_str()]).then(|| self.profile().ok()).flatten();
         self.add_server(&section, server);
+        if let Some(earlier) = profile.as_ref().and_then(|profile| profile.server(&section)) {
+            self.merge(&section, earlier, server);
+        }
         section
+    }
+
+    /// Adds what [`Self::add_server`] passed over because the table had such a key already.
+    fn merge(&mut self, section: &ServerName, earlier: &Server, server: &Server) {
+        for (table, values) in [("env", &server.env), ("headers", &server.headers)] {
+            for (key, value) in values {
+                self.set_if_absent(&[SERVERS, section.as_str(), table, key], &json!(value));
+            }
+        }
+        let (old, new) = (&earlier.tools, &server.tools);
+        if new.exclude.iter().any(|rule| !old.exclude.contains(rule)) {
+            let added = new.exclude.iter().filter(|rule| !old.exclude.contains(rule));
+            let all: Vec<&Pattern> = old.exclude.iter().chain(added).collect();
+            self.set_for(section, &["tools", "exclude"], &json!(all));
+        }
+        if let Some((old, new)) = old.include.as_ref().zip(new.include.as_ref()) {
+            let kept = old.iter().filter(|rule| rule.lies_within(new));
+            let shared: BTreeSet<&Pattern> =
+                kept.chain(new.iter().filter(|rule| rule.lies_within(old))).collect();
+            self.set_for(section, &["tools", "include"], &json!(shared));
+        }
+        let switches = [
+            (&["enabled"][..], server.enabled),
+            (&["tools", "resources"], new.resources),
+            (&["tools", "prompts"], new.prompts),
+        ];
+        for (path, _) in switches.into_iter().filter(|(_, is_on)| !is_on) {
+            self.set_for(section, path, &false.into());
+        }
     }
 
     /// Writes the keys that differ from their defaults. A key that the name already has stays.
@@ -146,7 +180,7 @@ impl Draft {
     }
 
     /// A section in another letter case is the server's too, and a new one would shadow it.
-    fn section(&self, server: &ServerName) -> ServerName {
+    pub fn section(&self, server: &ServerName) -> ServerName {
         let servers = self.document.get(SERVERS).and_then(Item::as_table_like);
         let names = servers.into_iter().flat_map(TableLike::iter).map(|(name, _)| name);
         let alike = names.filter(|name| name.eq_ignore_ascii_case(server.as_str()));

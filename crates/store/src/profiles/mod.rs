@@ -3,6 +3,7 @@
 pub mod edit;
 mod parse;
 pub mod secrets;
+pub mod strays;
 #[cfg(test)]
 mod tests;
 
@@ -88,7 +89,11 @@ impl Backup {
         Ok(Self { home: home.clone(), name: name.clone(), bytes })
     }
 
+    /// A file that was never written is left alone, as it may be one that cannot be.
     pub fn restore(self) -> Result<()> {
+        if Self::take(&self.home, &self.name).is_ok_and(|now| now.bytes == self.bytes) {
+            return Ok(());
+        }
         match self.bytes {
             Some(bytes) => replace(&self.home.profile_file(&self.name), &bytes),
             None => delete(&self.home, &self.name),

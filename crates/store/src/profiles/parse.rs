@@ -155,7 +155,7 @@ fn keys(table: &impl Serialize) -> Vec<String> {
     value.as_object().into_iter().flat_map(|table| table.keys().cloned()).collect()
 }
 
-fn closest<'a>(written: &str, choices: &[&'a str]) -> Option<&'a str> {
+pub(super) fn closest<'a>(written: &str, choices: &[&'a str]) -> Option<&'a str> {
     let written = text::line(written, 64).to_lowercase();
     let scored =
         choices.iter().map(|choice| (strsim::damerau_levenshtein(&written, choice), *choice));

@@ -72,7 +72,7 @@
       {#if importing}
         <Field
           label="Config"
-          help="Paste mcpServers JSON or Hermes Agent's YAML, or choose its file."
+          help="Paste a host's config, in JSON, TOML or YAML, or choose its file."
           rows={12}
           bind:value={text}
         />

@@ -19,6 +19,7 @@
   import Health from "./Health.svelte";
   import History from "./History.svelte";
   import Log from "./Log.svelte";
+  import StrayRules from "./StrayRules.svelte";
   import Tools from "./Tools.svelte";
 
   const { server }: { server: ServerView } = $props();
@@ -89,6 +90,7 @@
       Last error: <Raw text={server.last_error} />
     </Note>
   {/if}
+  <StrayRules watch={server} {...key} />
   {#each server.warnings as text, index (index)}<Note tone="warn"><Raw {text} /></Note>{/each}
   {#if server.unreviewed > 0}
     <Note tone="warn">

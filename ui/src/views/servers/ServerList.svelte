@@ -11,6 +11,7 @@
   import { count, list } from "../../window/text";
   import { go, stay } from "../place.svelte";
   import Health from "./Health.svelte";
+  import StrayRules from "./StrayRules.svelte";
 
   const { overview }: { overview: Overview } = $props();
   const profiles = $derived([...new Set(overview.servers.map((server) => server.profile))]);
@@ -30,6 +31,7 @@
   {#each overview.profiles as { name, error } (name)}
     {#if error}<Note tone="bad"><Raw text={error} /></Note>{/if}
   {/each}
+  <StrayRules watch={overview} />
   {#each profiles as profile (profile)}
     <section class="stack">
       <h2 class="caption">Profile: {profile}</h2>

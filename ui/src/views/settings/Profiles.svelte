@@ -11,6 +11,7 @@
   import Segments from "../../parts/Segments.svelte";
   import Setting from "../../parts/Setting.svelte";
   import { confirm, editProfile } from "../confirm.svelte";
+  import StrayRules from "../servers/StrayRules.svelte";
   import LockFile from "./LockFile.svelte";
   import Secrets from "./Secrets.svelte";
 
@@ -66,6 +67,7 @@
 
 {#if view}
   {#if view.error}<Note tone="bad"><Raw text={view.error} /></Note>{/if}
+  <StrayRules watch={profiles} {profile} />
   {#if view.edit}
     <Note tone="warn">
       <div class="row">

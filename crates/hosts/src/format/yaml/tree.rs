@@ -6,7 +6,7 @@ use std::ops::Range;
 use granit_parser::{Event, Parser, ScalarStyle, Span, StructureStyle};
 use serde_json::{Map, Value};
 
-use crate::format::Syntax;
+use crate::format::{Scalars, Syntax};
 
 const MOST_DEPTH: usize = 64;
 /// Aliases can spell a huge value in a few lines.
@@ -54,7 +54,7 @@ impl Node {
     }
 }
 
-pub(super) fn parse(text: &str) -> Result<Node, Syntax> {
+pub(super) fn parse(text: &str, scalars: Scalars) -> Result<Node, Syntax> {
     let mut events = Vec::new();
     for event in Parser::new_from_str(text) {
         let (event, span) =
@@ -65,7 +65,7 @@ pub(super) fn parse(text: &str) -> Result<Node, Syntax> {
         }
     }
     let mut reader =
-        Reader { text, events: events.into_iter(), anchors: HashMap::new(), values: 0 };
+        Reader { text, scalars, events: events.into_iter(), anchors: HashMap::new(), values: 0 };
     let empty = Node { range: 0..0, value: Value::Null, shape: Shape::Scalar, is_flow: false };
     let top = reader.node(0)?.unwrap_or(empty);
     match reader.node(0)? {
@@ -78,6 +78,7 @@ pub(super) fn parse(text: &str) -> Result<Node, Syntax> {
 
 struct Reader<'a> {
     text: &'a str,
+    scalars: Scalars,
     events: std::vec::IntoIter<(Event<'a>, Span)>,
     /// Each anchor's value, and how many values that holds.
     anchors: HashMap<usize, (Value, usize)>,
@@ -97,7 +98,7 @@ impl Reader<'_> {
         let mut is_flow = false;
         let (value, shape) = if let Some((text, style)) = event.scalar() {
             range.end = range.start + self.length_of_scalar(&range, style);
-            (scalar(text, style), Shape::Scalar)
+            (scalar(text, style, self.scalars), Shape::Scalar)
         } else if let Some(id) = event.alias_id() {
             let (value, size) = self.anchors.get(&id).cloned().unwrap_or_default();
             self.values += size;
@@ -141,12 +142,13 @@ impl Reader<'_> {
     }
 }
 
-fn scalar(text: &str, style: ScalarStyle) -> Value {
+fn scalar(text: &str, style: ScalarStyle, scalars: Scalars) -> Value {
     if !matches!(style, ScalarStyle::Plain { .. }) {
         return text.into();
     }
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
+        _ if scalars == Scalars::AsSpelt => text.into(),
         "true" | "True" | "TRUE" => true.into(),
         "false" | "False" | "FALSE" => false.into(),
         _ => text.parse().map_or_else(|_| text.into(), Value::Number),

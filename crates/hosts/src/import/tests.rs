@@ -1,12 +1,10 @@
-use serde_json::json;
-
 use super::*;
 
 fn only(text: &str) -> Result<Imported, String> {
-    parse(text).unwrap().remove(0).server
+    parse(text).unwrap().servers.remove(0).server
 }
 
-fn settings(value: Value) -> Server {
+fn settings(value: Value) -> profile::Server {
     serde_json::from_value(value).unwrap()
 }
 
@@ -19,14 +17,14 @@ mcp_servers:
   mail:
     <<: *base
     command: npx
-    args: [-y, 1.10, 007, no]
+    args: [-y, 1.10, 007, no, True]
     env: {PORT: 8080, TOKEN: '${env:TOKEN}'}
     enabled: no
     tools: {exclude: send_*, prompts: 'false'}
 ",
     );
     let expected = json!({
-        "command": "npx", "args": ["-y", "1.10", "007", "no"],
+        "command": "npx", "args": ["-y", "1.10", "007", "no", "True"],
         "env": {"PORT": "8080", "TOKEN": "${TOKEN}"}, "timeout": 3600, "connect_timeout": 2.5,
         "enabled": false, "tools": {"exclude": ["send_*"], "prompts": false},
     });
@@ -75,7 +73,7 @@ fn a_server_is_never_imported_without_a_filter_that_was_meant() {
 #[test]
 fn a_syntax_error_gives_the_line_and_quotes_nothing() {
     for text in ["{\n\"token\": \"hunter2", "a: 1\ntoken: \"hunter2\" x"] {
-        let problem = parse(text).unwrap_err();
+        let problem = parse(text).err().unwrap();
         assert!(problem.contains("line 2") && !problem.contains("hunter2"), "{problem}");
     }
 }

@@ -1,0 +1,56 @@
+//! Removes a server, a profile or a secret: all of it or none, and never a key's only copy.
+
+use askfirst_core::names::{ProfileName, SecretName};
+use askfirst_store::profiles;
+
+use super::failed;
+use crate::api::RemoveServer;
+use crate::gate::Gate;
+use crate::hosts::Deletion;
+use crate::state::Key;
+
+impl Gate {
+    /// The server, if it can be removed.
+    pub(crate) fn plan_removal(&self, request: &RemoveServer) -> Result<Key, String> {
+        let key = self.existing(request.profile.clone(), request.server.clone())?;
+        self.spare_moved_keys(&key.profile, Deletion::Server(&key.server))?;
+        Ok(key)
+    }
+
+    /// Its sign-in is deleted afterwards, as that cannot be undone.
+    pub(crate) fn remove_server(&self, request: &RemoveServer) -> Result<(), String> {
+        let key = self.plan_removal(request)?;
+        self.load_accounts(&key.profile)?;
+        self.all_or_nothing([&key.profile], std::slice::from_ref(&key), || {
+            self.edit_profile(&key.profile, |draft| _ = draft.remove_server(&key.server))?;
+            self.forget(&key)
+        })
+    }
+
+    /// Its sign-ins are deleted afterwards, as that cannot be undone.
+    pub(crate) fn delete_profile(&self, name: &ProfileName) -> Result<(), String> {
+        self.spare_moved_keys(name, Deletion::Profile)?;
+        self.load_accounts(name)?;
+        let servers = self.known_servers(Some(name), None)?;
+        self.all_or_nothing([name], &servers, || {
+            servers.iter().try_for_each(|key| self.forget(key))?;
+            for secret in self.secret_names(name)? {
+                self.change_secret(name, &secret, None)?;
+            }
+            profiles::delete(&self.home, name).map_err(failed)?;
+            self.store_accepted(name, "")
+        })?;
+        self.journal_profile(name, "rules", "deleted", "The profile was deleted.");
+        self.refresh_profiles();
+        Ok(())
+    }
+
+    pub(crate) fn delete_secret(
+        &self,
+        profile: &ProfileName,
+        name: &SecretName,
+    ) -> Result<(), String> {
+        self.spare_moved_keys(profile, Deletion::Secret(name))?;
+        self.change_secret(profile, name, None)
+    }
+}
