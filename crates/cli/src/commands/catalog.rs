@@ -148,7 +148,8 @@ impl Add {
         output::flush();
         self.picker.check_terminal()?;
         let question = dialoguer::Confirm::new().with_prompt("Start it, and pick its tools?");
-        if !self.picker.yes && question.default(false).interact_opt().ok().flatten() != Some(true) {
+        let agrees = || question.default(false).interact_opt().ok().flatten() == Some(true);
+        if !self.picker.yes && !output::prompt::guarded(agrees) {
             return Err(Stop::failure("Nothing was added."));
         }
         let secrets = self.ask_for_secrets(context, entry, &card)?;
@@ -217,12 +218,15 @@ impl Add {
         let mut secrets = Vec::new();
         for (name, about) in entry.secrets.iter().filter(|(name, _)| is_missing(name)) {
             let ask = || dialoguer::Password::new().with_prompt(about).interact().ok();
-            let value = (!self.picker.yes).then(ask).flatten().ok_or_else(|| {
-                let store = command(&context.profile, &["secret", "set", name.as_str()]);
-                Stop::failure(format!(
-                    "It needs {name}. {about}: store it with `{store}`. Nothing was added."
-                ))
-            })?;
+            let value = (!self.picker.yes)
+                .then(|| output::prompt::guarded(ask))
+                .flatten()
+                .ok_or_else(|| {
+                    let store = command(&context.profile, &["secret", "set", name.as_str()]);
+                    Stop::failure(format!(
+                        "It needs {name}. {about}: store it with `{store}`. Nothing was added."
+                    ))
+                })?;
             secrets.push((name.clone(), value));
         }
         Ok(secrets)

@@ -65,18 +65,13 @@ impl Picker {
                     output::effects(tool.effects)
                 )
             };
-            dialoguer::MultiSelect::new()
+            let list = dialoguer::MultiSelect::new()
                 .with_prompt("Tools that hosts may see (Space ticks, Enter accepts, Esc cancels)")
                 .items(view.tools.iter().map(label))
                 .defaults(&ticked)
-                .report(false)
-                .interact_opt()
-                .ok()
-                .flatten()
-                .ok_or_else(|| {
-                    let _ = dialoguer::console::Term::stderr().show_cursor();
-                    Stop::failure("Cancelled.")
-                })?
+                .report(false);
+            let picked = output::prompt::guarded(|| list.interact_opt());
+            picked.ok().flatten().ok_or_else(|| Stop::failure("Cancelled."))?
         };
         Ok(picked.into_iter().map(|index| view.tools[index].clone()).collect())
     }

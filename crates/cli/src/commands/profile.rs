@@ -115,7 +115,7 @@ async fn delete(context: Context, yes: bool) -> Outcome {
     if !yes && output::can_ask() {
         let question = format!("Delete {name} with its grants, acknowledgements and secrets?");
         let confirm = dialoguer::Confirm::new().with_prompt(question).default(false);
-        if !confirm.interact().map_err(Stop::failure)? {
+        if !output::prompt::guarded(|| confirm.interact()).map_err(Stop::failure)? {
             return Err(Stop::failure("Nothing was deleted."));
         }
     }

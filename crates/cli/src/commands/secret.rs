@@ -71,8 +71,8 @@ impl Action {
 
 fn read_value(name: &SecretName) -> Outcome<String> {
     if io::stdin().is_terminal() {
-        let prompt = dialoguer::Password::new().with_prompt(format!("Value of {name}"));
-        return prompt.interact().map_err(Stop::failure);
+        let password = dialoguer::Password::new().with_prompt(format!("Value of {name}"));
+        return output::prompt::guarded(|| password.interact()).map_err(Stop::failure);
     }
     let mut bytes = Vec::new();
     io::stdin().take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(Stop::failure)?;

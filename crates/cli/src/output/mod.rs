@@ -2,6 +2,7 @@
 //! characters are spelt out once, for all commands.
 
 pub mod diff;
+pub mod prompt;
 
 use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::LazyLock;

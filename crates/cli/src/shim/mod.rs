@@ -2,6 +2,7 @@
 //! decides nothing. It remembers only what it takes to outlive a gate: the open requests, how the
 //! host set its connection up, and whether a call has reached a server.
 
+mod environment;
 #[cfg(target_os = "linux")]
 mod footprint;
 #[cfg_attr(unix, path = "unix.rs")]

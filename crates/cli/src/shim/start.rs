@@ -11,7 +11,6 @@ use askfirst_core::text;
 use askfirst_gate::pipe::{Inbox, Outbox};
 use askfirst_gate::protocol::{self, Purpose};
 use askfirst_gate::socket;
-use askfirst_inspect::secrets::is_secret_name;
 use askfirst_store::{Home, HomeState};
 use tokio::time::{Instant, sleep};
 
@@ -111,10 +110,8 @@ impl Starter<'_> {
     }
 }
 
-/// The gate serves every host, so it does not keep the secrets that this one meant for its server.
 fn environment(state: &HomeState) -> Vec<(OsString, OsString)> {
-    let mut env: Vec<_> =
-        std::env::vars_os().filter(|(name, _)| !is_secret_name(&name.to_string_lossy())).collect();
+    let mut env = super::environment::inherited(std::env::vars_os().collect());
     let withheld = state.desktop.iter().filter(|(name, _)| std::env::var_os(name).is_none());
     env.extend(withheld.map(|(name, value)| (name.into(), value.into())));
     env
