@@ -19,6 +19,20 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// All that is kept of a line for when the database is lost.
+    pub fn without_text(&self) -> Self {
+        Self { shown: Vec::new(), ..self.clone() }
+    }
+
+    /// Stands for lines that were lost altogether. Every real one differs from it.
+    pub fn unknown() -> Self {
+        Self { digest: Digest::of(""), written: Digest::of(""), shown: Vec::new() }
+    }
+
+    pub fn has_text(&self) -> bool {
+        !self.shown.is_empty()
+    }
+
     pub fn is_same(&self, other: &Self) -> bool {
         self.digest == other.digest || self.written == other.written
     }

@@ -16,6 +16,8 @@ use crate::state::{Key, Live};
 /// Larger arguments are stored as their size, digest and start.
 const MOST_ARGUMENTS: usize = 64 << 10;
 const SETTLE_AFTER: Duration = Duration::from_secs(1);
+const SHORTEST_PAUSE: Duration = Duration::from_secs(5);
+const LONGEST_PAUSE: Duration = Duration::from_secs(3600);
 
 impl Gate {
     /// Returns the row's number. With no outcome, one follows when the call ends.
@@ -86,14 +88,36 @@ impl Gate {
         appended.inspect_err(|cause| self.set_trouble("audit", Some(cause.clone())))
     }
 
-    /// Does the slow part of logging a second after a row is written. No timer runs otherwise.
+    /// Does the slow part of logging at the start, a second after a row is written, and when a row
+    /// expires. With nothing to do it wakes once an hour, because timers stand still during sleep.
     pub(crate) async fn keep_audit_settled(self) {
+        let mut pause = self.settle_unasked(true).await;
         loop {
-            self.audited.notified().await;
-            tokio::time::sleep(SETTLE_AFTER).await;
-            let _ = self.settle_audit().await;
-            self.at_desk(Self::save_unsaved).await;
+            if tokio::time::timeout(pause, self.audited.notified()).await.is_ok() {
+                tokio::time::sleep(SETTLE_AFTER).await;
+                let _ = self.settle_audit().await;
+                self.at_desk(Self::save_unsaved).await;
+                pause = self.audit_due_in().await.clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+            } else {
+                pause = self.settle_unasked(self.audit_due_in().await.is_zero()).await;
+            }
         }
+    }
+
+    /// Returns how long to pause. A failure is no trouble yet, as nobody has asked for anything.
+    async fn settle_unasked(&self, is_due: bool) -> Duration {
+        let gate = self.clone();
+        let settle = move || !is_due || gate.audit.settle().is_ok();
+        if !tokio::task::spawn_blocking(settle).await.unwrap_or(false) {
+            return LONGEST_PAUSE;
+        }
+        self.audit_due_in().await.clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
+    }
+
+    pub(crate) async fn audit_due_in(&self) -> Duration {
+        let gate = self.clone();
+        let due = tokio::task::spawn_blocking(move || gate.audit.due_in().ok()).await;
+        due.ok().flatten().unwrap_or(Duration::MAX)
     }
 
     pub(crate) async fn settle_audit(&self) -> Result<(), String> {

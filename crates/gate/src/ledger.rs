@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use askfirst_core::names::ServerName;
+use askfirst_core::names::{ProfileName, ServerName};
 use askfirst_core::record::Record;
+use askfirst_core::terms::Terms;
 use askfirst_store::{StoreError, Stored};
 
 use crate::api::Notice;
@@ -42,17 +43,30 @@ impl Gate {
         self.state.lock().has_listed = false;
         let stored = self.vault.kind().and_then(|kind| {
             self.state.lock().store = kind;
-            self.records.list()
+            match self.records.list() {
+                Err(damage @ StoreError::DatabaseSetAside { .. }) => {
+                    let (title, body) = ("The database was damaged".to_owned(), damage.to_string());
+                    self.notify(Notice::Trouble { title, body });
+                    self.records.list()
+                }
+                listed => listed,
+            }
         });
         self.refresh_profiles();
         self.set_trouble("store", stored.as_ref().err().map(ToString::to_string));
-        for (profile, server) in stored.unwrap_or_default() {
-            // One locked keyring would make each of the others wait as long.
-            if let Err(Unread::Store(StoreError::KeyringLocked(_))) =
-                self.load_record(&Key { profile, server })
-            {
-                return;
-            }
+        // One locked keyring would make each of the others wait as long.
+        let is_locked = |(profile, server)| {
+            let read = self.load_record(&Key { profile, server });
+            matches!(read, Err(Unread::Store(StoreError::KeyringLocked(_))))
+        };
+        if stored.unwrap_or_default().into_iter().any(is_locked) {
+            return;
+        }
+        // The database cannot name the servers whose records it has lost.
+        match self.records.fallbacks.list() {
+            Ok(known) if !known.iter().cloned().any(is_locked) => self.save_unsaved(),
+            Ok(_) => return,
+            Err(error) => return self.set_trouble("store", Some(error.to_string())),
         }
         let profiles: Vec<_> = self.state.lock().profiles.keys().cloned().collect();
         if !self.state.lock().troubles.contains_key("store") {
@@ -92,18 +106,41 @@ impl Gate {
     fn read_record(&self, key: &Key) -> Result<Record, Unread> {
         match self.records.load(&key.profile, &key.server)? {
             Stored::Nothing => Ok(Record::default()),
-            Stored::Vouched(text) => Record::decode(&text)
-                .map_err(|why| Unread::Content { server: key.server.clone(), why }),
+            Stored::Vouched(text) => {
+                let record = Record::decode(&text)
+                    .map_err(|why| Unread::Content { server: key.server.clone(), why })?;
+                self.keep_fallback(key, &Arc::new(record.clone()));
+                Ok(record)
+            }
             Stored::Unvouched => {
-                let body = format!(
-                    "The database does not match the keyring, so the approvals of {} no longer count. Its tools will ask again.",
-                    key.server
-                );
+                let unknown = self.records.unknown(&key.profile, &key.server)?;
+                let unknown = unknown.and_then(|text| Record::decode(&text).ok());
+                let (record, loss) =
+                    self.records.fallbacks.recover(&names(key), unknown.as_ref())?;
+                self.report_losses();
+                let body = loss.to_string();
                 self.journal(key, None, "record", "distrusted", &body);
                 self.notify(Notice::Trouble { title: "Approvals were reset".to_owned(), body });
-                Ok(Record::default())
+                Ok(record)
             }
         }
+    }
+
+    /// A failure is made good by [`Self::save_unsaved`].
+    fn keep_fallback(&self, key: &Key, record: &Arc<Record>) {
+        let rules = self.state.lock().profile(&key.profile).map(|own| own.rules(&key.server));
+        let terms = rules.map(|rules| Terms::new(rules, record.clone()));
+        let is_shown = |tool: &_| !terms.as_ref().is_ok_and(|terms| terms.assess(tool).hidden);
+        if self.records.fallbacks.follow(&names(key), record, is_shown).is_err() {
+            self.state.lock().servers.entry(key.clone()).or_default().unsaved = true;
+        }
+        self.report_losses();
+    }
+
+    pub(crate) fn report_losses(&self) {
+        let losses = self.records.fallbacks.losses();
+        let sentences: Vec<String> = losses.iter().map(ToString::to_string).collect();
+        self.set_trouble("loss", (!sentences.is_empty()).then(|| sentences.join(" ")));
     }
 
     /// Stores a change, and only then lets sessions see it.
@@ -133,6 +170,11 @@ impl Gate {
         let before = self.record(key)?;
         let mut record = Record::clone(&before);
         let result = change(&mut record);
+        if !narrows {
+            let checked =
+                self.records.fallbacks.check_first_sight(&names(key), &before, &mut record);
+            checked.map_err(|error| error.to_string())?;
+        }
         let owed = narrows && self.state.lock().servers.get(key).is_some_and(|slot| slot.unsaved);
         if record == *before && !owed {
             return Ok(result);
@@ -165,6 +207,7 @@ impl Gate {
             false => cause,
         })?;
         adopt(false);
+        self.keep_fallback(key, &record);
         Ok(result)
     }
 
@@ -173,12 +216,11 @@ impl Gate {
         if self.state.lock().servers.is_empty() {
             return;
         }
-        let stored = self.records.list();
+        // A damaged file is set aside by the first look at it.
+        let missing =
+            self.records.missing().or_else(|_| self.records.missing()).unwrap_or_default();
         let unsaved = |(key, slot): (&Key, &mut crate::state::Slot)| {
-            let is_own =
-                |(profile, server): &(_, _)| key.profile == *profile && key.server == *server;
-            slot.unsaved |= matches!(&slot.record, Some(Ok(record)) if **record != Record::default())
-                && stored.as_ref().is_ok_and(|stored| !stored.iter().any(is_own));
+            slot.unsaved |= matches!(slot.record, Some(Ok(_))) && missing.contains(&names(key));
             slot.unsaved.then(|| key.clone())
         };
         let keys: Vec<Key> = self.state.lock().servers.iter_mut().filter_map(unsaved).collect();
@@ -188,10 +230,12 @@ impl Gate {
     }
 }
 
+fn names(key: &Key) -> (ProfileName, ServerName) {
+    (key.profile.clone(), key.server.clone())
+}
+
 #[cfg(test)]
 mod tests {
-    use askfirst_core::names::ProfileName;
-
     use super::*;
 
     fn store(gate: &Gate, server: &str, text: &str) {

@@ -162,6 +162,7 @@ impl Gate {
         self.at_desk(Self::save_unsaved).await;
         if self.face != Face::Command
             || timeout(Duration::ZERO, self.audited.notified()).await.is_ok()
+            || self.audit_due_in().await.is_zero()
         {
             let _ = self.settle_audit().await;
         }

@@ -4,9 +4,10 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use askfirst_core::names::ServerName;
-use askfirst_core::text;
+use askfirst_core::{record, text};
+use askfirst_disk::Replacement;
 use askfirst_gate::api::{CheckLock, ExportLock, ImportLock, Origin};
-use askfirst_store::read_text;
+use askfirst_store::{Records, Vault, read_text};
 use clap::Args;
 
 use super::{Context, Outcome, Stop};
@@ -47,7 +48,8 @@ impl Lock {
         } else if self.check {
             self.check(context).await
         } else {
-            self.write(&context.gate()?.ask(ExportLock { profile }).await?)
+            let text = context.gate()?.ask(ExportLock { profile }).await?;
+            self.write(context, &text)
         }
     }
 
@@ -81,10 +83,11 @@ impl Lock {
         Ok(text.trim_start_matches('\u{feff}').to_owned())
     }
 
-    fn write(&self, text: &str) -> Outcome {
+    fn write(&self, context: &Context, text: &str) -> Outcome {
         match self.file.as_deref().filter(|path| *path != Path::new("-")) {
             Some(path) => {
-                std::fs::write(path, text).map_err(|error| {
+                check_nothing_is_lost(context, path, text)?;
+                replace(path, text).map_err(|error| {
                     Stop::failure(format!("{} cannot be written: {error}.", path.display()))
                 })?;
                 say(format!("Wrote {}.", path.display()));
@@ -93,5 +96,43 @@ impl Lock {
             None => output::raw(text),
         }
         Ok(())
+    }
+}
+
+/// The file may be the only copy of what was acknowledged, so a server leaves it only on purpose.
+fn check_nothing_is_lost(context: &Context, path: &Path, text: &str) -> Outcome {
+    let servers = |text: &str| record::Lock::decode(text).unwrap_or_default().servers;
+    let old = path.is_file().then(|| read_text(path, MOST_MIB).ok()).flatten();
+    let (old, new) = (servers(&old.unwrap_or_default()), servers(text));
+    let dropped: Vec<_> = old.into_keys().filter(|server| !new.contains_key(server)).collect();
+    if dropped.is_empty() {
+        return Ok(());
+    }
+    let records = Records::new(&context.home, Vault::beside_gate(&context.home));
+    let losses =
+        records.losses(dropped.iter().map(|own| (context.profile.clone(), own.clone())))?;
+    let cause = match losses.iter().find(|loss| loss.profile == context.profile) {
+        Some(loss) => loss.to_string(),
+        None if new.is_empty() => format!(
+            "Nothing is acknowledged in the profile {}. Take the file's servers with `askfirst lock \
+             --import`, or delete it if you mean to empty it.",
+            context.profile
+        ),
+        None => return Ok(()),
+    };
+    let dropped = text::names(dropped.iter().map(ServerName::as_str), 10);
+    Err(Stop::failure(format!(
+        "{} was left as it is, because it would lose {dropped}. {cause}",
+        path.display()
+    )))
+}
+
+/// A full disk or a crash leaves the old file whole.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    match (path.canonicalize(), path.metadata()) {
+        (Ok(target), Ok(old)) if old.is_file() && !old.permissions().readonly() => {
+            Replacement::stage(&target, text.as_bytes(), Some(&old))?.commit()
+        }
+        _ => std::fs::write(path, text),
     }
 }

@@ -94,7 +94,7 @@ impl Record {
         versions().next()?;
         let present = self.lineups.last()?;
         Some(LockedServer {
-            launches: self.launches.clone(),
+            launches: self.launches.iter().filter(|launch| launch.has_text()).cloned().collect(),
             instructions: self.instructions.iter().map(|version| version.content.clone()).collect(),
             lineup: versions().map(name).filter(|name| present.contains(name)).collect(),
             kept_wording: versions().filter(|version| version.kept).map(name).collect(),

@@ -230,6 +230,7 @@ impl Record {
 
     pub fn accept_launch(&mut self, launch: &Launch) {
         self.offered_launch.take_if(|offered| offered.is_same(launch));
+        self.launches.retain(|known| known.has_text() || !known.is_same(launch));
         if !self.knows_launch(launch) {
             self.launches.push(launch.clone());
         }

@@ -117,6 +117,7 @@ impl Gate {
 
     pub(crate) fn forget(&self, key: &Key) -> Result<(), String> {
         self.records.delete(&key.profile, &key.server).map_err(|error| error.to_string())?;
+        self.report_losses();
         let mut state = self.state.lock();
         let was_known = state
             .servers

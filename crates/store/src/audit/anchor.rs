@@ -4,6 +4,7 @@ use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
 use super::chain::{Fault, FaultKind, Link};
+use super::seals::Seals;
 use super::writer::Witness;
 use crate::{Result, Vault, files};
 
@@ -71,8 +72,12 @@ impl Anchor {
         Ok(())
     }
 
-    pub(super) fn verify(&self, db: &Connection) -> rusqlite::Result<Result<Verified, Fault>> {
-        let walked = self.walk(db)?;
+    pub(super) fn verify(
+        &self,
+        db: &Connection,
+        seals: &Seals,
+    ) -> rusqlite::Result<Result<Verified, Fault>> {
+        let walked = self.walk(db, seals)?;
         Ok(match (walked, self.broken) {
             (Err(fault), Some(broken)) => Err(fault.min(broken.fault)),
             (Ok(_), Some(broken)) => Err(broken.fault),
@@ -80,25 +85,30 @@ impl Anchor {
         })
     }
 
-    fn walk(&self, db: &Connection) -> rusqlite::Result<Result<Verified, Fault>> {
+    fn walk(&self, db: &Connection, seals: &Seals) -> rusqlite::Result<Result<Verified, Fault>> {
         let mut select = db.prepare("SELECT * FROM audit ORDER BY id")?;
         let mut rows = select.query([])?;
         // Expired rows are dropped after the floor has moved, so some may still be here.
         let mut expired: Option<Link> = None;
         let mut at = self.floor;
+        let mut verified = Verified { rows: 0, unanchored: 0 };
         while let Some(row) = rows.next()? {
             let stored = Link::stored(row)?;
             if stored.row <= self.floor.row {
-                if let Some(fault) = expired.map(|at| at.check_next(row)).transpose()?.flatten() {
+                if let Some(fault) =
+                    expired.map(|at| seals.check(db, at, row)).transpose()?.flatten()
+                {
                     return Ok(Err(fault));
                 }
                 expired = Some(stored);
                 continue;
             }
-            if let Some(fault) = at.check_next(row)? {
+            if let Some(fault) = seals.check(db, at, row)? {
                 return Ok(Err(fault));
             }
             at = stored;
+            verified.rows += 1;
+            verified.unanchored += u64::from(at.row > self.head.row);
             if at.row == self.head.row && at != self.head {
                 return Ok(Err(Fault { row: at.row, kind: FaultKind::Rewritten }));
             }
@@ -108,10 +118,7 @@ impl Anchor {
                 Err(Fault { row: last.row, kind: FaultKind::Inserted })
             }
             _ if at.row < self.head.row => Err(Fault { row: at.row + 1, kind: FaultKind::Missing }),
-            _ => Ok(Verified {
-                rows: at.row.abs_diff(self.floor.row),
-                unanchored: at.row.abs_diff(self.head.row),
-            }),
+            _ => Ok(verified),
         })
     }
 }

@@ -58,6 +58,13 @@ impl Link {
         Ok(last.optional()?.unwrap_or_default())
     }
 
+    /// The place before a row, which is `floor` if no row between them is left.
+    pub(super) fn before(db: &Connection, row: i64, floor: Self) -> rusqlite::Result<Self> {
+        let select = "SELECT * FROM audit WHERE id > ? AND id < ? ORDER BY id DESC LIMIT 1";
+        let found = db.prepare_cached(select)?.query_row([floor.row, row], Self::stored);
+        Ok(found.optional()?.unwrap_or(floor))
+    }
+
     pub(super) fn is_in(self, db: &Connection) -> rusqlite::Result<bool> {
         let stored = db.query_row("SELECT * FROM audit WHERE id = ?", [self.row], Self::stored);
         Ok(self.row == 0 || stored.optional()? == Some(self))

@@ -1,17 +1,21 @@
 //! The audit log: rows in a hash chain whose head is anchored in the vault.
 //!
-//! Rows are never updated. How a call ended is a later row of its own, which a query joins on.
+//! A row is written once. How a call ended is a later row of its own, which a query joins on.
 
 mod anchor;
 mod browse;
 mod chain;
+mod keeper;
 mod query;
 mod retention;
+mod seals;
+mod size;
 #[cfg(test)]
 mod tests;
+mod upgrade;
 mod writer;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use askfirst_core::names::{ProfileName, ServerName, SessionId, ToolName};
 use parking_lot::Mutex;
@@ -21,24 +25,29 @@ pub use self::anchor::Verified;
 use self::browse::Tally;
 pub use self::browse::{Count, Page, Search};
 pub use self::chain::{Fault, FaultKind};
+use self::keeper::Keeper;
 pub use self::query::{Filter, Row};
 pub use self::retention::Retention;
+use self::seals::Seals;
 use self::writer::{Finish, Writer};
 use crate::database::Database;
-use crate::{Home, Result, Vault};
-
-/// The length of the write-ahead log, in pages, beyond which appends wait for it to restart.
-const LONG_LOG: i64 = 4096;
+use crate::{Home, Result, Vault, os};
 
 pub struct Audit {
     home: Home,
     vault: Vault,
     writer: Mutex<Writer>,
-    /// A second connection, so that settling does not hold the writer.
-    keeper: Mutex<Database>,
-    /// By both clocks.
-    opened: (Instant, u64),
+    keeper: Mutex<Keeper>,
+    opened: Opened,
     tally: Mutex<Tally>,
+}
+
+/// One moment, on each clock.
+#[derive(Clone, Copy)]
+struct Opened {
+    instant: Instant,
+    uptime: Option<Duration>,
+    wall: u64,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -69,10 +78,10 @@ impl Audit {
     pub fn new(home: &Home, vault: Vault) -> Self {
         Self {
             home: home.clone(),
+            keeper: Mutex::new(Keeper::new(home, vault.clone())),
             vault,
             writer: Mutex::new(Writer::new(home)),
-            keeper: Mutex::new(Database::new(home)),
-            opened: (Instant::now(), wall_clock()),
+            opened: Opened { instant: Instant::now(), uptime: os::uptime(), wall: wall_clock() },
             tally: Mutex::default(),
         }
     }
@@ -95,63 +104,55 @@ impl Audit {
         Ok(())
     }
 
-    /// Flushes, anchors the head, applies retention and checkpoints. Call it off the calls' path.
+    /// Flushes, anchors the head, applies retention and checkpoints. Call it off the calls' path,
+    /// and only in the home's one gate.
     pub fn settle(&self) -> Result<()> {
         self.flush()?;
-        let mut keeper = self.keeper.lock();
-        // The log must not grow without end just because the keyring is locked.
-        let anchored = self.anchor(&mut keeper);
-        if keeper.checkpoint()? > LONG_LOG {
-            // Under a steady stream of calls the log is never fully copied unless they pause.
-            // A second pass first leaves less to copy while they do.
-            keeper.checkpoint()?;
-            let _writer = self.writer.lock();
-            keeper.checkpoint()?;
-            keeper.restart_log()?;
-        } else {
-            keeper.restart_log()?;
-        }
-        anchored
+        self.keeper.lock().settle(&self.writer, self.now())
     }
 
-    fn anchor(&self, keeper: &mut Database) -> Result<()> {
-        let _lock = self.vault.lock("audit")?;
-        let before = Anchor::load(&self.vault)?;
-        let retention = Retention::load(&self.vault)?;
-        // A clock that leaps ahead must not make every row look old.
-        let now = wall_clock().min(self.opened.1 + self.opened.0.elapsed().as_millis() as u64);
-        let witness = self.writer.lock().witness()?;
-        let mut anchor = before.clone();
-        keeper.with(|db| {
-            anchor.advance(db, &witness, now)?;
-            retention.raise_floor(db, &mut anchor, now)
-        })?;
-        if anchor != before {
-            // An anchored row that a power cut took would look like tampering.
-            keeper.sync()?;
-            anchor.save(&self.vault)?;
-        }
-        self.writer.lock().anchored(&witness);
-        // In small steps, with the writer's turn in between.
-        while {
-            let writer = self.writer.lock();
-            let dropped = keeper.with(|db| retention::drop_some(db, anchor.floor.row))?;
-            parking_lot::MutexGuard::unlock_fair(writer);
-            dropped
-        } {}
-        Ok(())
+    /// How long until [`Self::settle`] has something to delete or mask, if no row is added.
+    pub fn due_in(&self) -> Result<Duration> {
+        let mut database = Database::new(&self.home);
+        let due = if database.exists() { database.with(keeper::due)? } else { i64::MAX };
+        Ok(Duration::from_millis(due.max(0).unsigned_abs().saturating_sub(self.now())))
+    }
+
+    /// A clock that leaps ahead must not make every row look old, but time spent asleep counts.
+    fn now(&self) -> u64 {
+        let Opened { instant, uptime, wall } = self.opened;
+        let with_sleep = os::uptime().zip(uptime).map(|(now, then)| now.saturating_sub(then));
+        let passed = instant.elapsed().max(with_sleep.unwrap_or_default());
+        wall_clock().min(wall + passed.as_millis() as u64)
     }
 
     /// Checks every row against the chain and the anchor.
     pub fn verify(&self) -> Result<Result<Verified, Fault>> {
+        let vouching = || Ok((Anchor::load(&self.vault)?, Seals::load(&self.vault)?));
         loop {
-            let anchor = Anchor::load(&self.vault)?;
-            let verdict = Database::new(&self.home).with(|db| anchor.verify(db))?;
-            // A running gate may have dropped expired rows in the meantime.
-            if verdict.is_ok() || Anchor::load(&self.vault)?.floor == anchor.floor {
+            let (anchor, seals) = vouching()?;
+            let verdict = Database::new(&self.home).with(|db| anchor.verify(db, &seals))?;
+            if verdict.is_ok() {
+                return Ok(verdict);
+            }
+            // A running gate may have dropped rows in the meantime.
+            let (later, later_seals) = vouching()?;
+            if later.floor == anchor.floor && later_seals == seals {
                 return Ok(verdict);
             }
         }
+    }
+
+    /// Says so if rows are known to be gone or changed, without reading them all.
+    pub fn loss(&self) -> Result<Option<String>> {
+        let anchor = Anchor::load(&self.vault)?;
+        let is_whole = anchor.broken.is_none()
+            && (anchor.head.row == 0
+                || Database::new(&self.home).with(|db| anchor.head.is_in(db))?
+                || Anchor::load(&self.vault)?.head != anchor.head);
+        let sentence = "Rows of the audit log are gone: the database was lost, rolled back or \
+                        edited. `askfirst audit verify` names the first.";
+        Ok((!is_whole).then(|| sentence.to_owned()))
     }
 
     /// The number of the newest row, from which [`Filter::after`] can follow the log.

@@ -9,11 +9,14 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::anchor::Anchor;
-use super::chain::{self, Link};
+use super::chain::Link;
+use super::seals::Seals;
+use super::size::{BYTES, Size};
+use crate::database::upkeep::erasing;
 use crate::{Result, Vault, files};
 
 const KEY: &str = "audit/retention";
-const DAY_MS: u64 = 86_400_000;
+const DAY_MS: i64 = 86_400_000;
 
 /// How long the log keeps its rows. It is in the vault, so that no edit of a file can shorten it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -44,50 +47,57 @@ impl Retention {
         vault.set(KEY, &files::to_versioned(self))
     }
 
-    /// Moves the anchor's floor past what has expired. The head always stays.
+    pub(super) fn milliseconds(self) -> i64 {
+        i64::from(self.days) * DAY_MS
+    }
+
+    /// Moves the anchor's floor past what has expired. The head always stays. `swept` is the row
+    /// up to which the minor ones have been dropped.
     pub(super) fn raise_floor(
         self,
         db: &Connection,
-        anchor: &mut Anchor,
+        (anchor, seals): (&mut Anchor, &Seals),
+        swept: i64,
         now: u64,
     ) -> rusqlite::Result<()> {
-        let oldest = now.saturating_sub(u64::from(self.days) * DAY_MS);
-        anchor.broken.take_if(|broken| broken.time < oldest);
-        let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i64>(0));
-        let used = (pragma("page_count")? - pragma("freelist_count")?) * pragma("page_size")?;
-        let mut excess = used - i64::from(self.megabytes) * 1_000_000;
+        let _snapshot = db.unchecked_transaction()?;
+        let oldest = now.cast_signed() - self.milliseconds();
+        anchor.broken.take_if(|broken| broken.time.cast_signed() < oldest);
+        let size = Size::if_full(db, self.megabytes)?;
+        let mut excess = size.map_or(Ok(0), |size| size.excess_of_others(db, swept))?;
 
-        let mut select = db.prepare("SELECT * FROM audit WHERE id > ? AND id < ? ORDER BY id")?;
+        let select = format!("SELECT *, {BYTES} FROM audit WHERE id > ? AND id < ? ORDER BY id");
+        let mut select = db.prepare(&select)?;
         let mut rows = select.query([anchor.floor.row, anchor.head.row])?;
         while let Some(row) = rows.next()? {
-            let columns = chain::columns(row)?;
-            let time = columns[0].as_i64().unwrap_or_default();
-            if excess <= 0 && time >= oldest.cast_signed() {
+            if excess <= 0 && row.get_ref(1)?.as_i64().unwrap_or_default() >= oldest {
                 break;
             }
             // Otherwise backdating a row would be a way to have it removed without a trace.
-            if let Some(fault) = anchor.floor.check_next(row)? {
+            if let Some(fault) = seals.check(db, anchor.floor, row)? {
                 anchor.note(fault, now);
             }
             anchor.floor = Link::stored(row)?;
-            let text: usize =
-                columns.iter().filter_map(|c| c.as_bytes().ok()).map(<[u8]>::len).sum();
-            excess -= text as i64 + ROW_OVERHEAD;
+            excess -= row.get::<_, i64>(15)?;
         }
         Ok(())
     }
 }
 
-/// The hash, the numbers and SQLite's own header.
-const ROW_OVERHEAD: i64 = 60;
+/// The times of the first row and of the last.
+pub(super) fn span(db: &Connection) -> rusqlite::Result<(Option<i64>, Option<i64>)> {
+    let select = "SELECT (SELECT CAST(time AS INTEGER) FROM audit ORDER BY id LIMIT 1),
+        (SELECT CAST(time AS INTEGER) FROM audit ORDER BY id DESC LIMIT 1)";
+    db.query_row(select, [], |row| Ok((row.get(0)?, row.get(1)?)))
+}
 
 /// Deletes a few rows at or below the floor, and says whether there were any.
 pub(super) fn drop_some(db: &Connection, floor: i64) -> rusqlite::Result<bool> {
     let first: Option<i64> = db.query_row("SELECT min(id) FROM audit", [], |row| row.get(0))?;
-    match first {
-        Some(first) if (1..=floor).contains(&first) => {
-            db.execute("DELETE FROM audit WHERE id <= ?", [floor.min(first + 255)]).map(|_| true)
-        }
-        _ => Ok(false),
-    }
+    let Some(first) = first.filter(|first| (1..=floor).contains(first)) else { return Ok(false) };
+    let last = [floor.min(first + 255)];
+    erasing(db, || {
+        db.execute("DELETE FROM audit WHERE id <= ?", last)?;
+        db.execute("DELETE FROM seals WHERE after < ?1 AND row <= ?1", last).map(|_| true)
+    })
 }

@@ -144,3 +144,144 @@ fn rows_never_go_to_a_file_that_was_deleted() {
     assert_eq!(rows(&audit, &Filter::default())[0].tool.as_deref(), Some("after"));
     assert_eq!(audit.verify().unwrap(), Err(Fault { row: 1, kind: FaultKind::Missing }));
 }
+
+fn refused(bytes: usize) -> Entry {
+    Entry { decision: "refused", arguments: Some("x".repeat(bytes)), ..call("refused") }
+}
+
+fn on_disk(home: &Home, text: &str) -> bool {
+    let files = std::fs::read_dir(home.path()).unwrap().flatten();
+    let mut contents = files.map(|file| std::fs::read(file.path()).unwrap());
+    contents.any(|bytes| bytes.windows(text.len()).any(|window| window == text.as_bytes()))
+}
+
+/// Returns the rows of the calls that ran, which lie between runs of refused ones.
+fn flooded(audit: &Audit, bytes: usize) -> Vec<u64> {
+    Retention { days: 90, megabytes: 1 }.save(&audit.vault).unwrap();
+    let round = |_| {
+        (0..300_000 / (bytes + 100)).for_each(|_| drop(audit.append(refused(bytes))));
+        let row = audit.append(call("ran")).unwrap();
+        audit.settle().unwrap();
+        row
+    };
+    (0..8).map(round).collect()
+}
+
+#[test]
+fn refused_calls_of_any_size_push_out_only_each_other() {
+    for bytes in [60_000, 2_100, 200] {
+        let (_dir, home, audit) = five_settled_rows();
+        flooded(&audit, bytes);
+        let count = |decision: &str| {
+            rows(&audit, &Filter { decision: Some(decision.into()), ..Filter::default() }).len()
+        };
+        assert_eq!(count("allowed"), 13, "{bytes}");
+        assert!(count("refused") > 0 && audit.verify().unwrap().is_ok());
+        assert!(std::fs::metadata(home.path().join("askfirst.db")).unwrap().len() < 1_500_000);
+    }
+}
+
+#[test]
+fn tampering_beside_a_sealed_gap_is_named_and_is_never_swept_away() {
+    let (edited, missing) = (FaultKind::Edited, FaultKind::Missing);
+    let forged = "DELETE FROM audit WHERE id = ROW; DELETE FROM seals WHERE after = ROW;
+        UPDATE seals SET row = NEXT WHERE row = ROW";
+    let cases = [
+        ("UPDATE audit SET tool = 'x' WHERE id = ROW", 1, edited),
+        ("UPDATE audit SET decision = 'refused' WHERE id = ROW", 1, edited),
+        ("DELETE FROM audit WHERE id = ROW", 1, missing),
+        (forged, 2, edited),
+    ];
+    for (sql, named, kind) in cases {
+        let (_dir, home, audit) = five_settled_rows();
+        let ran = flooded(&audit, 60_000);
+        edit(&home, &sql.replace("ROW", &ran[1].to_string()).replace("NEXT", &ran[2].to_string()));
+        let audit = start(&home);
+        flooded(&audit, 60_000);
+        assert_eq!(audit.verify().unwrap(), Err(Fault { row: ran[named] as i64, kind }), "{sql}");
+    }
+}
+
+#[test]
+fn expired_rows_leave_every_file_even_the_newest_of_them() {
+    let (_dir, home) = crate::home::temporary();
+    let audit = start(&home);
+    let time = now() - 2 * 86_400_000;
+    for bytes in [1, 300, 3000].repeat(9) {
+        audit
+            .append(Entry { time, arguments: Some("expired!".repeat(bytes)), ..call("a") })
+            .unwrap();
+    }
+    std::fs::write(home.path().join("askfirst.db.damaged-20200101T000000.000000-wal"), "expired!")
+        .unwrap();
+    audit.settle().unwrap();
+    assert!(on_disk(&home, "expired!") && audit.due_in().unwrap().as_secs() / 86_400 == 87);
+
+    Retention { days: 1, megabytes: 1 }.save(&audit.vault).unwrap();
+    audit.settle().unwrap();
+    assert!(!on_disk(&home, "expired!") && rows(&audit, &Filter::default()).is_empty());
+    assert!(audit.verify().unwrap().is_ok());
+}
+
+/// As version 1 left it, with a key in rows 6, 8 and 9, in a deleted record and in a damaged file.
+fn old_log() -> (tempfile::TempDir, Home) {
+    let (dir, home, audit) = five_settled_rows();
+    let holding = Entry { arguments: Some(r#"{"password":"hush-old-key"}"#.into()), ..call("a") };
+    let reason = "server --api-key=hush-old-key".to_owned();
+    for entry in
+        [holding.clone(), call("b"), Entry { reason: reason.clone(), ..call("c") }, holding]
+    {
+        audit.append(entry).unwrap();
+    }
+    audit.settle().unwrap();
+    drop(audit);
+    edit(
+        &home,
+        "PRAGMA secure_delete = OFF; INSERT INTO records VALUES ('a', 'b', 'c', 'hush-old-key');
+         DELETE FROM records; DROP TABLE seals; DROP TABLE upkeep; PRAGMA user_version = 1",
+    );
+    std::fs::write(home.path().join(crate::database::damaged::new_name()), format!("\0{reason}\0"))
+        .unwrap();
+    (dir, home)
+}
+
+#[test]
+fn an_upgrade_masks_old_rows_wherever_a_crash_left_it() {
+    for steps in 0..3 {
+        let (_dir, home) = old_log();
+        let audit = start(&home);
+        let before = rows(&audit, &Filter::default());
+        assert!(audit.due_in().unwrap().is_zero());
+        let seals = Seals::load_or_create(&audit.vault).unwrap();
+        let half = |db: &rusqlite::Connection| {
+            (steps > 0).then(|| upgrade::begin(db)).transpose()?;
+            let found =
+                upgrade::find(db, &Default::default(), &mut 0, if steps > 1 { 7 } else { 0 })?;
+            upgrade::rewrite(db, (Default::default(), &seals), &found)
+        };
+        Database::new(&home).with(half).unwrap();
+        assert!(audit.verify().unwrap().is_ok());
+
+        audit.settle().unwrap();
+        assert!(!on_disk(&home, "hush-old-key") && !audit.due_in().unwrap().is_zero());
+        assert_eq!(audit.verify().unwrap(), Ok(Verified { rows: 9, unanchored: 0 }));
+        let after = rows(&audit, &Filter::default());
+        let changed = before.iter().zip(&after).filter(|(old, new)| old != new);
+        assert_eq!(changed.map(|(old, _)| old.row).collect::<Vec<_>>(), [6, 8, 9]);
+    }
+}
+
+#[test]
+fn an_upgrade_hides_no_edit_made_before_it_or_after() {
+    for is_before in [true, false] {
+        let (_dir, home) = old_log();
+        let audit = start(&home);
+        if !is_before {
+            audit.settle().unwrap();
+        }
+        edit(&home, "UPDATE audit SET tool = 'x' WHERE id = 8");
+        audit.settle().unwrap();
+        assert!(!on_disk(&home, "hush-old-key"));
+        assert_eq!(audit.verify().unwrap(), Err(Fault { row: 8, kind: FaultKind::Edited }));
+    }
+}

@@ -27,3 +27,8 @@ pub(crate) fn means_no_keyring(error: &Error) -> bool {
 pub(crate) fn means_locked(error: &Error) -> bool {
     matches!(error, Error::NoStorageAccess(_)) && !means_no_keyring(error)
 }
+
+/// Time since the system started, with the time that it slept.
+pub(crate) fn uptime() -> Option<std::time::Duration> {
+    rustix::time::clock_gettime(rustix::time::ClockId::Boottime).try_into().ok()
+}

@@ -27,3 +27,8 @@ pub(crate) fn means_no_keyring(_: &Error) -> bool {
 pub(crate) fn means_locked(_: &Error) -> bool {
     false
 }
+
+/// Time since the system started, with the time that it slept.
+pub(crate) fn uptime() -> Option<std::time::Duration> {
+    rustix::time::clock_gettime(rustix::time::ClockId::Monotonic).try_into().ok()
+}

@@ -45,3 +45,8 @@ pub(crate) fn identity(metadata: &Metadata) -> u64 {
 pub(crate) fn changed(metadata: &Metadata) -> (i64, i64) {
     (metadata.last_write_time().cast_signed(), 0)
 }
+
+/// Not needed: here an `Instant` counts the time that the system slept.
+pub(crate) fn uptime() -> Option<std::time::Duration> {
+    None
+}

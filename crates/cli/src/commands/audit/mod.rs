@@ -6,6 +6,7 @@ mod upkeep;
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
+use askfirst_gate::Client;
 use askfirst_gate::api::SettleAudit;
 use askfirst_store::audit::Filter;
 use askfirst_store::{Audit, Vault};
@@ -77,13 +78,17 @@ enum Action {
 
 impl Options {
     pub async fn run(self, context: &Context) -> Outcome {
+        let audit = Audit::new(&context.home, Vault::beside_gate(&context.home));
+        let gate = match context.running_gate().await {
+            Ok(None) if audit.due_in()?.is_zero() => Some(Client::any(&context.home)),
+            running => running.ok().flatten(),
+        };
         // The log is most needed when something is broken, so it is read even if this fails.
-        if let Ok(Some(gate)) = context.running_gate().await
+        if let Some(gate) = gate
             && let Err(failure) = gate.ask(SettleAudit {}).await
         {
             output::warn(format!("Warning: {failure}"));
         }
-        let audit = Audit::new(&context.home, Vault::beside_gate(&context.home));
         match &self.action {
             Some(Action::Verify) => upkeep::verify(&audit),
             Some(Action::Retention(keep)) => keep.run(context).await,

@@ -1,7 +1,7 @@
 //! `audit verify` and `audit retention`.
 
 use askfirst_core::text;
-use askfirst_gate::api::{GetRetention, Retention, SetRetention};
+use askfirst_gate::api::{GetRetention, Retention, SetRetention, SettleAudit};
 use askfirst_store::Audit;
 use clap::{Args, value_parser};
 
@@ -24,7 +24,7 @@ pub struct Keep {
     /// Drop rows older than this
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
     days: Option<u32>,
-    /// Drop the oldest rows while the database is larger than this
+    /// Drop rows while the log is larger than this: refused calls first, then the oldest
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
     megabytes: Option<u32>,
 }
@@ -37,6 +37,7 @@ impl Keep {
             (self.days.unwrap_or(old.days), self.megabytes.unwrap_or(old.megabytes));
         if (days, megabytes) != (old.days, old.megabytes) {
             gate.ask(SetRetention { days, megabytes }).await?;
+            gate.ask(SettleAudit {}).await?;
         }
         say(Retention { days, megabytes }.to_string());
         Ok(())

@@ -7,9 +7,11 @@ mod desktop;
 mod hosts;
 
 use askfirst_core::text;
+use askfirst_gate::api::GetOverview;
 use askfirst_store::{HomeState, Vault, profiles};
 use serde::Serialize;
 
+use super::status::losses;
 use super::{Context, Format, Outcome, Stop};
 use crate::output::{self, say};
 
@@ -38,6 +40,9 @@ impl State {
 
 pub async fn run(context: &Context, format: Format) -> Outcome {
     let mut checks = vec![keyring(context), gate(context).await];
+    if checks[0].state != State::Problem {
+        checks.extend(database(context).await);
+    }
     checks.extend(desktop::checks().await);
     checks.extend(profile_files(context));
     checks.extend(hosts::checks(context).await);
@@ -88,6 +93,23 @@ async fn gate(context: &Context) -> Check {
         ),
         Err(stop) => State::Problem.of("gate", stop.message),
     }
+}
+
+async fn database(context: &Context) -> Vec<Check> {
+    if let Ok(Some(gate)) = context.running_gate().await {
+        let _ = gate.ask(GetOverview {}).await;
+    }
+    let losses = match losses::find(context) {
+        Ok(losses) => losses,
+        Err(error) => return vec![State::Problem.of("database", error)],
+    };
+    let records = losses.records.iter().map(|loss| State::Problem.of("database", loss));
+    let mut checks: Vec<_> =
+        records.chain(losses.audit.map(|loss| State::Warning.of("database", loss))).collect();
+    if checks.is_empty() {
+        checks.push(State::Ok.of("database", "It matches the keyring."));
+    }
+    checks
 }
 
 fn profile_files(context: &Context) -> Vec<Check> {

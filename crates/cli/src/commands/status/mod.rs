@@ -1,7 +1,10 @@
 //! `status`: the running gate and its servers.
 
+pub mod losses;
+
 use askfirst_core::text;
 use askfirst_gate::api::{GetOverview, Overview, ServerView, SignInView};
+use askfirst_store::{Audit, Vault};
 use serde_json::json;
 
 use super::{Context, Format, Outcome, Stop};
@@ -10,12 +13,26 @@ use crate::output::{self, say};
 pub async fn run(context: &Context, format: Format) -> Outcome {
     context.check_profile_exists()?;
     let Some(gate) = context.running_gate().await? else {
+        let troubles = match losses::find(context) {
+            Ok(losses) => losses.records.into_iter().chain(losses.audit).collect(),
+            Err(error) => vec![error.to_string()],
+        };
         if format.json {
-            output::json(&json!({ "running": false, "store": null, "servers": [] }));
+            output::json(
+                &json!({ "running": false, "store": null, "servers": [], "troubles": troubles }),
+            );
+        } else {
+            troubles.iter().for_each(|trouble| say(format!("Trouble: {trouble}")));
         }
         return Err(Stop::failure("No gate is running. Start the tray app, or `askfirst serve`."));
     };
     let mut overview = gate.ask(GetOverview {}).await?;
+    // Nothing mends this one, so it is not among those that keep the tray's icon marked. With
+    // other troubles, the keyring may be one that does not answer.
+    if overview.troubles.is_empty() {
+        let audit = Audit::new(&context.home, Vault::beside_gate(&context.home));
+        overview.troubles.extend(audit.loss().ok().flatten());
+    }
     overview.servers.retain(|server| context.covers(&server.profile));
     overview.questions.retain(|question| context.covers(&question.profile));
     overview.sign_ins.retain(|sign_in| context.covers(&sign_in.profile));

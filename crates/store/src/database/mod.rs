@@ -1,6 +1,9 @@
 //! One connection to the home's SQLite file: opened on use, reopened after any failure, and
 //! with a damaged file set aside.
 
+pub(crate) mod damaged;
+pub(crate) mod upkeep;
+
 use std::fs::{self, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,9 +12,11 @@ use std::time::{Duration, SystemTime};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use self::upkeep::Upkeep;
 use crate::{Home, Result, StoreError, files, os};
 
-const VERSION: i64 = 1;
+/// Version 1 may hold keys in plain text. It is read as it is, until a gate has it cleaned.
+pub(crate) const VERSION: i64 = 2;
 const SCHEMA: &str = "
     CREATE TABLE records (
         profile TEXT NOT NULL, server TEXT NOT NULL, digest TEXT NOT NULL, body TEXT NOT NULL,
@@ -23,14 +28,21 @@ const SCHEMA: &str = "
         decision TEXT, reason TEXT, outcome TEXT, call INTEGER, duration_us INTEGER,
         hash BLOB NOT NULL
     );";
+const SCHEMA_SINCE_2: &str = "
+    CREATE TABLE IF NOT EXISTS seals (
+        after INTEGER PRIMARY KEY, row INTEGER NOT NULL, seal BLOB NOT NULL
+    );
+    CREATE TABLE IF NOT EXISTS upkeep (name TEXT PRIMARY KEY, value INTEGER NOT NULL);";
 /// The audit log checkpoints when it settles. The automatic one is only a backstop, at 64 MiB.
 const SETTINGS: &str = "
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = NORMAL;
+    PRAGMA secure_delete = ON;
     PRAGMA wal_autocheckpoint = 16384;
     PRAGMA journal_size_limit = 4194304;
     PRAGMA cache_size = -512;";
 const BUSY_LIMIT: Duration = Duration::from_secs(1);
+const PURGE_LIMIT: Duration = Duration::from_millis(20);
 const CHECK_DISK: &str = "Check its permissions and the free space on its disk, then try again.";
 
 pub(crate) struct Database {
@@ -93,6 +105,25 @@ impl Database {
         self.with(|db| db.pragma_update(None, "application_id", i32::from_be_bytes(*b"Ask1")))
     }
 
+    /// Empties the write-ahead log if it may hold something that has been deleted. That waits for
+    /// no reader, so it returns whether nothing is left.
+    pub(crate) fn purge_log(&mut self) -> Result<bool> {
+        self.with(|db| {
+            let Some(deletions) = Upkeep::Deletions.get(db)? else { return Ok(true) };
+            let checkpoint = |sql| db.query_row(sql, [], |row| row.get::<_, bool>(0));
+            // Writers wait for the second, so the first leaves it little to copy.
+            checkpoint("PRAGMA wal_checkpoint(PASSIVE)")?;
+            db.busy_timeout(PURGE_LIMIT)?;
+            let was_busy = checkpoint("PRAGMA wal_checkpoint(TRUNCATE)")?;
+            db.busy_timeout(BUSY_LIMIT)?;
+            Ok(!was_busy && Upkeep::Deletions.clear(db, deletions)?)
+        })
+    }
+
+    pub(crate) fn exists(&self) -> bool {
+        !files::is_missing(&self.path)
+    }
+
     fn identity(&self) -> Option<u64> {
         fs::metadata(&self.path).ok().map(|metadata| os::identity(&metadata))
     }
@@ -135,8 +166,7 @@ impl Database {
     }
 
     fn set_aside(&self) -> io::Result<PathBuf> {
-        let now = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%.6f");
-        let aside = suffixed(&self.path, &format!(".damaged-{now}"));
+        let aside = self.path.with_file_name(damaged::new_name());
         for suffix in ["-wal", "-shm", ""] {
             match fs::rename(suffixed(&self.path, suffix), suffixed(&aside, suffix)) {
                 Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
@@ -162,8 +192,10 @@ fn open(path: &Path) -> rusqlite::Result<(Connection, i64)> {
     connection.execute_batch(SETTINGS)?;
     if version == 0 {
         connection.execute_batch(&format!(
-            "BEGIN IMMEDIATE; {SCHEMA} PRAGMA user_version = {VERSION}; COMMIT;"
+            "BEGIN IMMEDIATE; {SCHEMA} {SCHEMA_SINCE_2} PRAGMA user_version = {VERSION}; COMMIT;"
         ))?;
+    } else if version == 1 {
+        connection.execute_batch(SCHEMA_SINCE_2)?;
     }
     Ok((connection, VERSION))
 }
@@ -232,9 +264,9 @@ mod tests {
     fn a_newer_database_is_refused_and_left_alone() {
         let (_dir, home) = crate::home::temporary();
         let mut database = Database::new(&home);
-        Connection::open(&database.path).unwrap().pragma_update(None, "user_version", 2).unwrap();
+        Connection::open(&database.path).unwrap().pragma_update(None, "user_version", 3).unwrap();
         let before = fs::read(&database.path).unwrap();
-        assert!(matches!(rows(&mut database), Err(StoreError::Newer { found: 2, .. })));
+        assert!(matches!(rows(&mut database), Err(StoreError::Newer { found: 3, .. })));
         assert_eq!(fs::read(&database.path).unwrap(), before);
     }
 }
