@@ -127,3 +127,29 @@ def test_no_command_defines_a_name_again_in_another_letter_case(home, server):
     home.run("add", "github", "--yes", "--", *server.command, code=1)
     home.run("import", Config(home, github=stdio(server)).path)
     assert home.profile_file().read_text() == before
+
+
+def about_profile(home):
+    checks = home.json("doctor", code=None)
+    return [(it["state"], it["detail"]) for it in checks if it["name"] == "profile default"]
+
+
+def test_doctor_names_the_rules_that_no_server_has_and_the_name_that_was_meant(home, server):
+    Config(home, github=stdio(server))
+    home.run("protect", "--yes")
+    rules = profile(name="githbu", forbidden=["git-hub/send_*", "jira/*"], exclude=["a"])
+    home.write_profile(rules)
+    (_, table), (_, pattern), (state, other) = about_profile(home)
+    assert "githbu" in table and "Did you mean github?" in table
+    assert "git-hub/send_*" in pattern and "Did you mean github?" in pattern
+    assert state == "warning" and "jira" in other and "Did you mean" not in other
+
+
+def test_doctor_finds_no_mistake_in_rules_that_a_server_has(home, server):
+    home.write_profile(profile(server, name="notes"))
+    Config(home, notes=stdio(server), GitHub=stdio(server))
+    home.run("protect", "--yes")
+    home.connect(server, server="by-hand")
+    rules = profile(name="github", forbidden=["*/a", "by-*/a", "notes-cursor/a"], exclude=["a"])
+    home.write_profile(rules + profile(name="notes", exclude=["a"]))
+    assert about_profile(home) == [("ok", "It has no mistake.")]

@@ -30,10 +30,9 @@ def test_a_choice_that_a_namesakes_rule_overrides_is_refused_with_its_name(idle_
 
 
 def test_a_server_with_a_moved_key_is_not_removed(idle_app, home, server):
-    config = Config(home, mail=stdio(server, env={"API_KEY": KEY}))
+    Config(home, mail=stdio(server, env={"API_KEY": KEY}))
     home.run("protect", "--move-keys", "--yes")
     app = idle_app.start()
-    config.connect()
     window = MainWindow.open(app).server("mail").choose("Remove…")
     window.wait("Its rules, approvals").choose("Remove").wait("API_KEY of mail was moved out of")
     assert "API_KEY" in home.profile_file().read_text()

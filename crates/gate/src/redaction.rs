@@ -12,6 +12,9 @@ use serde_json::Value;
 /// A shorter value is hidden only as a whole word, as it may also be part of an ordinary one.
 const SHORTEST_ANYWHERE: usize = 8;
 
+/// The names that a server's own address stands under, where more counts as a key.
+const ADDRESSES: [&str; 4] = ["", "url", "serverUrl", "httpUrl"];
+
 pub struct Redaction {
     /// Each key as a file may spell it, longest first.
     spellings: Vec<String>,
@@ -139,15 +142,22 @@ fn with_defaults(text: &str) -> String {
 fn keys_under(name: &str, value: &str) -> Vec<String> {
     let mut server = Server::default();
     if name.starts_with('-') {
-        server.args = vec![name.to_owned(), value.to_owned()];
+        return keys_among(&[name.to_owned(), value.to_owned()]);
+    } else if ADDRESSES.contains(&name) && value.contains("://") {
+        server.url = Some(value.to_owned());
     } else {
         server.env.insert(name.to_owned(), value.to_owned());
     }
     keys_of(server)
 }
 
+/// The words may start with a program, or be arguments alone.
 fn keys_among(words: &[String]) -> Vec<String> {
-    keys_of(Server { command: words.first().cloned(), args: words.to_vec(), ..Server::default() })
+    let (command, args) = match words.split_first() {
+        Some((first, rest)) if !first.starts_with('-') => (first.clone(), rest.to_vec()),
+        Some(_) | None => ("program".to_owned(), words.to_vec()),
+    };
+    keys_of(Server { command: Some(command), args, ..Server::default() })
 }
 
 fn keys_of(mut server: Server) -> Vec<String> {

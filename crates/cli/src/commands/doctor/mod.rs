@@ -5,10 +5,11 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod desktop;
 mod hosts;
+mod profiles;
 
 use askfirst_core::text;
 use askfirst_gate::api::GetOverview;
-use askfirst_store::{HomeState, Vault, profiles};
+use askfirst_store::{HomeState, Vault};
 use serde::Serialize;
 
 use super::status::losses;
@@ -44,7 +45,7 @@ pub async fn run(context: &Context, format: Format) -> Outcome {
         checks.extend(database(context).await);
     }
     checks.extend(desktop::checks().await);
-    checks.extend(profile_files(context));
+    checks.extend(profiles::checks(context).await);
     checks.extend(hosts::checks(context).await);
     if format.json {
         output::json(&checks);
@@ -110,18 +111,6 @@ async fn database(context: &Context) -> Vec<Check> {
         checks.push(State::Ok.of("database", "It matches the keyring."));
     }
     checks
-}
-
-fn profile_files(context: &Context) -> Vec<Check> {
-    let names = match profiles::list(&context.home) {
-        Ok(names) => names,
-        Err(error) => return vec![State::Problem.of("profiles", error)],
-    };
-    let check = |name| match profiles::load(&context.home, &name) {
-        Ok(_) => State::Ok.of(format!("profile {name}"), "It has no mistake."),
-        Err(error) => State::Problem.of(format!("profile {name}"), error),
-    };
-    names.into_iter().map(check).collect()
 }
 
 /// The tray app is installed beside this program.
