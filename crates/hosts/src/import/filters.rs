@@ -37,7 +37,7 @@ impl Reader<'_> {
             "exclude" | "excludetools" | "disabledtools" => self.exclude(value)?,
             _ => {
                 let key = text::line(key, 64);
-                let likeness = |it| (TextDiff::from_chars(&key, &plain_key(it)).ratio(), it);
+                let likeness = |it| (TextDiff::from_chars(&key, plain_key(it)).ratio(), it);
                 let nearest = FILTERS.map(likeness).into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
                 let meant = nearest.filter(|(ratio, _)| *ratio >= 0.8).map(|(_, it)| it);
                 return meant
