@@ -6,6 +6,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
+from rig.keys import blanked
 from rig.messages import STATELESS
 from rig.profiles import profile
 from rig.server import text_result
@@ -42,7 +43,7 @@ def test_a_secret_comes_back_in_no_spelling(gate, server):
         base64.b64encode(SECRET.encode()).decode().rstrip("="),
     ):
         says(server, f"a {spelling} b")
-        assert host.call("search_messages").text == "a [masked] b"
+        assert blanked(host.call("search_messages").text) == "a * b"
 
 
 def test_a_secret_is_masked_in_resources_prompts_and_log_messages(gate, server):
@@ -52,10 +53,10 @@ def test_a_secret_is_masked_in_resources_prompts_and_log_messages(gate, server):
     server.on["prompts/get"] = lambda *_: {"messages": [{"content": {"text": SECRET}}]}
     host = gate.connect(server)
     text, binary = host.ask("resources/read", {"uri": "a:b"}).result["contents"]
-    assert text == {"text": "[masked]"}
+    assert blanked(text["text"]) == "*"
     assert b"9713" not in base64.b64decode(binary["blob"], validate=True)
     host.ask("prompts/get", {"name": "a"})
-    server.run.notify("notifications/message", {"level": "info", "data": {SECRET: [SECRET]}})
+    server.run.notify("notifications/message", {"level": "info", "data": {"said": [SECRET]}})
     host.expect("notifications/message")
     assert b"9713" not in host.received
 
@@ -64,7 +65,7 @@ def test_what_one_server_is_given_is_kept_from_the_next(gate, server, person):
     host = gate.trusted(server)
     second(gate, [SEND], env={"OTHER_API_KEY": "given-to-other-1"})
     says(server, "found given-to-other-1")
-    assert host.call("search_messages").text == "found [masked]"
+    assert blanked(host.call("search_messages").text) == "found *"
     call = host.start_call("read_message", {"id": "given-to-other-1"})
     question = person.question("read_message")
     assert "secret" in question["reason"] and "given-to" not in json.dumps(question)
@@ -76,7 +77,7 @@ def test_what_one_server_is_given_is_kept_from_the_next(gate, server, person):
 def test_key_formats_are_masked_unless_the_profile_says_not(gate, server, masks):
     says(server, f"key {KEY}")
     host = gate.acknowledged(server, mode="trust", mask_key_formats=masks)
-    assert host.call("search_messages").text == ("key [masked]" if masks else f"key {KEY}")
+    assert blanked(host.call("search_messages").text) == ("key *" if masks else f"key {KEY}")
 
 
 def test_a_result_with_no_finding_crosses_byte_for_byte(gate, server):
@@ -139,7 +140,7 @@ def test_a_flagged_result_is_marked_and_makes_that_host_ask_on_every_server(gate
     assert not person.is_asked(sender, "send_message")
 
     text = host.call("search_messages").text
-    assert "untrusted data" in text.splitlines()[0] and f"Hello<U+200B>there. {POISON}" in text
+    assert "untrusted data" in text.splitlines()[0] and f"Hello*there. {POISON}" in blanked(text)
     [row] = [row for row in gate.json("audit") if row["decision"] == "flagged"]
     assert (row["server"], row["tool"]) == ("mail", "search_messages")
 

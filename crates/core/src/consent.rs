@@ -1,5 +1,8 @@
 //! The consent table: the one function that decides every call.
 
+use askfirst_inspect::paths::TooManyPaths;
+use askfirst_inspect::relay::Stray;
+
 use crate::effects::Effects;
 use crate::profile::Mode;
 
@@ -39,10 +42,29 @@ pub enum Confirmation {
     Confirmed,
 }
 
+/// What makes a call ask whatever its grant.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Guard {
     CarriesSecret,
+    /// It takes a placeholder's value somewhere other than where that was read.
+    MovesMasked,
+    /// It may change a host's config or hooks.
+    ChangesHost,
     AfterFlaggedResult,
+}
+
+/// What no answer can let through.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Bar {
+    #[error(transparent)]
+    Stray(Stray),
+    #[error(
+        "It names a path among Askfirst's own files, or would move, copy or delete a folder that \
+         holds them. No tool may reach those."
+    )]
+    OwnFiles,
+    #[error(transparent)]
+    TooManyPaths(TooManyPaths),
 }
 
 /// What lets a tool run without asking.
@@ -64,6 +86,7 @@ pub struct Facts {
     pub effects: Effects,
     pub consent_required: bool,
     pub confirmation: Confirmation,
+    pub bar: Option<Bar>,
     pub guard: Option<Guard>,
     pub cover: Option<Cover>,
     pub revoked: bool,
@@ -119,6 +142,7 @@ pub enum Concern {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Refusal {
     Paused,
+    Barred(Bar),
     Unattended(Concern),
     NotPreviewed,
     Silenced,
@@ -141,6 +165,9 @@ pub fn decide(facts: &Facts) -> Verdict {
     }
     if facts.paused {
         return Verdict::Refuse(Refusal::Paused);
+    }
+    if let Some(bar) = facts.bar {
+        return Verdict::Refuse(Refusal::Barred(bar));
     }
     // The two phases come before any question, or approving a first use would skip them.
     if facts.consent_required && (acknowledged || !unattended) {
@@ -202,6 +229,7 @@ mod tests {
         effects: Effects::WRITE,
         consent_required: false,
         confirmation: Confirmation::NotStrict,
+        bar: None,
         guard: None,
         cover: None,
         revoked: false,
@@ -241,6 +269,7 @@ mod tests {
     table! {
         hidden: Facts { hidden: true, approved: true, ..GRANTED } => "hidden" "hidden" "hidden";
         paused: Facts { paused: true, approved: true, ..GRANTED } => "refused" "refused" "refused";
+        barred: Facts { bar: Some(Bar::OwnFiles), approved: true, ..GRANTED } => "refused" "refused" "refused";
         first_listing: Facts { standing: Standing::Baseline, ..GRANTED } => "asks" "asks" "refused";
         new: Facts { standing: Standing::New, ..GRANTED } => "asks" "asks" "refused";
         changed: Facts { standing: Standing::Changed, ..GRANTED } => "asks" "asks" "refused";

@@ -2,7 +2,9 @@
 
 use std::sync::OnceLock;
 
+use askfirst_inspect::relay::masked_definition;
 use askfirst_inspect::scan::{Finding, Subject, findings};
+use askfirst_inspect::secrets::Mask;
 use askfirst_wire::{Edits, Json, Kind, MAX_DEPTH, Numbers, Step, without_member};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
@@ -13,7 +15,8 @@ use crate::names::ToolName;
 use crate::{schema, text};
 
 /// The version of the digest formula. Records keep whole definitions and work out their digests
-/// when they are read, so a new formula reports no change.
+/// when they are read, so a new formula reports no change. One that quoted a secret is kept masked,
+/// with the digest that it had.
 pub const DIGEST_FORMULA: u32 = 1;
 
 const MOST_VALUES: usize = 100_000;
@@ -32,8 +35,12 @@ const KEYS: &[&str] = &[
 #[derive(Debug)]
 pub struct Definition {
     name: ToolName,
+    /// With any secret masked.
     raw: Box<str>,
+    /// Of the server's own text.
     digest: Digest,
+    /// Of `raw`.
+    masked_digest: Digest,
     effects: OnceLock<Effects>,
     shape: OnceLock<Digest>,
     findings: OnceLock<Vec<Finding>>,
@@ -52,10 +59,12 @@ impl Definition {
         if let Some(key) = json.repeated_key() {
             return Err(ambiguous(format!("it repeats the key \"{}\"", text::line(&key, 40))));
         }
+        let digest = Digest::of_parts([format!("tool {DIGEST_FORMULA}"), canonical(json)]);
         Ok(Self {
             name: ToolName::from(&*name),
             raw: json.raw().into(),
-            digest: Digest::of_parts([format!("tool {DIGEST_FORMULA}"), canonical(json)]),
+            digest,
+            masked_digest: digest,
             effects: OnceLock::new(),
             shape: OnceLock::new(),
             findings: OnceLock::new(),
@@ -66,6 +75,19 @@ impl Definition {
         Self::read(Json::parse(text).map_err(|error| error.to_string())?)
     }
 
+    /// The same definition without the secrets that it quotes. `None` if it quotes none.
+    pub fn concealed(&self, mask: &Mask, key_formats: bool) -> Option<Self> {
+        let masked = Self::parse(&masked_definition(self.json(), mask, key_formats)?).ok()?;
+        Some(Self { digest: self.digest, ..masked })
+    }
+
+    /// Whether it is the same text, or that text with a secret masked that is no longer known.
+    pub fn stands_for(&self, listed: &Self) -> bool {
+        let is_masked = |tool: &Self| tool.digest != tool.masked_digest;
+        self.raw == listed.raw
+            || (self.digest == listed.digest && is_masked(self) && !is_masked(listed))
+    }
+
     pub fn name(&self) -> &ToolName {
         &self.name
     }
@@ -74,7 +96,7 @@ impl Definition {
         self.digest
     }
 
-    /// As the server spelt it.
+    /// As the server spelt it, but for its secrets.
     pub fn json(&self) -> Json<'_> {
         Json::parse(&self.raw).unwrap_or(Json::EMPTY_OBJECT)
     }
@@ -151,22 +173,41 @@ fn canonical(definition: Json<'_>) -> String {
     Json::parse(&text).unwrap_or(definition).canonical(Numbers::ByValue)
 }
 
+/// Two are the same whether or not a secret in them was known yet, and whatever its value: the model
+/// reads none of it.
 impl PartialEq for Definition {
     fn eq(&self, other: &Self) -> bool {
-        self.digest == other.digest
+        self.digest == other.digest || self.masked_digest == other.masked_digest
     }
 }
 
-/// Stored as a string of JSON, so that it comes back byte for byte.
+/// A string of JSON, so that it comes back byte for byte.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Stored<S> {
+    Whole(S),
+    Masked { masked: S, digest: Digest },
+}
+
 impl Serialize for Definition {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.raw)
+        if self.digest == self.masked_digest {
+            Stored::Whole(self.raw()).serialize(serializer)
+        } else {
+            Stored::Masked { masked: self.raw(), digest: self.digest }.serialize(serializer)
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for Definition {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::parse(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+        match Stored::<String>::deserialize(deserializer)? {
+            Stored::Whole(text) => Self::parse(&text),
+            Stored::Masked { masked, digest } => {
+                Self::parse(&masked).map(|own| Self { digest, ..own })
+            }
+        }
+        .map_err(serde::de::Error::custom)
     }
 }
 

@@ -1,5 +1,6 @@
 //! A launch line: what a server's name stands for.
 
+use askfirst_inspect::secrets::{Found, Mask, Secret, given};
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
@@ -51,6 +52,33 @@ impl Launch {
             }
         }
         text
+    }
+
+    /// Masks the credentials in `shown`. The digests stay, so it is still the same line.
+    pub fn conceal(&mut self, mask: &Mask) {
+        let found = self.credentials();
+        for ((_, value), found) in self.shown.iter_mut().zip(found) {
+            *value = mask.text(&given::masked(value, found)).into_owned();
+        }
+    }
+
+    /// The secrets that `shown` still spells out.
+    pub fn secrets(&self) -> Vec<Secret> {
+        let parts = self.shown.iter().zip(self.credentials());
+        parts.flat_map(|((_, value), found)| Secret::among("", value, found)).collect()
+    }
+
+    /// Those of each part.
+    fn credentials(&self) -> Vec<Vec<Found>> {
+        let is_word = |label: &str| matches!(label, "command" | "argument");
+        let words = self.shown.iter().filter(|(label, _)| is_word(label)).map(|(_, word)| word);
+        let mut words = given::in_command_line(&words.collect::<Vec<_>>()).into_iter();
+        let found = |(label, value): &Part| match label.split_once(' ') {
+            _ if is_word(label) => words.next().unwrap_or_default(),
+            _ if label == "url" => given::in_address(value),
+            named => given::in_setting(named.map_or(label, |(_, name)| name), value),
+        };
+        self.shown.iter().map(found).collect()
     }
 
     pub fn is_remote(&self) -> bool {

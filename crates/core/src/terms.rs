@@ -134,6 +134,7 @@ impl Terms {
             } else {
                 Confirmation::NotStrict
             },
+            bar: None,
             guard: None,
             cover: cover.into_iter().find_map(|(covers, cover)| covers.then_some(cover)),
             revoked: self.record.revoked.contains(name),

@@ -9,7 +9,8 @@ use askfirst_core::names::{ProfileName, ServerName, ToolName};
 use askfirst_core::neighbours::Neighbours;
 use askfirst_core::profile::Sandbox;
 use askfirst_core::session::Alert;
-use askfirst_inspect::secrets::Mask;
+use askfirst_inspect::relay::Placeholders;
+use askfirst_inspect::secrets::{Mask, Secret};
 use askfirst_upstream::Confinement;
 
 use crate::gate::Gate;
@@ -22,9 +23,10 @@ const MOST_CLASHES: usize = 20;
 pub struct Guards {
     /// The latest of each host.
     pub alerts: Vec<Arc<Alert>>,
-    /// Every secret that the profile has stored or given to a server since the gate started.
-    pub secrets: BTreeSet<String>,
+    /// Every strong secret that the profile has stored or given to a server since the gate started.
+    pub secrets: BTreeSet<Secret>,
     pub mask: Arc<Mask>,
+    pub placeholders: Arc<Placeholders>,
     pub neighbours: Arc<Neighbours>,
     /// What `neighbours` was made from.
     names: Vec<(ServerName, ToolName)>,

@@ -30,7 +30,7 @@ impl Gate {
         outcome: Option<&'static str>,
     ) -> Result<u64, String> {
         let mask = live.mask();
-        let name = call.tool.as_str();
+        let name = mask.text(call.tool.as_str());
         self.append(Entry {
             time: timestamp(),
             kind: "call",
@@ -38,7 +38,7 @@ impl Gate {
             host: Some(call.host.clone()),
             session: Some(call.session.clone()),
             server: Some(live.key.server.clone()),
-            tool: Some((*mask.text(&name[..name.floor_char_boundary(1024)])).into()),
+            tool: Some(name[..name.floor_char_boundary(1024)].into()),
             arguments: Some(stored_arguments(&mask, &call.arguments)),
             decision,
             reason,

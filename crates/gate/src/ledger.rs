@@ -100,7 +100,7 @@ impl Gate {
             self.state.lock().servers.entry(key.clone()).or_default().record = kept;
             self.publish(|own| own == key);
         }
-        read
+        read.map(|record| self.without_secrets(key, record))
     }
 
     fn read_record(&self, key: &Key) -> Result<Record, Unread> {

@@ -11,6 +11,7 @@ mod evidence;
 mod export;
 mod file_watch;
 mod gate;
+mod guarded_paths;
 mod guards;
 mod hosts;
 mod journal;

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use askfirst_core::names::{ProfileName, SecretName};
-use askfirst_inspect::secrets::Mask;
+use askfirst_core::record::Record;
+use askfirst_inspect::secrets::{Mask, Secret};
+use askfirst_store::profiles::secrets::written;
 
 use crate::api::{Caller, SetSecret};
 use crate::gate::Gate;
@@ -43,11 +45,10 @@ impl Gate {
     }
 
     /// Knows the profile's stored secrets, and those that its servers have been given.
-    pub(crate) fn mask_of(&self, profile: &ProfileName) -> Result<Mask, String> {
+    pub(crate) fn mask_of(&self, profile: &ProfileName) -> Result<Arc<Mask>, String> {
         self.check_profile_exists(profile)?;
-        let stored = self.secrets(profile)?;
-        let given = self.state.lock().guards.get(profile).map(|guards| guards.secrets.clone());
-        Ok(Mask::new(stored.values().chain(given.iter().flatten())))
+        self.secrets(profile)?;
+        Ok(self.learn(profile, Vec::new()))
     }
 
     /// A secret can stand in an address or a command, so one that a command has replaced is a first
@@ -88,6 +89,7 @@ impl Gate {
         );
         self.state.lock().secrets.remove(profile);
         self.secrets(profile)?;
+        self.conceal_records(profile);
         for live in self.sessions_in(profile) {
             if live.memory.lock().started_with.take_if(|server| mentions(server, name)).is_some() {
                 live.with(|session| session.restart(self.clock.now()));
@@ -96,26 +98,80 @@ impl Gate {
         Ok(())
     }
 
-    /// Has every session of this one's profile mask these values, the profile's secrets, and all
-    /// that was masked before. One server's secret is no business of the next.
-    pub(crate) fn extend_mask(&self, live: &Live, values: Vec<String>) {
-        let profile = &live.key.profile;
+    /// Has a session mask the secrets that its server is given. The strong ones are masked in
+    /// every session of the profile from now on: one server's secret is no business of the next.
+    pub(crate) fn extend_mask(&self, live: &Live, given: Vec<Secret>) {
+        live.memory.lock().weak.extend(given.iter().filter(|secret| secret.is_weak()).cloned());
+        self.learn(&live.key.profile, given);
+        let state = self.state.lock();
+        if let Some(guards) = state.guards.get(&live.key.profile) {
+            live.take_mask(&guards.mask);
+        }
+    }
+
+    /// Adds these to what the profile's mask knows, with its tokens and all that it stores or spells
+    /// out. It reads no store.
+    fn learn(&self, profile: &ProfileName, mut secrets: Vec<Secret>) -> Arc<Mask> {
         let tokens = self.accounts.lock().secrets(profile);
+        secrets.extend(tokens.into_iter().flat_map(|token| Secret::with_parts("", &token)));
         let mut state = self.state.lock();
-        let stored = state.secrets.get(profile).and_then(|read| read.clone().ok());
+        for (name, value) in state.secrets.get(profile).into_iter().flatten().flat_map(|it| &**it) {
+            secrets.extend(Secret::with_parts(name.as_str(), value));
+        }
+        if let Ok(accepted) = state.profile(profile) {
+            secrets.extend(accepted.profile.mcp_servers.values().flat_map(written));
+        }
         let guards = state.guards.entry(profile.clone()).or_default();
         let known = guards.secrets.len();
-        guards.secrets.extend(values.into_iter().chain(tokens));
-        guards.secrets.extend(stored.iter().flat_map(|stored| stored.values().cloned()));
-        if guards.secrets.len() > known {
-            guards.mask = Arc::new(Mask::new(&guards.secrets));
+        guards.secrets.extend(secrets.into_iter().filter(|secret| !secret.is_weak()));
+        if guards.secrets.len() == known {
+            return guards.mask.clone();
         }
-        let mask = guards.mask.clone();
+        let mask = Arc::new(Mask::of(guards.secrets.iter().cloned()));
+        guards.mask = mask.clone();
         for live in state.sessions.iter().filter(|live| live.key.profile == *profile) {
-            if !Arc::ptr_eq(&std::mem::replace(&mut live.memory.lock().mask, mask.clone()), &mask) {
-                live.session.lock().set_mask(mask.clone());
+            live.take_mask(&mask);
+        }
+        mask
+    }
+
+    /// Masks what a record quotes of the secrets known by now. Returns whether it did.
+    pub(crate) fn conceal(&self, profile: &ProfileName, record: &mut Record) -> bool {
+        let spelt = record.spelt_secrets();
+        let weak = spelt.iter().filter(|secret| secret.is_weak()).cloned().collect();
+        let accepted = self.state.lock().profile(profile);
+        let key_formats = accepted.map_or(true, |own| own.profile.masks_key_formats());
+        record.conceal(&self.learn(profile, spelt).with_weak(weak), key_formats)
+    }
+
+    /// Does that to the profile's records in memory, and stores them. Call it at the desk.
+    pub(crate) fn conceal_records(&self, profile: &ProfileName) {
+        let state = self.state.lock();
+        let own = state.servers.iter().filter(|(key, _)| key.profile == *profile);
+        let keys: Vec<Key> = own
+            .filter(|(_, slot)| matches!(slot.record, Some(Ok(_))))
+            .map(|(key, _)| key.clone())
+            .collect();
+        drop(state);
+        for key in keys {
+            if let Ok(record) = self.record(&key) {
+                self.without_secrets(&key, record);
             }
         }
+    }
+
+    /// The record, after whatever it still quotes has been masked in memory and in the stores. If
+    /// it cannot be stored now, that is reported and tried again as for any change.
+    pub(crate) fn without_secrets(&self, key: &Key, record: Arc<Record>) -> Arc<Record> {
+        let _ = self.secrets(&key.profile);
+        let mut concealed = Record::clone(&record);
+        if !self.conceal(&key.profile, &mut concealed) {
+            return record;
+        }
+        // A masked definition equals the plain one, so no change would be seen.
+        self.state.lock().servers.entry(key.clone()).or_default().unsaved = true;
+        let _ = self.narrow(key, |own| own.clone_from(&concealed));
+        Arc::new(concealed)
     }
 
     pub(crate) fn sessions_in(&self, profile: &ProfileName) -> Vec<Arc<Live>> {

@@ -10,13 +10,14 @@ use askfirst_core::profile::Server;
 use askfirst_core::record::Record;
 use askfirst_core::session::{Moment, Session};
 use askfirst_core::terms::Terms;
-use askfirst_inspect::secrets::Mask;
+use askfirst_inspect::secrets::{Mask, Secret};
 use askfirst_store::HomeState;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use crate::control::Held;
 use crate::gate::Gate;
+use crate::guarded_paths::Surroundings;
 use crate::guards::Guards;
 use crate::launch::{LateLaunch, LaunchQuestion};
 use crate::profiles::Loaded;
@@ -94,7 +95,10 @@ pub struct Memory {
     pub visit: Option<crate::evidence::Visit>,
     /// The person's answer to a launch line, for this session only.
     pub launch_answer: Option<(Digest, bool)>,
+    /// The weak secrets that its server has been given. They are masked for no other.
+    pub weak: BTreeSet<Secret>,
     pub mask: Arc<Mask>,
+    pub surroundings: Arc<Surroundings>,
 }
 
 impl Live {
@@ -103,6 +107,15 @@ impl Live {
         let result = act(&mut self.session.lock());
         self.wake.notify_one();
         result
+    }
+
+    /// Takes the profile's mask, and adds its own server's weak secrets.
+    pub fn take_mask(&self, shared: &Mask) {
+        let mut memory = self.memory.lock();
+        let mask = Arc::new(shared.with_weak(memory.weak.iter().cloned().collect()));
+        memory.mask = mask.clone();
+        drop(memory);
+        self.session.lock().set_mask(mask);
     }
 
     pub fn mask(&self) -> Arc<Mask> {

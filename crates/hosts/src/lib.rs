@@ -20,6 +20,7 @@ mod ledger;
 mod places;
 mod plan;
 mod protect;
+mod steering;
 mod unprotect;
 
 use std::path::{Path, PathBuf};
@@ -33,6 +34,7 @@ pub use keys::{Key, Keys, is_placeholder};
 pub use places::{Machine, Place, Scope, System};
 pub use plan::{Change, Editor, Left, Plan};
 pub use protect::Protect;
+pub use steering::{STEERING_FILES, remembered_files};
 
 /// Why a file was left as it is. The text never quotes the file, which may hold secrets.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

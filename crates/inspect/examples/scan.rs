@@ -9,6 +9,7 @@ use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use askfirst_inspect::relay::{Origin, Placeholders, Screen};
 use askfirst_inspect::scan::{Subject, findings, scan};
 use askfirst_inspect::secrets::Mask;
 use askfirst_wire::{Json, quote};
@@ -49,7 +50,10 @@ fn main() -> Result<(), Box<dyn Error>> {
                 speed(&clean, |json| scan(json.raw(), subject).len())
             );
             let mask = Mask::new(["a secret/that+is in none of them"]);
-            let masked = |json: Json<'_>| usize::from(mask.relayed(json, true).is_some());
+            let (placeholders, origin) = (&Placeholders::default(), &Origin::default());
+            let screen = Screen { mask: &mask, placeholders, origin, formats: true, hidden: false };
+            let masked =
+                |json: Json<'_>| usize::from(screen.conceal(json, Default::default) != Ok(None));
             row(
                 &format!("key formats masked in {name}"),
                 clean.iter().copied().map(masked).sum(),
@@ -83,7 +87,7 @@ fn files(path: &Path) -> Vec<PathBuf> {
 
 fn result(file: &Path) -> Option<String> {
     let text = quote(&std::fs::read_to_string(file).ok()?);
-    Some(format!(r#"{{"content":[{{"type":"text","text":{text}}}]}}"#))
+    Some(format!(r#"{{"result":{{"content":[{{"type":"text","text":{text}}}]}}}}"#))
 }
 
 /// Each text counts at its best of three, since other work on the machine only slows it.

@@ -1,6 +1,9 @@
-//! Reads text for secrets and for what is aimed at the model. Nothing here does I/O.
+//! Reads text for secrets, for paths and for what is aimed at the model. Nothing here does I/O.
 #![forbid(unsafe_code)]
 
+pub mod paths;
+pub mod relay;
 pub mod scan;
 pub mod secrets;
 pub mod text;
+pub mod words;

@@ -1,6 +1,7 @@
 //! Makes text from a server or a model safe to show, and joins words into sentences.
 
 use std::fmt::Write as _;
+use std::ops::Range;
 
 /// Whether a character is invisible, changes direction, or is acted on by a terminal.
 pub fn is_hidden(c: char) -> bool {
@@ -73,6 +74,20 @@ fn push(shown: &mut String, c: char, spell_out: bool) {
     } else {
         shown.push(c);
     }
+}
+
+/// The text with some parts replaced. They are in order and apart.
+pub fn spliced<S: AsRef<str>>(
+    text: &str,
+    changes: impl IntoIterator<Item = (Range<usize>, S)>,
+) -> String {
+    let (mut out, mut done) = (String::with_capacity(text.len()), 0);
+    for (range, with) in changes {
+        out.push_str(&text[done..range.start]);
+        out.push_str(with.as_ref());
+        done = range.end;
+    }
+    out + &text[done..]
 }
 
 /// "a", "a and b", "a, b and c".

@@ -36,6 +36,20 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    /// Every text in it that a person or a server wrote.
+    pub(crate) fn texts(&mut self) -> Vec<&mut String> {
+        let mut texts = vec![&mut self.owner, &mut self.notes];
+        texts.extend(&mut self.reported_version);
+        if let Some(notes::Example { call, .. }) = &mut self.example {
+            texts.extend([&mut call.arguments, &mut call.expect]);
+        }
+        if let Some(check::CheckRecord { report, .. }) = &mut self.check {
+            texts.extend(report.tests.iter_mut().map(|test| &mut test.detail));
+            texts.extend(&mut report.version);
+        }
+        texts
+    }
+
     pub fn note_host(&mut self, host: &str, credentials: BTreeSet<String>) {
         if self.hosts.len() < MOST_HOSTS || self.hosts.contains_key(host) {
             let names = credentials.iter().take(MOST_HOSTS).map(|name| text::line(name, 128));

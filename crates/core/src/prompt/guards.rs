@@ -3,7 +3,6 @@
 use super::{Asker, Prompt};
 use crate::consent::Guard;
 use crate::sampling::is_sampling;
-use crate::session::Alert;
 use crate::terms::Assessment;
 use crate::text;
 
@@ -12,8 +11,7 @@ impl Asker {
         &self,
         mut prompt: Prompt,
         tool: &Assessment,
-        guard: Option<Guard>,
-        alert: Option<&Alert>,
+        guards: Vec<(Guard, String)>,
     ) -> Prompt {
         let Self { server, host, .. } = self;
         if is_sampling(&tool.tool) {
@@ -29,14 +27,10 @@ impl Asker {
                 "The definition of this tool is flagged. {} \"{found}\".",
                 finding.reason
             ));
-        } else if guard.is_none() || tool.standing.is_unreviewed() {
+        } else if guards.is_empty() || tool.standing.is_unreviewed() {
             reasons.push(prompt.reason);
         }
-        if guard == Some(Guard::CarriesSecret) {
-            reasons
-                .push("This call carries one of your secrets, shown here as [masked].".to_owned());
-        }
-        reasons.extend(alert.map(Alert::sentence));
+        reasons.extend(guards.into_iter().map(|(_, sentence)| sentence));
         Prompt { reason: reasons.join(" "), ..prompt }
     }
 }

@@ -243,6 +243,8 @@ fn reason(concern: Concern, tool: &Assessment) -> String {
         | Concern::NotGranted => "You have not approved this tool yet.",
         Concern::ConsentRequired => "Your profile has this tool ask every time.",
         Concern::Guard(Guard::CarriesSecret) => "This call carries one of your secrets.",
+        Concern::Guard(Guard::MovesMasked) => "This call takes a masked value somewhere new.",
+        Concern::Guard(Guard::ChangesHost) => "This call may change what an AI app runs.",
         Concern::Guard(Guard::AfterFlaggedResult) => {
             "The model has just read text that may be giving it orders."
         }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Record;
 
-const FORMAT: u32 = 1;
+/// Format 2 adds a second form of a definition, so it reads format 1 as it stands.
+const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Stored<R> {
@@ -25,7 +26,9 @@ impl Record {
             .map_err(unreadable)?
             .format
         {
-            FORMAT => Ok(serde_json::from_str::<Stored<Self>>(text).map_err(unreadable)?.record),
+            1..=FORMAT => {
+                Ok(serde_json::from_str::<Stored<Self>>(text).map_err(unreadable)?.record)
+            }
             _ => Err("its record was written by a newer Askfirst: upgrade this one".to_owned()),
         }
     }
@@ -42,12 +45,12 @@ mod tests {
     fn a_record_of_format_1_opens_whole() {
         let record = Record::decode(FORMAT_1).unwrap();
         let value = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
-        assert_eq!(value(&record.encode()), value(FORMAT_1));
+        assert_eq!(value(&record.encode())["record"], value(FORMAT_1)["record"]);
         assert!(record.version_of(&record.latest[0].content).unwrap().acknowledged.is_some());
     }
 
     #[test]
     fn a_record_from_a_newer_release_is_refused() {
-        assert!(Record::decode(r#"{"format":2,"record":[]}"#).unwrap_err().contains("upgrade"));
+        assert!(Record::decode(r#"{"format":3,"record":[]}"#).unwrap_err().contains("upgrade"));
     }
 }

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use askfirst_inspect::relay::masked_instructions;
+use askfirst_inspect::secrets::Mask;
 use askfirst_wire::{Json, MAX_MESSAGE};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -63,11 +65,28 @@ impl Lock {
         if let Some(key) = Json::parse(text).ok().and_then(Json::repeated_key) {
             return Err(LockError(format!("it repeats the key {}", crate::text::line(&key, 64))));
         }
-        Ok(Self { servers: serde_json::from_str::<File<_>>(text).map_err(unreadable)?.servers })
+        let mut lock =
+            Self { servers: serde_json::from_str::<File<_>>(text).map_err(unreadable)?.servers };
+        lock.servers.values_mut().for_each(LockedServer::conceal);
+        Ok(lock)
     }
 }
 
 impl LockedServer {
+    /// A file may spell out keys, and what it holds is shown and stored.
+    fn conceal(&mut self) {
+        let mask = Mask::of(self.launches.iter().flat_map(Launch::secrets));
+        self.launches.iter_mut().for_each(|launch| launch.conceal(&mask));
+        for text in &mut self.instructions {
+            *text = masked_instructions(text, &mask, false);
+        }
+        for tool in &mut self.tools {
+            if let Some(masked) = tool.concealed(&mask, false) {
+                *tool = Arc::new(masked);
+            }
+        }
+    }
+
     /// What importing it would acknowledge, a line each, safe to show.
     pub fn summary(&self) -> Vec<String> {
         let line = crate::text::line;
@@ -91,6 +110,10 @@ impl Record {
         let versions =
             || self.tools.values().flatten().filter(|version| version.acknowledged.is_some());
         let name = |version: &Version<Arc<Definition>>| version.content.name().clone();
+        // Lock files are committed, so keys stay out of them whatever the profile lets through.
+        let without_keys = |tool: &Arc<Definition>| {
+            tool.concealed(&Mask::default(), true).map_or(tool.clone(), Arc::new)
+        };
         versions().next()?;
         let present = self.lineups.last()?;
         Some(LockedServer {
@@ -98,7 +121,7 @@ impl Record {
             instructions: self.instructions.iter().map(|version| version.content.clone()).collect(),
             lineup: versions().map(name).filter(|name| present.contains(name)).collect(),
             kept_wording: versions().filter(|version| version.kept).map(name).collect(),
-            tools: versions().map(|version| version.content.clone()).collect(),
+            tools: versions().map(|version| without_keys(&version.content)).collect(),
         })
     }
 

@@ -3,6 +3,7 @@
 
 mod format;
 mod lock;
+mod secrets;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

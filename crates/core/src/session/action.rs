@@ -6,7 +6,7 @@ use std::time::Duration;
 use askfirst_wire::Id;
 use bytes::Bytes;
 
-use super::{Alert, Cleared};
+use super::{Alert, Cleared, PathQuery};
 use crate::consent::Permit;
 use crate::listing::Listing;
 use crate::names::{SessionId, ToolName};
@@ -39,6 +39,14 @@ pub enum Action {
         call: CallNote,
         reason: &'static str,
         cleared: Cleared,
+    },
+    /// Find out where these paths of a call lead, then call `followed`.
+    Follow(PathQuery),
+    /// Send this request, unless its paths lead into a home. Then call `refuse_read`.
+    Read {
+        id: Id,
+        line: Bytes,
+        query: PathQuery,
     },
     /// Audit this, and have every session in the profile `be_wary`.
     Flagged(Arc<Alert>),

@@ -7,6 +7,7 @@ use askfirst_wire::{Id, Json, Kind, Message, Numbers, compose, mcp};
 use bytes::Bytes;
 
 use super::approvals::{Pass, Ticket};
+use super::inspection::Inspection;
 use super::refusal::NotRun;
 use super::sampling::Sampling;
 use super::{Action, CallNote, IDLE_LIMIT, Moment, Session, strict};
@@ -41,6 +42,7 @@ pub struct Call {
     pub approved: Option<(Digest, &'static str)>,
     /// Settled when it is first judged, which uses up its preview.
     confirmation: Option<Confirmation>,
+    pub inspection: Option<Inspection>,
     /// Set if it is no tool call, but the server's request for the host's model.
     pub sampling: Option<Sampling>,
 }
@@ -115,6 +117,7 @@ impl Session {
             question: None,
             approved: None,
             confirmation: None,
+            inspection: None,
             sampling: None,
         };
         self.last_call = self.now;
@@ -150,6 +153,7 @@ impl Session {
             question: None,
             approved: None,
             confirmation: None,
+            inspection: None,
             sampling: Some(kind),
         }
     }
@@ -203,16 +207,20 @@ impl Session {
             self.list_again_if_old();
         }
         loop {
-            for call in std::mem::take(&mut self.calls) {
-                let kept = self.judge(call);
-                self.calls.extend(kept);
-            }
+            self.judge_from(0);
             // A call that left may have taken with it a question that earlier calls shared.
             if !self.detach_from_closed_questions() {
                 break;
             }
         }
         self.close_pointless_questions();
+    }
+
+    pub(super) fn judge_from(&mut self, first: usize) {
+        for call in self.calls.split_off(first) {
+            let kept = self.judge(call);
+            self.calls.extend(kept);
+        }
     }
 
     /// Forwards the call, refuses it, or gives it back to wait.
@@ -244,6 +252,9 @@ impl Session {
             return Some(self.keep_waiting(call));
         };
 
+        if !tool.hidden && !self.paused && !self.inspect(&mut call, &tool) {
+            return Some(self.keep_waiting(call));
+        }
         let facts = self.facts(&terms, &tool, &mut call);
         match decide(&facts) {
             Verdict::Run(_) | Verdict::Ask(_)
@@ -251,9 +262,11 @@ impl Session {
             {
                 self.refuse(&call, &NotRun::StateLost)
             }
+            Verdict::Run(_) if call.doubt_paths() => return self.judge(call),
             Verdict::Run(permit) => self.forward(permit, call, &tool),
             Verdict::Ask(_) if self.host_ended => self.refuse(&call, &NotRun::HostEnded),
             Verdict::Ask(concern) => {
+                call.note_waiting();
                 if self.ask(&mut call, concern, &terms, &listing, tool) {
                     return Some(self.keep_waiting(call));
                 }
@@ -295,7 +308,8 @@ impl Session {
                 .unwrap_or(Confirmation::NotStrict),
             approved: call.approved.is_some_and(|(definition, _)| definition == tool.tool.digest()),
             silenced: self.approvals.is_silenced(&call.tool),
-            guard: self.guard(call, tool),
+            bar: call.bar(),
+            guard: self.guards(call, tool).first().map(|(guard, _)| *guard),
             ..terms.facts(tool, &self.approvals.grants)
         }
     }

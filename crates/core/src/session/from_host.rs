@@ -3,7 +3,7 @@
 use askfirst_wire::{Fault, Id, Json, Message, Packet, Role, compose, mcp};
 use bytes::Bytes;
 
-use super::requests::Purpose;
+use super::requests::{Purpose, cancellation};
 use super::{Action, Moment, Outcome, Session};
 use crate::rules::Rules;
 
@@ -42,11 +42,49 @@ impl Session {
             }
             return self.on_host_fault(self.now, &fault);
         }
+        if message.method() == Some(mcp::CALL_TOOL) {
+            return self.sort_host_message(line, message);
+        }
+        match self.restored(&line) {
+            Ok(None) => self.sort_host_message(line, message),
+            Ok(Some(restored)) => {
+                let restored = Bytes::from(restored);
+                if let Some(message) = Message::read(&restored) {
+                    self.sort_host_message(restored.clone(), &message);
+                }
+            }
+            Err(cause) => self.refuse_host_message(message, &cause),
+        }
+    }
+
+    fn refuse_host_message(&mut self, message: &Message<'_>, cause: &str) {
+        let text = format!("Askfirst refused this message. {cause}");
+        let error = |id| compose::error(Some(id), mcp::INVALID_PARAMS, &text);
+        match &message.role {
+            Role::Request(id, _) => {
+                self.actions.extend(self.exchange.reject(Some(id), error(id).into()));
+            }
+            Role::Response(Some(id)) if self.link.host_answered(id) => {
+                self.tell_server(error(id));
+                self.resume_deadlines();
+            }
+            // A cancellation holds without its reason.
+            Role::Notification(method) if method == mcp::CANCELLED => {
+                if let Some(id) = message.field("requestId").and_then(Id::of) {
+                    self.on_cancel(cancellation(&id, "").into(), message);
+                }
+            }
+            Role::Response(_) | Role::Notification(_) => self.log(text),
+        }
+    }
+
+    fn sort_host_message(&mut self, line: Bytes, message: &Message<'_>) {
         match &message.role {
             Role::Request(id, method) => self.on_host_request(line, message, id, method),
             Role::Notification(method) if method == mcp::CANCELLED => self.on_cancel(line, message),
             Role::Notification(_) => self.relay(line, message),
             Role::Response(Some(id)) if self.link.host_answered(id) => {
+                self.note_roots(message);
                 self.tell_server(line);
                 self.resume_deadlines();
             }
@@ -103,6 +141,9 @@ impl Session {
                     mcp::INITIALIZE => Purpose::Initialize(line.clone()),
                     mcp::DISCOVER => Purpose::Discover,
                     mcp::LISTEN => Purpose::listen(message, false),
+                    "resources/read" | "prompts/get" => {
+                        return self.send_read(id.clone(), line, message);
+                    }
                     "tasks/result" => Purpose::Patient,
                     _ => Purpose::Relayed,
                 };

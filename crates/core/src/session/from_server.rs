@@ -60,28 +60,29 @@ impl Session {
                 None => self.log(format!("{} answered a request that is not open.", self.server)),
             },
             Role::Response(None) if message.member("result").is_none() => {
-                self.tell_host(self.masked(line, message))
+                self.tell_host(self.masked_response(line))
             }
             Role::Response(None) => {}
             Role::Request(id, method) => {
                 let needs_person = matches!(&**method, "elicitation/create" | SAMPLING);
                 // A second request under one id would share the answer to the first.
                 self.withdraw_sampling(id);
-                if self.link.server_asked(id, needs_person.then_some(self.now)) {
-                    let line = self.masked(line, message);
-                    if method.trim().eq_ignore_ascii_case(SAMPLING) {
-                        self.on_sampling_request(line, id);
-                    } else {
-                        self.tell_host(line);
+                let refusal = match self.masked(line, message) {
+                    Err(why) => format!("Askfirst withheld this request because {why}."),
+                    Ok(_) if !self.link.server_asked(id, needs_person.then_some(self.now)) => {
+                        "Askfirst: the limit of 10,000 open requests is reached.".to_owned()
                     }
-                } else {
-                    let text = "Askfirst: the limit of 10,000 open requests is reached.";
-                    self.tell_server(compose::error(Some(id), mcp::INTERNAL_ERROR, text));
-                }
+                    Ok(line) if method.trim().eq_ignore_ascii_case(SAMPLING) => {
+                        return self.on_sampling_request(line, id);
+                    }
+                    Ok(line) => return self.tell_host(line),
+                };
+                self.tell_server(compose::error(Some(id), mcp::INTERNAL_ERROR, &refusal));
             }
-            Role::Notification(method) => {
-                self.on_notification(self.masked(line, message), message, method)
-            }
+            Role::Notification(method) => match self.masked(line, message) {
+                Ok(line) => self.on_notification(line, message, method),
+                Err(why) => self.log(format!("A notification was withheld because {why}.")),
+            },
         }
     }
 
@@ -103,17 +104,18 @@ impl Session {
             Purpose::OwnDiscover => self.on_capabilities(message),
             Purpose::Own | Purpose::OwnListen => {}
             Purpose::Relayed | Purpose::Patient => {
-                let mut line = self.masked(line, message);
                 let is_read = ["content", "contents", "messages"]
                     .iter()
                     .any(|key| message.field(key).is_some());
-                if is_read || !succeeded {
-                    line = self.screened(line, message.text, None);
-                }
+                let line = if is_read || !succeeded {
+                    self.screened(line, message, None)
+                } else {
+                    self.masked_response(line)
+                };
                 self.answer_unless_sampling(id, line, message, false);
             }
             Purpose::Initialize(_) | Purpose::Discover | Purpose::Listen { .. } => {
-                self.answer_host(id, self.masked(line, message), succeeded);
+                self.answer_host(id, self.masked_response(line), succeeded);
             }
         }
         self.stop_if_drained();
@@ -131,11 +133,9 @@ impl Session {
             let path = ["params", "notifications", "toolsListChanged"];
             let amend = *tools && !message.json.at(&path).is_some_and(Json::is_true);
             if !std::mem::replace(acknowledged, true) {
-                self.tell_host(if amend {
-                    with_member(message.json, &path, "true").into()
-                } else {
-                    line
-                });
+                let masked = Message::read(&line).filter(|_| amend);
+                let amended = masked.map(|own| with_member(own.json, &path, "true"));
+                self.tell_host(amended.map_or(line, Bytes::from));
             }
             return;
         }

@@ -1,5 +1,6 @@
 //! How the two sides introduce themselves: `initialize`, or `_meta` and `server/discover`.
 
+use askfirst_inspect::relay::masked_instructions;
 use askfirst_wire::{Id, Json, Message, mcp, quote, with_member, without_member};
 use bytes::Bytes;
 
@@ -108,7 +109,7 @@ impl Session {
         let about = about.or(response.json.at(&["result", "_meta", mcp::META_SERVER]));
         self.greeting.version =
             about.and_then(|about| Some(about.get("version")?.as_str()?.into()));
-        let instructions = instructions(response);
+        let instructions = self.instructions(response);
         let seen = self.terms()?.record.has_seen_instructions(&instructions);
         if !seen {
             self.actions.push_back(Action::Observe(Sighting::Instructions(instructions)));
@@ -135,7 +136,7 @@ impl Session {
         match self.terms() {
             Ok(terms) => {
                 let line = self.amended_greeting(&terms, response).map_or(line, Bytes::from);
-                self.answer_host(id, self.without_known_secrets(line), true);
+                self.answer_host(id, self.masked_response(line), true);
                 self.compare_soon();
                 self.actions.push_back(Action::Changed);
             }
@@ -148,7 +149,7 @@ impl Session {
         let Terms { rules, record, .. } = terms;
         // Each is a path in the result, and its new value or none.
         let mut amendments: Vec<(&[&str], Option<String>)> = Vec::new();
-        if let Some(accepted) = record.instructions_instead(&instructions(response)) {
+        if let Some(accepted) = record.instructions_instead(&self.instructions(response)) {
             amendments.push((
                 &["result", "instructions"],
                 (!accepted.is_empty()).then(|| quote(accepted)),
@@ -179,10 +180,11 @@ impl Session {
                 .or(amended)
         })
     }
-}
 
-/// Instructions that are not a string are still text that a host might show to the model.
-fn instructions(response: &Message<'_>) -> String {
-    let text = |value: Json<'_>| value.as_str().unwrap_or(value.raw().into()).into_owned();
-    response.field("instructions").map(text).unwrap_or_default()
+    /// As they are stored. Instructions that are not a string are still text that a host might show
+    /// to the model.
+    fn instructions(&self, response: &Message<'_>) -> String {
+        let own = response.field("instructions").map(|it| it.as_str().unwrap_or(it.raw().into()));
+        masked_instructions(&own.unwrap_or_default(), &self.mask, self.masks_key_formats())
+    }
 }

@@ -10,6 +10,7 @@ mod exchange;
 mod from_host;
 mod from_server;
 mod greeting;
+mod inspection;
 mod link;
 mod present;
 mod questions;
@@ -28,11 +29,13 @@ use std::time::Duration;
 pub use action::{Action, Attempt, CallNote, Forward, Outcome, Sighting};
 use askfirst_wire::{Id, Setup};
 use bytes::Bytes;
+pub use inspection::{PathQuery, Reached};
 pub use link::LinkState;
 pub use questions::{AnswerError, Plan};
 pub use sampling::Cleared;
 pub use screen::Alert;
 
+use askfirst_inspect::relay::{Origin, Placeholders};
 use askfirst_inspect::secrets::Mask;
 
 use crate::grant::{Grants, Revocation};
@@ -59,6 +62,11 @@ pub struct Session {
     /// Or why every request is refused.
     terms: Result<Arc<Terms>, String>,
     mask: Arc<Mask>,
+    placeholders: Arc<Placeholders>,
+    origin: Origin,
+    /// The folders that the host has given the server.
+    roots: Vec<String>,
+    is_following_paths: bool,
     /// The latest flagged result of each host in the profile.
     alerts: Vec<Arc<Alert>>,
     paused: bool,
@@ -98,6 +106,7 @@ impl Session {
         now: Moment,
     ) -> Self {
         Self {
+            origin: Origin { server: server.to_string(), launch: String::new() },
             profile,
             server,
             nonce: nonce.to_owned(),
@@ -106,6 +115,9 @@ impl Session {
             host: Host::default(),
             terms,
             mask: Arc::default(),
+            placeholders: Arc::default(),
+            roots: Vec::new(),
+            is_following_paths: false,
             alerts: Vec::new(),
             paused: false,
             closing: None,
@@ -160,10 +172,6 @@ impl Session {
         self.judge_waiting();
         self.tell_host_of_new_list();
         self.fetch_tools_if_needed();
-    }
-
-    pub fn set_mask(&mut self, mask: Arc<Mask>) {
-        self.mask = mask;
     }
 
     pub fn set_paused(&mut self, now: Moment, paused: bool) {

@@ -34,7 +34,7 @@ impl Session {
             Err(cause) => return self.fail_request(id, &cause),
         };
         match listing.page(cursor).and_then(|page| self.render(id, &terms, listing, page)) {
-            Some(line) => self.answer_host(id, self.without_known_secrets(line.into()), true),
+            Some(line) => self.answer_host(id, self.masked_response(line.into()), true),
             None => {
                 let text =
                     "That cursor is not from the present list of tools. Start again without one.";
@@ -48,15 +48,20 @@ impl Session {
         let utilities = if page.is_last { self.utilities(terms, listing) } else { Vec::new() };
         let tools: Vec<Assessment> =
             page.tools.iter().chain(&utilities).map(|tool| terms.assess(tool)).collect();
+        // The server's own text, so that the model gets a placeholder for a secret in it.
+        let listed = response.field("tools")?.elements();
+        let listed = || listed.iter().map(|tool| tool.raw());
+        let own = listed().chain(utilities.iter().map(|tool| tool.raw()));
         let shown: Vec<Cow<'_, str>> = tools
             .iter()
-            .filter(|tool| !tool.hidden && !has_flagged_name(tool))
-            .map(|tool| shown(terms, tool))
+            .zip(own)
+            .filter(|(tool, _)| !tool.hidden && !has_flagged_name(tool))
+            .map(|(tool, own)| shown(terms, tool, own))
             .collect();
 
         let mut edits = Edits::new(response.text);
         edits.replace(response.member("id")?, id.raw());
-        if !shown.iter().map(|tool| &**tool).eq(page.tools.iter().map(|tool| tool.raw())) {
+        if !shown.iter().map(|tool| &**tool).eq(listed()) {
             edits.replace(response.field("tools")?, format!("[{}]", shown.join(",")));
             // This list is one person's, and a click can change it.
             for (key, value) in [("ttlMs", "0"), ("cacheScope", "\"private\"")] {
@@ -113,9 +118,9 @@ fn withheld(tool: &Assessment) -> String {
 }
 
 /// The definition that the model reads.
-pub(super) fn shown<'a>(terms: &Terms, tool: &'a Assessment) -> Cow<'a, str> {
+pub(super) fn shown<'a>(terms: &Terms, tool: &'a Assessment, listed: &'a str) -> Cow<'a, str> {
     let reviewed = match &tool.accepted {
-        Some(accepted) if **accepted == *tool.tool => Cow::Borrowed(tool.tool.raw()),
+        Some(accepted) if **accepted == *tool.tool => Cow::Borrowed(listed),
         Some(accepted) => Cow::Borrowed(accepted.raw()),
         None => Cow::Owned(withheld(tool)),
     };

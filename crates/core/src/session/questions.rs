@@ -228,7 +228,8 @@ impl Session {
         listing: &Listing,
         tool: Assessment,
     ) -> bool {
-        let guard = self.guard(call, &tool);
+        let guards = self.guards(call, &tool);
+        let guard = guards.first().map(|(guard, _)| *guard);
         // A call that a guard stops never hides behind one that it does not.
         let about_tool = |question: &Question| {
             question.ticket.definition == tool.tool.digest()
@@ -270,13 +271,13 @@ impl Session {
         call.question = Some(id.clone());
         let listing: Listing =
             listing.tools().cloned().chain(self.utilities(terms, listing)).collect();
-        let arguments = self.masked_arguments(call).map_or(call.arguments.clone(), Bytes::from);
+        let arguments = self.shown_arguments(call);
         let (asker, alert) = (self.asker(), self.alert_for(&tool).cloned());
         let concern =
             guard.filter(|_| !tool.standing.is_unreviewed()).map_or(concern, Concern::Guard);
         let prompt = asker.about_call(id, concern, (terms, &listing, &tool), json(&arguments));
         self.questions.push(Question {
-            prompt: asker.with_guards(prompt, &tool, guard, alert.as_deref()),
+            prompt: asker.with_guards(prompt, &tool, guards),
             guard,
             alert,
             asked: self.now,

@@ -40,6 +40,7 @@ impl NotRun<'_> {
     pub fn reason(&self) -> String {
         match self {
             Self::Refused(Refusal::Paused) => "Askfirst is paused, and refuses everything.",
+            Self::Refused(Refusal::Barred(bar)) => return bar.to_string(),
             Self::Refused(Refusal::NotPreviewed) => {
                 "It was confirmed with no unused preview of the same arguments in the last five minutes."
             }
@@ -131,6 +132,10 @@ fn unattended(concern: Concern) -> &'static str {
         }
         Concern::ConsentRequired => "the tool needs consent for every call",
         Concern::Guard(Guard::CarriesSecret) => "the call carries a secret",
+        Concern::Guard(Guard::MovesMasked) => {
+            "the call takes a masked value somewhere other than where it was read"
+        }
+        Concern::Guard(Guard::ChangesHost) => "the call may change a host's config or hooks",
         Concern::Guard(Guard::AfterFlaggedResult) => "a recent result was flagged as untrusted",
         Concern::Revoked => "the tool was revoked",
         Concern::NewEffect => "the tool brought a new effect",

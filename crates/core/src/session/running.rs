@@ -1,14 +1,17 @@
 //! A call that may run, from its permit to its result.
 
+use std::sync::Arc;
+
+use askfirst_inspect::relay::Request;
 use askfirst_wire::{Id, Json, Message};
 use bytes::Bytes;
 
 use super::approvals::{Pass, Ticket};
-use super::calls::{Call, request_state, ticket};
+use super::calls::{Call, json, request_state, ticket};
 use super::requests::{Purpose, Sent};
 use super::{Action, Forward, Outcome, Session, refusal};
 use crate::consent::Permit;
-use crate::digest::Digest;
+use crate::definition::Definition;
 use crate::names::ToolName;
 use crate::terms::Assessment;
 use crate::utilities::Utility;
@@ -17,17 +20,32 @@ const MOST_KEPT: usize = 8 << 10;
 
 /// A call that is with the server.
 pub struct Running {
-    tool: ToolName,
-    definition: Digest,
+    pub tool: ToolName,
+    definition: Arc<Definition>,
+    /// The one that the host has, if any.
+    accepted: Option<Arc<Definition>>,
     arguments: Kept,
     is_utility: bool,
 }
 
-/// What is kept of a running call's arguments, to know its retry by.
+/// What is kept of a running call's arguments, to know its retry by, and what it reads.
 enum Kept {
     /// Few calls have a retry, so small arguments are not digested until one is due.
     Whole(Bytes),
-    Digested(Ticket),
+    Digested(Ticket, Arc<Request>),
+}
+
+impl Running {
+    pub fn definitions(&self) -> Vec<Arc<Definition>> {
+        [self.definition.clone()].into_iter().chain(self.accepted.clone()).collect()
+    }
+
+    pub fn request(&self) -> Arc<Request> {
+        match &self.arguments {
+            Kept::Whole(arguments) => Arc::new(Request::new(self.tool.as_str(), json(arguments))),
+            Kept::Digested(_, request) => request.clone(),
+        }
+    }
 }
 
 impl Session {
@@ -38,18 +56,24 @@ impl Session {
             .and_then(|utility| Some(utility.request(&call.id, &Message::read(&call.line)?)));
         let running = Running {
             tool: call.tool.clone(),
-            definition: tool.tool.digest(),
+            definition: tool.tool.clone(),
+            accepted: tool.accepted.clone(),
             arguments: match call.line.len() {
                 ..=MOST_KEPT => Kept::Whole(call.arguments.clone()),
-                _ => Kept::Digested(call.ticket(tool)),
+                _ => Kept::Digested(
+                    call.ticket(tool),
+                    Arc::new(Request::new(call.tool.as_str(), call.arguments())),
+                ),
             },
             is_utility: utility.is_some(),
         };
+        let line = own_request.map_or(call.line, Bytes::from);
+        let restored = call.inspection.and_then(|own| own.carried.restore(&line));
         self.await_response(call.id.clone(), Purpose::Call(running));
         self.actions.push_back(Action::Forward(Forward {
             reason: call.approved.map_or(refusal::basis(permit.basis()), |(_, reason)| reason),
             permit,
-            line: own_request.map_or(call.line, Bytes::from),
+            line: restored.map_or(line, Bytes::from),
             call: self.note(call.tool, call.arguments),
             id: call.id,
             only_reads: tool.effects.is_reader(),
@@ -84,19 +108,19 @@ impl Session {
         };
         if outcome == Outcome::InputRequired {
             let ticket = match &running.arguments {
-                Kept::Whole(arguments) => ticket(running.definition, arguments),
-                Kept::Digested(ticket) => *ticket,
+                Kept::Whole(arguments) => ticket(running.definition.digest(), arguments),
+                Kept::Digested(ticket, _) => *ticket,
             };
             self.approvals.add(Pass::retry(ticket, request_state(response), self.now));
         }
-        let mut line = self.masked(line, response);
-        if running.is_utility && outcome != Outcome::InputRequired {
-            let result = Message::read(&line)
-                .map(|masked| Utility::result(id, &masked, self.is_stateless()));
-            line = result.map_or(line, Bytes::from);
-        }
         self.link.worked();
-        let line = self.screened(line, response.text, Some(&running.tool));
+        let line = if running.is_utility && outcome != Outcome::InputRequired {
+            let own = Bytes::from(Utility::result(id, response, self.is_stateless()));
+            let result = Message::read(&own);
+            result.map_or(own.clone(), |it| self.screened(own.clone(), &it, Some(running)))
+        } else {
+            self.screened(line, response, Some(running))
+        };
         self.answer_unless_sampling(id, line, response, true);
         self.finish(id, sent, outcome);
     }

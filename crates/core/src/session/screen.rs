@@ -1,16 +1,17 @@
-//! Screens what crosses a session: secrets stay out of the host's sight, a poisoned result is
-//! marked, and either can make a call ask whatever its grant.
+//! Screens what a server sends: secrets give way to placeholders, and a poisoned result is marked.
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use askfirst_inspect::relay::{self, Placeholders, Request, Screen, Withheld};
 use askfirst_inspect::scan::{self, Finding, Subject};
+use askfirst_inspect::secrets::{Mask, Sought};
 use askfirst_wire::{Id, Json, Message, compose, mcp};
 use bytes::Bytes;
 
-use super::calls::Call;
+use super::running::Running;
 use super::{Action, Moment, Session};
-use crate::consent::Guard;
+use crate::digest::Digest;
 use crate::names::{ServerName, SessionId, ToolName};
 use crate::terms::Assessment;
 use crate::text;
@@ -28,7 +29,7 @@ pub struct Alert {
     pub tool: Option<ToolName>,
     /// "the result of read_message".
     pub source: String,
-    /// Never empty.
+    /// Empty only if what was found lay inside a secret.
     pub findings: Vec<Finding>,
     pub until: Moment,
 }
@@ -46,6 +47,16 @@ impl Alert {
 }
 
 impl Session {
+    pub fn set_mask(&mut self, mask: Arc<Mask>) {
+        self.mask = mask;
+    }
+
+    /// Joins the profile's other sessions. `launch` tells this server from others of its name.
+    pub fn share_placeholders(&mut self, placeholders: Arc<Placeholders>, launch: Digest) {
+        self.placeholders = placeholders;
+        self.origin.launch = launch.short();
+    }
+
     /// Takes news of a flagged result, from any session in the profile.
     pub fn be_wary(&mut self, alert: Arc<Alert>) {
         self.alerts.retain(|old| old.host != alert.host && self.now < old.until);
@@ -59,83 +70,88 @@ impl Session {
         self.alerts.iter().find(applies).filter(|_| tool.effects.is_consequential())
     }
 
-    pub(super) fn guard(&self, call: &Call, tool: &Assessment) -> Option<Guard> {
-        if self.masked_arguments(call).is_some() {
-            Some(Guard::CarriesSecret)
-        } else {
-            self.alert_for(tool).map(|_| Guard::AfterFlaggedResult)
+    pub(super) fn masks_key_formats(&self) -> bool {
+        self.terms.as_ref().map_or(true, |terms| terms.rules.masks_key_formats)
+    }
+
+    fn screen(&self) -> Screen<'_> {
+        Screen {
+            mask: &self.mask,
+            placeholders: &self.placeholders,
+            origin: &self.origin,
+            formats: self.masks_key_formats(),
+            hidden: false,
         }
     }
 
-    /// `None` unless they carry a secret.
-    pub(super) fn masked_arguments(&self, call: &Call) -> Option<String> {
-        if self.mask.is_empty() {
-            return None;
-        }
-        self.mask.arguments(call.arguments())
+    /// A request or notification with placeholders for its secrets.
+    pub(super) fn masked(&self, line: Bytes, message: &Message<'_>) -> Result<Bytes, Withheld> {
+        Ok(self.screen().conceal(message.json, Default::default)?.map_or(line, Bytes::from))
     }
 
-    /// The message without secrets. An error also loses what it labels as one.
-    pub(super) fn masked(&self, line: Bytes, message: &Message<'_>) -> Bytes {
-        let failed = message.field("isError").is_some_and(Json::is_true);
-        let key_formats = self.terms.as_ref().map_or(true, |terms| terms.rules.masks_key_formats);
-        let masked = self.mask.relayed(message.json, key_formats);
-        if !failed && message.member("error").is_none() {
-            return masked.map_or(line, Bytes::from);
-        }
-        // Each value may need two edits, and a report that is masked whole would no longer be one.
-        if message.json.holds_more_than(askfirst_inspect::secrets::MOST_EDITS / 2)
-            && message.method().is_none()
-        {
-            let text = "Askfirst: the server's error holds more values than the limit of 100,000.";
-            let id = message.member("id").and_then(Id::of);
-            return compose::error(id.as_ref(), mcp::INTERNAL_ERROR, text).into();
-        }
-        let line = masked.map_or(line, Bytes::from);
-        let labelled = Message::read(&line).and_then(|response| {
-            self.mask.json(response.text, response.member("error").or(response.member("result"))?)
-        });
-        labelled.map_or(line, Bytes::from)
+    /// The same for a response. One that cannot be masked becomes an error.
+    pub(super) fn masked_response(&self, line: Bytes) -> Bytes {
+        let Some(response) = Message::read(&line) else { return line };
+        self.masked(line.clone(), &response).unwrap_or_else(|why| self.withheld(&response, why))
     }
 
-    /// For a list of tools or a greeting, where something shaped like a key is only an example.
-    pub(super) fn without_known_secrets(&self, line: Bytes) -> Bytes {
-        let message = (!self.mask.is_empty()).then(|| Message::read(&line)).flatten();
-        let masked = message.and_then(|own| self.mask.relayed(own.json, false));
-        masked.map_or(line, Bytes::from)
+    fn withheld(&self, response: &Message<'_>, why: Withheld) -> Bytes {
+        let text =
+            format!("Askfirst: {} answered, but that was withheld because {why}.", self.server);
+        let id = response.member("id").and_then(Id::of);
+        compose::error(id.as_ref(), mcp::INTERNAL_ERROR, &text).into()
     }
 
-    /// The response, marked if it is flagged. The alert goes out before the host can act on it.
-    pub(super) fn screened(&mut self, line: Bytes, text: &str, tool: Option<&ToolName>) -> Bytes {
-        // Checking a megabyte for UTF-8 again would cost a good part of the scan.
-        let unchanged = std::ptr::eq(text.as_bytes(), &*line);
-        let text = if unchanged { text } else { std::str::from_utf8(&line).unwrap_or_default() };
-        if scan::scan(text, Subject::Result).is_empty() {
-            return line;
-        }
-        let Ok(response) = Json::parse(text) else { return line };
-        let findings = scan::findings(response, Subject::Result);
-        let resource = response
-            .at(&["result", "contents"])
-            .and_then(|contents| contents.elements().first()?.get("uri")?.as_str());
-        let source = match (tool, resource) {
+    /// A response that the model will read: masked, and marked if it is flagged. The alert goes out
+    /// before the host can act on it.
+    pub(super) fn screened(
+        &mut self,
+        line: Bytes,
+        response: &Message<'_>,
+        call: Option<&Running>,
+    ) -> Bytes {
+        let flagged = relay::flagged(response.json);
+        let tools = call.map(Running::definitions).unwrap_or_default();
+        let definitions = || tools.iter().map(|tool| tool.json()).collect::<Vec<_>>();
+        let resource = || response.field("contents")?.elements().first().copied();
+        let request = || match call {
+            Some(call) => Some(call.request()),
+            None => Some(Arc::new(Request::of_resource(&resource()?.get("uri")?.as_str()?))),
+        };
+        let screen = Screen { hidden: flagged.is_some(), ..self.screen() };
+        let masked = match screen.conceal(response.json, || (request(), definitions())) {
+            Ok(masked) => masked,
+            Err(why) => return self.withheld(response, why),
+        };
+        let Some(flagged) = flagged else { return masked.map_or(line, Bytes::from) };
+
+        let tool = call.map(|call| call.tool.clone());
+        let source = match (&tool, resource().and_then(|own| own.get("uri")?.as_str())) {
             (Some(tool), _) => format!("the result of {}", text::line(tool.as_str(), 64)),
-            (None, Some(uri)) => format!("the resource {}", text::line(&uri, 100)),
+            (None, Some(uri)) => format!("the resource {}", text::line(&self.mask.text(&uri), 100)),
             (None, None) => "a response".to_owned(),
         };
-        let seal = crate::digest::Digest::of_parts(["seal", &self.fresh_name()]).short();
-        let marked = scan::mark(response, &seal);
         let alert = Arc::new(Alert {
             host: self.host.given_name.clone(),
             session: self.id.clone(),
             server: self.server.clone(),
-            tool: tool.cloned(),
+            tool,
             source,
-            findings,
+            findings: self.findings(&flagged),
             until: self.now + WARY_FOR,
         });
         self.be_wary(alert.clone());
         self.actions.push_back(Action::Flagged(alert));
-        marked.into()
+        let seal = Digest::of_parts(["seal", &self.fresh_name()]).short();
+        let masked = masked.as_deref().and_then(|text| Json::parse(text).ok());
+        relay::mark(masked.unwrap_or(response.json), &seal, &definitions()).into()
+    }
+
+    /// The words around a finding are shown and audited, so its secrets go first.
+    fn findings(&self, flagged: &str) -> Vec<Finding> {
+        let Ok(json) = Json::parse(flagged) else { return Vec::new() };
+        let masked = self.mask.arguments(json, Sought::ALL);
+        let masked = masked.as_deref().and_then(|text| Json::parse(text).ok());
+        scan::findings(masked.unwrap_or(json), Subject::Result)
     }
 }

@@ -222,9 +222,12 @@ impl Session {
         }
         let Ok(terms) = self.terms().inspect_err(|cause| self.fail_listing(cause)) else { return };
         let Some(fetch) = &mut self.tools.fetch else { return };
-        let reuse = |tool: Definition| match terms.record.latest(tool.name()) {
-            Some(seen) if seen.content.raw() == tool.raw() => seen.content.clone(),
-            Some(_) | None => Arc::new(tool),
+        let reuse = |tool: Definition| {
+            let tool = tool.concealed(&self.mask, terms.rules.masks_key_formats).unwrap_or(tool);
+            match terms.record.latest(tool.name()) {
+                Some(seen) if seen.content.stands_for(&tool) => seen.content.clone(),
+                Some(_) | None => Arc::new(tool),
+            }
         };
         match fetch.draft.add(response, reuse) {
             Ok(Some(cursor)) => self.send_own(
@@ -267,7 +270,7 @@ impl Session {
                 .into_iter()
                 .for_each(|empty| self.on_page(&empty));
         }
-        let masked = self.masked(Bytes::copy_from_slice(response.text.as_bytes()), response);
+        let masked = self.masked_response(Bytes::copy_from_slice(response.text.as_bytes()));
         if let Some(masked) = Message::read(&masked) {
             for ListRequest { id, .. } in std::mem::take(&mut self.tools.requests) {
                 self.answer_host(&id, with_id(masked.json, &id), false);

@@ -9,6 +9,7 @@ use askfirst_core::launch::Launch;
 use askfirst_core::names::{ProfileName, ServerName};
 use askfirst_core::record::{Lock, Record};
 use askfirst_core::terms::Terms;
+use askfirst_inspect::secrets::Sought;
 use askfirst_wire::Json;
 
 use super::changes::change_view;
@@ -51,7 +52,7 @@ impl Gate {
         }
         // A server may quote its credential in a definition, and lock files are committed.
         let (text, mask) = (lock.encode(), self.mask_of(profile)?);
-        let masked = mask.arguments(Json::parse(&text).map_err(|_| TOO_DEEP)?);
+        let masked = mask.arguments(Json::parse(&text).map_err(|_| TOO_DEEP)?, Sought::STRONG);
         Ok(masked.map_or(text, |masked| format!("{}\n", masked.trim_end())))
     }
 
@@ -64,7 +65,10 @@ impl Gate {
         let lock = Lock::decode(text).map_err(|error| error.to_string())?;
         for (server, locked) in &lock.servers {
             let key = Key { profile: profile.clone(), server: server.clone() };
-            self.update(&key, |record| record.import(locked, timestamp()))?;
+            self.update(&key, |record| {
+                record.import(locked, timestamp());
+                self.conceal(profile, record);
+            })?;
             self.journal(&key, None, "acknowledgement", "acknowledged", "a lock file");
         }
         Ok(lock.servers.into_keys().collect())

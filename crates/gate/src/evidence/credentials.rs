@@ -6,7 +6,7 @@ use askfirst_core::evidence::Evidence;
 use askfirst_core::evidence::dossier::{Credential, Kept};
 use askfirst_core::names::{SecretName, ServerName};
 use askfirst_core::profile::Server;
-use askfirst_inspect::secrets::{MASKED, is_secret_name};
+use askfirst_inspect::secrets::{MASKED, holds_secret, is_secret_name};
 use askfirst_store::profiles::secrets;
 
 use crate::api::Origin;
@@ -19,14 +19,15 @@ pub fn given(Connect { target, origin, .. }: &Connect) -> BTreeSet<String> {
     let names: Vec<&str> = match target {
         Target::Defined => Vec::new(),
         Target::Command(_) => {
-            let set = origin.env.iter().filter(|(_, value)| !value.is_empty());
-            set.filter_map(|(name, _)| name.to_str()).collect()
+            let set = origin.env.iter().filter_map(|(name, it)| name.to_str().zip(it.to_str()));
+            set.filter(|(name, value)| holds_secret(name, value)).map(|(name, _)| name).collect()
         }
         Target::Url { headers, header_env, .. } => {
-            headers.iter().chain(header_env).map(|header| header_name(header)).collect()
+            let names = headers.iter().chain(header_env).map(|header| header_name(header));
+            names.filter(|name| is_secret_name(name)).collect()
         }
     };
-    names.into_iter().filter(|name| is_secret_name(name)).map(str::to_owned).collect()
+    names.into_iter().map(str::to_owned).collect()
 }
 
 /// Of `K: V` or `K=VAR`.

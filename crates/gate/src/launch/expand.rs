@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use askfirst_core::names::SecretName;
 use askfirst_core::profile::Server;
-use askfirst_inspect::secrets::is_secret_name;
+use askfirst_inspect::secrets::{Secret, given, is_secret_name};
 
 use crate::api::Origin;
 use crate::secrets::Secrets;
@@ -14,8 +14,8 @@ pub struct Expander<'a> {
     origin: &'a Origin,
     pub stored: BTreeSet<SecretName>,
     pub missing: BTreeSet<SecretName>,
-    /// The caller's variables that were used and are named like secrets.
-    pub secret_values: Vec<String>,
+    /// The secrets among the values that were filled in.
+    pub secret_values: Vec<Secret>,
 }
 
 pub struct Expanded {
@@ -110,6 +110,7 @@ impl<'a> Expander<'a> {
     {
         if let Some(secret) = self.secrets.get(&name) {
             self.stored.insert(name.clone());
+            self.secret_values.extend(Secret::with_parts(name.as_str(), secret));
             return (secret, Some(name));
         }
         match self
@@ -118,11 +119,11 @@ impl<'a> Expander<'a> {
             .filter(|value| !value.is_empty() || default.is_none())
             .or(default)
         {
-            Some(value) if is_secret_name(name.as_str()) => {
-                self.secret_values.push(value.to_owned());
-                (value, Some(name))
+            Some(value) => {
+                let found = given::in_setting(name.as_str(), value);
+                self.secret_values.extend(Secret::among(name.as_str(), value, found));
+                (value, is_secret_name(name.as_str()).then_some(name))
             }
-            Some(value) => (value, None),
             None => {
                 self.missing.insert(name);
                 ("", None)

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use askfirst_core::digest::Digest;
 use askfirst_core::launch::{Launch, Part};
-use askfirst_inspect::secrets::{MASKED, Mask, is_secret_name};
+use askfirst_inspect::secrets::Mask;
 
 /// Variables that make a program load other code, or fetch it from another place.
 const LOADS_CODE: &str = "BASH_ENV BUN_OPTIONS CLASSPATH CORECLR_PROFILER_PATH DOTNET_STARTUP_HOOKS \
@@ -45,11 +45,13 @@ pub fn launch(written: Vec<Part>, directory: &Path, mask: &Mask) -> Launch {
     };
     let resolved: Vec<Part> = written.iter().map(resolve).collect();
     let place = word(directory.as_os_str());
-    Launch {
+    let mut launch = Launch {
         digest: digest(&resolved),
         written: Digest::of_parts([&digest(&written).as_bytes()[..], place.as_bytes()]),
-        shown: masked(resolved, mask),
-    }
+        shown: resolved,
+    };
+    launch.conceal(mask);
+    launch
 }
 
 /// The argument with its relative path resolved, if it is one or is `--flag=` one.
@@ -66,28 +68,6 @@ fn argument_path(directory: &Path, argument: &str) -> Option<String> {
 
 fn absolute(directory: &Path, path: &str) -> String {
     word(directory.join(path).components().collect::<PathBuf>().as_os_str())
-}
-
-fn masked(mut parts: Vec<Part>, mask: &Mask) -> Vec<Part> {
-    let mut after_secret_flag = false;
-    for (label, value) in &mut parts {
-        let named_secret = label.split_once(' ').is_some_and(|(_, name)| is_secret_name(name));
-        let is_reference =
-            value.trim_start_matches("Bearer ").starts_with("${") && value.ends_with('}');
-        let hide =
-            (named_secret || (after_secret_flag && !value.starts_with('-'))) && !is_reference;
-        after_secret_flag = label == "argument" && is_secret_flag(value);
-        *value = if hide { MASKED.to_owned() } else { mask.text(value).into_owned() };
-    }
-    parts
-}
-
-/// Whether the argument after this one is a secret.
-pub fn is_secret_flag(argument: &str) -> bool {
-    argument.starts_with('-')
-        && !argument.starts_with("--no-")
-        && !argument.contains('=')
-        && is_secret_name(argument)
 }
 
 #[cfg(test)]

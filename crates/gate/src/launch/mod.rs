@@ -45,7 +45,10 @@ impl Gate {
                 let settings = gate.state.lock().profile(&own.key.profile)?.server(&own.key.server);
                 own.memory.lock().started_with = Some(settings.reach());
                 let resolved = gate.resolve(&own.connect)?;
+                own.memory.lock().surroundings =
+                    Arc::new(resolved.way.surroundings(&own.connect.origin));
                 gate.extend_mask(&own, resolved.secrets);
+                gate.conceal_records(&own.key.profile);
                 if own.connect.origin.is_deprived() {
                     return gate
                         .clear_deprived(&own, &resolved.launch)

@@ -7,19 +7,17 @@ use askfirst_core::launch::{Launch, Part};
 use askfirst_core::names::SecretName;
 use askfirst_core::profile::Server;
 use askfirst_core::text;
-use askfirst_inspect::secrets::{Mask, is_secret_name};
+use askfirst_inspect::secrets::{Mask, Secret, given, is_secret_name};
 use askfirst_store::{expand_tilde, profiles};
 use askfirst_upstream::{Program, Remote, baseline_env};
 
 use super::expand::{Expander, references};
-use super::line::{self, is_secret_flag, loads_code, same_variable, word};
+use super::line::{self, loads_code, same_variable, word};
 use crate::api::Origin;
 use crate::gate::Gate;
+use crate::guarded_paths::Surroundings;
 use crate::protocol::{Connect, Target};
 use crate::secrets::Secrets;
-
-/// A variable's value is taken for a secret only from this length: `AUTH=none` is not one.
-const SHORTEST_VARIABLE_SECRET: usize = 8;
 
 pub enum Way {
     Program(Program),
@@ -31,8 +29,8 @@ pub struct Resolved {
     pub launch: Launch,
     /// The stored secrets that it is given.
     pub stored: BTreeSet<SecretName>,
-    /// Other values that it is given under secret-like names.
-    pub secrets: Vec<String>,
+    /// Every secret that it is given, those included.
+    pub secrets: Vec<Secret>,
 }
 
 impl Gate {
@@ -92,9 +90,9 @@ impl Gate {
             ));
         }
         let mut secrets = expander.secret_values;
-        secrets.extend(way.secret_values());
-        secrets.retain(|value| value.len() >= SHORTEST_VARIABLE_SECRET);
-        let mask = Mask::new(secrets.iter().chain(stored.values()));
+        secrets.extend(way.secrets());
+        let all_stored = stored.iter().flat_map(|(name, it)| Secret::with_parts(name.as_str(), it));
+        let mask = Mask::of(secrets.iter().cloned().chain(all_stored));
         let directory = match &way {
             Way::Program(program) => &program.directory,
             Way::Remote(_) => &origin.directory,
@@ -219,36 +217,39 @@ fn given_headers(
 }
 
 impl Way {
-    fn secret_values(&self) -> Vec<String> {
-        let named: Vec<(String, String)> = match self {
-            Self::Program(Program { args, env, .. }) => {
-                let args: Vec<String> = args.iter().map(|argument| word(argument)).collect();
-                let flagged = args
-                    .windows(2)
-                    .filter(|pair| is_secret_flag(&pair[0]) && !pair[1].starts_with('-'));
-                let flagged = flagged.map(|pair| (pair[0].as_str(), pair[1].as_str()));
-                let given =
-                    flagged.chain(args.iter().filter_map(|argument| argument.split_once('=')));
-                let env = env.iter().map(|(name, value)| (word(name), word(value)));
-                given.map(|(name, value)| (name.to_owned(), value.to_owned())).chain(env).collect()
-            }
-            Self::Remote(Remote { url, headers, .. }) => {
-                let query = url.split(['?', '&']).skip(1).filter_map(|pair| pair.split_once('='));
-                query
-                    .map(|(name, value)| (name.to_owned(), value.to_owned()))
-                    .chain(headers.clone())
+    /// A remote server may run on this machine too, but only the host's side of that is known.
+    pub(super) fn surroundings(&self, origin: &Origin) -> Surroundings {
+        let (directory, mut env) = (origin.directory.clone(), origin.env.clone());
+        let Self::Program(program) = self else {
+            return Surroundings { directory, arguments: Vec::new(), env };
+        };
+        env.extend(program.env.iter().cloned());
+        Surroundings { directory: program.directory.clone(), arguments: program.args.clone(), env }
+    }
+
+    fn secrets(&self) -> Vec<Secret> {
+        let named =
+            |name: &str, value: &str| Secret::among(name, value, given::in_setting(name, value));
+        match self {
+            Self::Program(Program { command, args, env, .. }) => {
+                let words: Vec<String> =
+                    [command].into_iter().chain(args).map(|it| word(it)).collect();
+                let found = words.iter().zip(given::in_command_line(&words));
+                let variables =
+                    env.iter().flat_map(|(name, value)| named(&word(name), &word(value)));
+                found
+                    .flat_map(|(word, found)| Secret::among("", word, found))
+                    .chain(variables)
                     .collect()
             }
-        };
-        // GOOGLE_APPLICATION_CREDENTIALS and its like name a file, which is no secret.
-        let is_file = |value: &str| {
-            std::path::Path::new(value).is_absolute() && std::path::Path::new(value).exists()
-        };
-        named
-            .into_iter()
-            .filter(|(name, value)| is_secret_name(name) && !is_file(value))
-            .map(|(_, value)| value)
-            .collect()
+            Self::Remote(Remote { url, headers, oauth, .. }) => {
+                let mut secrets = Secret::among("", url, given::in_address(url));
+                secrets.extend(headers.iter().flat_map(|(name, value)| named(name, value)));
+                secrets
+                    .extend(oauth.client_secret.iter().flat_map(|it| named("client_secret", it)));
+                secrets
+            }
+        }
     }
 }
 

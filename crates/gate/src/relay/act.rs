@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use askfirst_core::session::{Action, Attempt, Forward, Sighting};
+use askfirst_core::session::{Action, Attempt, Forward, PathQuery, Reached, Sighting};
 use bytes::Bytes;
 use tokio::time::Instant;
 
 use super::{BACKLOG, Relay};
 use crate::clock::timestamp;
+use crate::guarded_paths;
 use crate::protocol::tag;
 
 const LOG_LINES: usize = 200;
@@ -74,6 +75,14 @@ impl Relay {
                 );
                 self.live.session.lock().sampled(cleared, row.map(drop));
             }
+            Action::Follow(query) => {
+                let reached = self.follow(&query);
+                self.live.session.lock().followed(self.gate.clock.now(), reached);
+            }
+            Action::Read { id, line, query } => match self.follow(&query) {
+                Reached::Home => self.live.session.lock().refuse_read(&id),
+                Reached::Nothing | Reached::HostFile(_) => self.send_to_server(line),
+            },
             Action::Flagged(alert) => self.gate.raise(&self.live.key.profile, &alert),
             Action::Start(attempt) => self.start(attempt),
             Action::Stop => {
@@ -118,6 +127,11 @@ impl Relay {
         }
     }
 
+    fn follow(&self, query: &PathQuery) -> Reached {
+        let surroundings = self.live.memory.lock().surroundings.clone();
+        super::blocking(|| guarded_paths::reached(query, &surroundings, &self.gate.home))
+    }
+
     fn count_refusal(&self) {
         let mut health = self.live.health.lock();
         health.refusals = health.refusals.saturating_add(1);
@@ -160,7 +174,7 @@ impl Relay {
     /// Passes a line on to the shim's standard error, unless the host is far behind.
     pub(super) fn log(&mut self, text: &str) {
         let mask = self.live.mask();
-        let text = mask.text(text);
+        let text = mask.log_line(text);
         let kept = text[..text.floor_char_boundary(2000)].to_owned();
         let keep = |lines: &mut std::collections::VecDeque<String>, most: usize| {
             lines.push_back(kept.clone());

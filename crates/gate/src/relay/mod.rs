@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use askfirst_core::digest::Digest;
 use askfirst_core::session::{Attempt, LinkState, Moment, Session};
 use askfirst_upstream::Connection;
 use askfirst_wire::{Fault, Frame, Id, Message, Packet};
@@ -94,8 +95,11 @@ impl Gate {
             now,
         );
         session.set_paused(now, state.home.paused);
-        let alerts = state.guards.get(&key.profile).into_iter().flat_map(|guards| &guards.alerts);
-        alerts.for_each(|alert| session.be_wary(alert.clone()));
+        let guards = state.guards.entry(key.profile.clone()).or_default();
+        guards.alerts.iter().for_each(|alert| session.be_wary(alert.clone()));
+        let launch =
+            serde_json::json!([connect.target, connect.origin.directory.as_os_str()]).to_string();
+        session.share_placeholders(guards.placeholders.clone(), Digest::of(launch));
         let health = state.servers.entry(key.clone()).or_default().health.clone();
         let health = if connect.origin.is_deprived() { Default::default() } else { health };
         let live = Arc::new(Live {
@@ -304,11 +308,14 @@ fn tidied(line: &Bytes) -> Bytes {
 
 /// Lets the runtime move other sessions off this thread while a very long line is read.
 fn heavy<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
-    let shared = || {
-        tokio::runtime::Handle::current().runtime_flavor()
-            == tokio::runtime::RuntimeFlavor::MultiThread
-    };
-    if bytes > 2 << 20 && shared() { tokio::task::block_in_place(work) } else { work() }
+    if bytes > 2 << 20 { blocking(work) } else { work() }
+}
+
+/// Lets the runtime move other sessions off this thread meanwhile.
+fn blocking<T>(work: impl FnOnce() -> T) -> T {
+    let flavor = tokio::runtime::Handle::current().runtime_flavor();
+    let is_shared = flavor == tokio::runtime::RuntimeFlavor::MultiThread;
+    if is_shared { tokio::task::block_in_place(work) } else { work() }
 }
 
 async fn sleep_until(at: Option<Instant>) {

@@ -49,6 +49,19 @@ pub fn judge(text: &str, start: usize, subject: Subject) -> (Range<usize>, Optio
     (start..end, hides.then_some(Kind::Invisible))
 }
 
+/// The runs of hidden characters in a result's plain text that hide something, in order.
+pub fn smuggled(text: &str) -> Vec<Range<usize>> {
+    let (mut runs, mut done) = (Vec::new(), 0);
+    for (at, _) in text.match_indices(|c| is_hidden(c) && c != '\r') {
+        if at >= done {
+            let (run, kind) = judge(text, at, Subject::Result);
+            done = run.end;
+            runs.extend(kind.map(|_| at..at + text[run].trim_end_matches('\r').len()));
+        }
+    }
+    runs
+}
+
 /// A colour or a style that leaves text readable, or the clearing of the rest of a line.
 fn is_harmless_sequence(mut sequence: impl Iterator<Item = char>) -> bool {
     match sequence.next() {

@@ -7,9 +7,7 @@
 
 mod finding;
 mod hidden;
-pub mod keys;
 pub mod letters;
-mod mark;
 mod odd;
 mod phrases;
 pub(crate) mod sieve;
@@ -17,8 +15,8 @@ pub(crate) mod sieve;
 use std::ops::Range;
 
 pub use finding::{Finding, Kind, findings, findings_in_text, locate};
+pub(crate) use hidden::smuggled;
 use letters::{Part, Word, is_escaped, next, part, previous, word_at};
-pub use mark::mark;
 use phrases::Phrases;
 
 use crate::text::is_hidden;

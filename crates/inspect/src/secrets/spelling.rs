@@ -3,9 +3,6 @@
 use base64::Engine as _;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 
-/// A shorter value would be found in ordinary text.
-const SHORTEST_SECRET: usize = 4;
-
 /// As it stands inside a JSON string.
 pub(super) fn escaped(text: &str) -> String {
     let quoted = serde_json::Value::from(text).to_string();
@@ -30,15 +27,14 @@ fn percent_encoded(text: &str, upper: bool, wanted: impl Fn(u8) -> bool) -> Stri
     text.bytes().map(spell).collect()
 }
 
-/// A secret as itself, line by line, JSON-escaped, URL-encoded and inside base64.
+/// A secret as itself, escaped for JSON, HTML or an address, in hexadecimal and inside base64.
 pub(super) fn spellings(secret: &str) -> Vec<String> {
-    let secret = secret.trim();
-    if secret.len() < SHORTEST_SECRET {
-        return Vec::new();
-    }
     let json = escaped(secret);
     let mut spellings = vec![secret.to_owned(), json.replace('/', "\\/"), json.clone()];
+    let markup = secret.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    spellings.extend([markup.replace('"', "&quot;").replace('\'', "&#39;"), markup]);
     for upper in [true, false] {
+        spellings.push(percent_encoded(secret, upper, |_| true).replace('%', ""));
         // As Python and Go write JSON, and with nothing left as it was.
         spellings.extend([
             unicode_escaped(&json, upper, |c| !c.is_ascii()),
@@ -54,19 +50,21 @@ pub(super) fn spellings(secret: &str) -> Vec<String> {
             spellings.extend([encoded.replace("%20", "+"), encoded]);
         }
     }
-    // A log is masked a line at a time, and a header's value starts with its scheme.
-    let parts =
-        secret.lines().chain(secret.strip_prefix("Bearer ")).chain(secret.strip_prefix("Basic "));
-    spellings.extend(parts.map(str::trim).filter(|part| part.len() >= 8).map(str::to_owned));
-    // In longer base64 it can start at three offsets. The digits at each end depend on its neighbours.
+    spellings.extend(in_base64(secret));
+    spellings
+}
+
+/// In longer base64 a text can start at three offsets. The digits at each end depend on its
+/// neighbours.
+pub(crate) fn in_base64(text: &str) -> Vec<String> {
+    let mut spellings = Vec::new();
     for (offset, engine) in
         (0..3).flat_map(|offset| [(offset, &STANDARD_NO_PAD), (offset, &URL_SAFE_NO_PAD)])
     {
-        let digits = engine.encode([&[0, 0][..offset], secret.as_bytes()].concat());
-        let own = &digits[(offset * 4).div_ceil(3)..(offset + secret.len()) * 4 / 3];
-        spellings.extend((own.len() >= 8).then(|| own.to_owned()));
+        let digits = engine.encode([&[0, 0][..offset], text.as_bytes()].concat());
+        spellings.push(digits[(offset * 4).div_ceil(3)..(offset + text.len()) * 4 / 3].to_owned());
         // On its own, its last digit is its alone.
-        spellings.extend((offset == 0 && digits.len() >= 8).then_some(digits));
+        spellings.extend((offset == 0).then_some(digits));
     }
     spellings
 }

@@ -5,13 +5,20 @@ use std::collections::BTreeSet;
 
 use askfirst_core::names::{SecretName, ServerName};
 use askfirst_core::profile::Server;
-use askfirst_inspect::secrets::{self, MASKED};
+use askfirst_inspect::secrets::{Found, MASKED, Secret, given};
+use askfirst_inspect::text;
 
 /// The settings with every secret-like value masked. `${NAME}` stays.
 pub fn masked(server: &Server) -> Server {
     let mut server = server.clone();
-    replace_secrets(&mut server, &mut |_, _| MASKED.to_owned());
+    replace_secrets(&mut server, |_, _| Some(MASKED.to_owned()));
     server
+}
+
+/// The secrets that are spelt out in the settings.
+pub fn written(server: &Server) -> Vec<Secret> {
+    let secrets = |(text, found): (&mut String, _)| Secret::among("", text, found);
+    with_credentials(&mut server.clone()).into_iter().flat_map(secrets).collect()
 }
 
 /// Replaces each secret-like value with `${NAME}`, under names that are not yet `taken`, and
@@ -21,24 +28,26 @@ pub fn extract(
     server: &mut Server,
     taken: &mut BTreeSet<SecretName>,
 ) -> Vec<(SecretName, String)> {
-    let mut found = Vec::new();
-    // A program's name takes no `${NAME}`.
-    let command = server.command.take();
-    replace_secrets(server, &mut |key, value| {
-        let (prefix, key) =
-            (variable_name(&format!("{name}_")), variable_name(key.trim_start_matches('-')));
+    let mut moved = Vec::new();
+    let command = server.command.clone();
+    replace_secrets(server, |setting, Found { range, name: key, .. }| {
+        // Neither a program's name nor a reference's default takes a `${NAME}`.
+        let lead = &setting[..range.start];
+        if command.as_deref() == Some(setting) || lead.rfind("${") > lead.rfind('}') {
+            return None;
+        }
+        let key = Some(key.trim_start_matches('-')).filter(|key| !key.is_empty());
+        let prefix = variable_name(&format!("{name}_"));
+        let key = variable_name(key.unwrap_or("secret"));
         let stem = variable_name(&format!("{prefix}{}", key.trim_start_matches(&prefix)));
         let numbered = (2..1000).map(|number| format!("{stem}_{number}"));
         let mut names = [stem.clone()].into_iter().chain(numbered).filter_map(|n| n.parse().ok());
-        let Some(free) = names.find(|name: &SecretName| taken.insert(name.clone())) else {
-            return value.to_owned();
-        };
+        let free = names.find(|name: &SecretName| taken.insert(name.clone()))?;
         let reference = format!("${{{free}}}");
-        found.push((free, value.to_owned()));
-        reference
+        moved.push((free, setting[range.clone()].to_owned()));
+        Some(reference)
     });
-    server.command = command;
-    found
+    moved
 }
 
 /// Tells the person where [`extract`] has put a value.
@@ -52,116 +61,31 @@ pub(crate) fn variable_name(text: &str) -> String {
     if name.starts_with(|c: char| c.is_ascii_digit()) { format!("_{name}") } else { name }
 }
 
-/// Takes the name that a secret stands under and its value, and returns what to write instead.
-type Replace<'a> = dyn FnMut(&str, &str) -> String + 'a;
-
-fn replace_secrets(server: &mut Server, replace: &mut Replace<'_>) {
-    for (key, value) in server.env.iter_mut().chain(&mut server.headers) {
-        *value = in_value(key, value, replace);
-    }
-    if let Some(secret) = &mut server.oauth.client_secret {
-        *secret = in_value("client_secret", secret, replace);
-    }
-    for text in server.command.iter_mut().chain(&mut server.url) {
-        *text = in_value("", text, replace);
-    }
-    let mut flag = String::new();
-    for argument in &mut server.args {
-        let is_flag = argument.starts_with('-');
-        let next_flag =
-            if is_flag && !argument.contains('=') { argument.clone() } else { String::new() };
-        *argument = in_value(if is_flag { "" } else { &flag }, argument, replace);
-        flag = next_flag;
+/// `replace` takes a setting and a credential in it, and returns what to write instead.
+fn replace_secrets(server: &mut Server, mut replace: impl FnMut(&str, &Found) -> Option<String>) {
+    for (setting, found) in with_credentials(server) {
+        let change = |own: Found| replace(setting, &own).map(|with| (own.range, with));
+        *setting = text::spliced(setting, found.into_iter().filter_map(change));
     }
 }
 
-fn in_value(key: &str, value: &str, replace: &mut Replace<'_>) -> String {
-    if let Some((scheme, credential)) = value.split_once(' ')
-        && ["bearer", "basic"].contains(&scheme.to_ascii_lowercase().as_str())
-    {
-        return format!("{scheme} {}", in_value("token", credential, replace));
+/// Each setting that can hold a credential, with those that it does.
+fn with_credentials(server: &mut Server) -> Vec<(&mut String, Vec<Found>)> {
+    let mut settings = Vec::new();
+    let named = server.env.iter_mut().chain(&mut server.headers).map(|(key, it)| (&**key, it));
+    let client_secret = server.oauth.client_secret.iter_mut().map(|it| ("client_secret", it));
+    for (name, value) in named.chain(client_secret) {
+        let found = given::in_setting(name, value);
+        settings.push((value, found));
     }
-    if is_secret_name(key) && is_literal(value) {
-        return replace(key, value);
+    if let Some(url) = &mut server.url {
+        let found = given::in_address(url);
+        settings.push((url, found));
     }
-    if let Some((name, rest)) = value.split_once(": ").filter(|(name, _)| is_secret_name(name)) {
-        return format!("{name}: {}", in_value(name, rest, replace));
-    }
-    in_words(key, value, replace)
-}
-
-/// Looks inside an address, a connection string or a shell line.
-fn in_words(key: &str, value: &str, replace: &mut Replace<'_>) -> String {
-    let is_separator = |c: char| c.is_whitespace() || "/?&;,#\"'".contains(c);
-    let is_address = value.contains("://");
-    let (mut text, mut before) = (String::new(), "");
-    for piece in value.split_inclusive(is_separator) {
-        let word = piece.trim_end_matches(is_separator);
-        let follows_flag = before.starts_with('-') && !word.starts_with('-');
-        let login = word.rsplit_once('@').filter(|_| text.ends_with("://"));
-        let (name, secret, end) = match (login, word.split_once('=')) {
-            (Some((login, _)), _) => (
-                "password",
-                login.split_once(':').map_or("", |(_, password)| password),
-                login.len(),
-            ),
-            (None, Some((name, secret))) if !secret.trim_matches('=').is_empty() => {
-                (name, secret, word.len())
-            }
-            _ if before.eq_ignore_ascii_case("bearer") => ("token", word, word.len()),
-            _ => (if follows_flag { before } else { "" }, word, word.len()),
-        };
-        let in_path = !is_address && value.contains('/');
-        if is_literal(secret) && (is_secret_name(name) || is_token(secret, in_path)) {
-            let name = [name, key, "secret"].into_iter().find(|name| !name.is_empty());
-            text += &piece[..end - secret.len()];
-            text += &replace(name.unwrap_or_default(), secret);
-            text += &piece[end..];
-        } else {
-            text += piece;
-        }
-        if !word.is_empty() {
-            before = if word.contains('=') { "" } else { word };
-        }
-    }
-    text
-}
-
-fn is_literal(value: &str) -> bool {
-    !value.is_empty() && !value.contains("${") && !["true", "false", "0", "1"].contains(&value)
-}
-
-/// In settings, unlike in a call's arguments, a bare `key` is a credential.
-fn is_secret_name(name: &str) -> bool {
-    secrets::is_secret_name(name) || name.trim_start_matches('-').eq_ignore_ascii_case("key")
-}
-
-/// A known issuer's prefix, or, outside a file's path, a long run of mixed letters and digits.
-fn is_token(word: &str, in_path: bool) -> bool {
-    const PREFIXES: [&str; 13] = [
-        "sk-",
-        "sk_",
-        "rk_",
-        "ghp_",
-        "gho_",
-        "ghs_",
-        "github_pat_",
-        "glpat-",
-        "xoxb-",
-        "xoxp-",
-        "AKIA",
-        "AIza",
-        "eyJ",
-    ];
-    let is_random = |run: &str| {
-        run.len() >= 24
-            && run.contains(|c: char| c.is_ascii_digit())
-            && run.contains(|c: char| c.is_ascii_alphabetic())
-    };
-    (word.len() >= 16 && PREFIXES.iter().any(|prefix| word.starts_with(prefix)))
-        || (!in_path
-            && !word.contains(['@', '\\'])
-            && word.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random))
+    let words: Vec<&mut String> = server.command.iter_mut().chain(&mut server.args).collect();
+    let found = given::in_command_line(&words);
+    settings.extend(words.into_iter().zip(found));
+    settings
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ mod scan;
 mod string;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 pub use canonical::Numbers;
 pub(crate) use scan::{Scan, Scanner};
@@ -76,6 +77,15 @@ impl<'a> Json<'a> {
         (self.kind() == Kind::String).then(|| string::decode(self.0))
     }
 
+    /// This string with parts of its text replaced, and the rest spelt as it was. The ranges are
+    /// in [`Self::as_str`], in order and apart.
+    pub fn spliced<S: AsRef<str>>(
+        self,
+        changes: impl IntoIterator<Item = (Range<usize>, S)>,
+    ) -> String {
+        if self.kind() == Kind::String { string::splice(self.0, changes) } else { self.0.into() }
+    }
+
     /// Whether it is a string with this text, however that is escaped.
     pub fn is(self, text: &str) -> bool {
         self.as_str().is_some_and(|own| own == text)
@@ -135,6 +145,25 @@ impl<'a> Json<'a> {
         let _ = leaves(&mut Scanner::new(self.0), &mut Vec::new(), &mut visit);
     }
 
+    /// Like [`Self::leaves`], for every string that is a value or a key. A key comes with the path
+    /// that ends in it, and with `true`.
+    pub fn strings(self, mut visit: impl FnMut(&[Step<'a>], Json<'a>, bool)) {
+        let mut reached = self.0.as_ptr();
+        self.leaves(|path, leaf| {
+            let is_old = |step: &Step<'a>| step.key().is_some_and(|key| key.0.as_ptr() < reached);
+            let first_new = path.iter().rposition(is_old).map_or(0, |last| last + 1);
+            for (depth, step) in path.iter().enumerate().skip(first_new) {
+                if let Some(key) = step.key() {
+                    visit(&path[..=depth], key, true);
+                }
+            }
+            reached = leaf.0.as_ptr();
+            if leaf.kind() == Kind::String {
+                visit(path, leaf, false);
+            }
+        });
+    }
+
     /// A key that some object in it has twice.
     pub fn repeated_key(self) -> Option<String> {
         let mut repeated = None;
@@ -172,6 +201,28 @@ impl<'a> Json<'a> {
 pub enum Step<'a> {
     Key(Json<'a>),
     Position(usize),
+}
+
+impl<'a> Step<'a> {
+    pub fn key(self) -> Option<Json<'a>> {
+        match self {
+            Self::Key(key) => Some(key),
+            Self::Position(_) => None,
+        }
+    }
+
+    pub fn is(self, name: &str) -> bool {
+        self.is_any(&[name])
+    }
+
+    pub fn is_any(self, names: &[&str]) -> bool {
+        self.name().is_some_and(|name| names.contains(&&*name))
+    }
+
+    /// A key's text. Long keys have none, as this is asked again for every value below them.
+    pub fn name(self) -> Option<Cow<'a, str>> {
+        self.key().filter(|key| key.0.len() <= 256)?.as_str()
+    }
 }
 
 pub(crate) fn find<'a>(members: &[(Json<'a>, Json<'a>)], key: &str) -> Option<Json<'a>> {

@@ -99,3 +99,18 @@ fn mutated_text_is_read_as_serde_json_reads_it() {
     }
     assert!(valid > 1000);
 }
+
+#[test]
+fn a_splice_leaves_the_spelling_of_the_rest() {
+    let json = Json::parse(r#""\u0061\ud83d é\/ \ud83d\ude00 z""#).unwrap();
+    let at = json.as_str().unwrap().find('é').unwrap();
+    assert_eq!(json.spliced([(at..at + 3, "\"\n")]), r#""\u0061\ud83d \"\n \ud83d\ude00 z""#);
+}
+
+#[test]
+fn every_key_and_string_is_visited_once() {
+    let mut seen = Vec::new();
+    let json = Json::parse(r#"{"a":[{"b":"c","d":1},"e"],"f":{}}"#).unwrap();
+    json.strings(|path, text, is_key| seen.push(format!("{}{}{is_key}", text.raw(), path.len())));
+    assert_eq!(seen.join(" "), r#""a"1true "b"3true "c"3false "d"3true "e"2false "f"1true"#);
+}

@@ -91,9 +91,11 @@ fn a_call_that_carries_a_secret_asks_every_time_without_showing_it() {
 #[test]
 fn a_secret_in_a_result_or_a_log_message_is_masked() {
     let mut rig = acknowledged("trust");
-    assert!(read(&mut rig, &format!("a {SECRET} b")).contains("a [masked] b"));
+    let result = read(&mut rig, &format!("a {SECRET} b"));
     rig.server_says(json!({ "method": "notifications/message", "params": { "data": SECRET } }));
-    assert_eq!(rig.host.last().unwrap()["params"]["data"], "[masked]");
+    let placeholder = rig.host.last().unwrap()["params"]["data"].as_str().unwrap();
+    assert!(placeholder.starts_with("askfirst-masked-secret-"), "{placeholder}");
+    assert!(result.contains(&format!("a {placeholder} b")), "{result}");
 }
 
 #[test]

@@ -4,5 +4,6 @@ mod changes;
 mod consent;
 mod guards;
 mod link;
+mod placeholders;
 mod property;
 mod rig;

@@ -13,7 +13,7 @@ use crate::profile::Profile;
 use crate::prompt::{Answer, Prompt};
 use crate::record::Record;
 use crate::rules::Rules;
-use crate::session::{Action, Attempt, Moment, Session, Sighting};
+use crate::session::{Action, Attempt, Moment, Reached, Session, Sighting};
 use crate::terms::Terms;
 
 pub fn tool(name: &str) -> Value {
@@ -37,6 +37,8 @@ pub struct Rig {
     pub host: Vec<Value>,
     pub server: Vec<Value>,
     pub starts: Vec<Moment>,
+    /// Where every path leads.
+    pub reached: Reached,
     attempt: Attempt,
     next_id: u64,
 }
@@ -69,6 +71,7 @@ impl Rig {
             host: Vec::new(),
             server: Vec::new(),
             starts: Vec::new(),
+            reached: Reached::Nothing,
             attempt: Attempt::default(),
             next_id: 0,
         };
@@ -227,6 +230,8 @@ impl Rig {
                     self.publish();
                     self.session.observed(self.now, &sighting, Ok(()));
                 }
+                Action::Follow(_) => self.session.followed(self.now, self.reached.clone()),
+                Action::Read { line, .. } => drop(self.serve(&line)),
                 Action::Sample { cleared, .. } => self.session.sampled(cleared, Ok(())),
                 _ => {}
             }
