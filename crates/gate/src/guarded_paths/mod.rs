@@ -21,9 +21,16 @@ const MOST_FOLDERS: usize = 2000;
 /// How many of a call's own folders its other paths are tried in.
 const MOST_BASES: usize = 8;
 
-/// A container or another user's folder shows a home under another start.
-const USUAL_HOMES: [&str; 3] =
-    [".local/share/askfirst", "Library/Application Support/Askfirst", "AppData/Local/Askfirst"];
+/// Askfirst's usual places in a user's folder, on each system. A container may show them under
+/// another start. Those after the homes remember which homes use the keyring.
+const USUAL_PLACES: [&str; 6] = [
+    ".local/share/askfirst",
+    "Library/Application Support/Askfirst",
+    "AppData/Local/Askfirst",
+    ".local/state/askfirst",
+    "Library/Application Support/Askfirst keyring homes",
+    "AppData/Local/Askfirst keyring homes",
+];
 
 struct Guarded {
     /// This home, the usual one, and the files elsewhere that this one links to.
@@ -58,7 +65,9 @@ fn homes(home: &Home, surroundings: &Surroundings) -> Vec<PathBuf> {
     let linked = profiles.filter(|file| file.file_type().is_ok_and(|kind| kind.is_symlink()));
     let mut homes = vec![home.path().to_owned(), home.profiles_dir()];
     homes.extend(linked.map(|file| file.path()));
-    homes.extend(Home::usual_path());
+    let users = std::env::home_dir().into_iter().chain([surroundings.user().into()]);
+    let usual = users.flat_map(|user| USUAL_PLACES.map(|place| user.join(place)));
+    homes.extend(BTreeSet::from_iter(usual).into_iter().filter(|place| place.exists()));
     homes.extend(surroundings.variable("ASKFIRST_HOME").map(PathBuf::from));
     homes.retain(|path| path.is_absolute());
     homes
@@ -107,7 +116,7 @@ impl Guarded {
     fn is_home(&self, place: &Place, used: Use, sources: &[&Place]) -> bool {
         let carries = matches!(used, Use::Copied | Use::Removed);
         self.homes.iter().any(|home| place.affects(home, used, carries, sources))
-            || USUAL_HOMES.iter().any(|usual| place.has_within(usual))
+            || USUAL_PLACES.iter().any(|usual| place.has_within(usual))
             || place.existing().ancestors().any(is_home)
             || (carries && place.exists() && holds_home(place.existing()))
     }
