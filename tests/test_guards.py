@@ -155,6 +155,14 @@ def test_a_flagged_result_is_marked_and_makes_that_host_ask_on_every_server(gate
     assert not person.is_asked(host, "create_draft")
 
 
+def test_a_restart_of_the_gate_does_not_end_the_wariness(gate, full_server, person):
+    says(full_server, POISON)
+    gate.trusted(full_server).call("search_messages")
+    gate.restart()
+    assert person.is_asked(gate.connect(full_server), "send_message")
+    assert not person.is_asked(gate.connect(full_server, name="another"), "send_message")
+
+
 def test_a_flagged_resource_stops_an_unattended_send(gate, full_server):
     full_server.on["resources/read"] = lambda *_: {"contents": [{"uri": "a:b", "text": POISON}]}
     host = gate.acknowledged(full_server, mode="unattended", allow=["send_message"])

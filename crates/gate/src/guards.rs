@@ -3,26 +3,33 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, ServerName, ToolName};
 use askfirst_core::neighbours::Neighbours;
 use askfirst_core::profile::Sandbox;
-use askfirst_core::session::Alert;
+use askfirst_core::session::{Alert, WARY_FOR};
 use askfirst_inspect::relay::Placeholders;
 use askfirst_inspect::secrets::{Mask, Secret};
+use askfirst_store::audit::{Filter, Row};
 use askfirst_upstream::Confinement;
 
+use crate::clock::timestamp;
 use crate::gate::Gate;
 use crate::state::{Key, State};
 
 /// More clashes than this are only counted.
 const MOST_CLASHES: usize = 20;
 
+/// More than ten minutes of any real use, and few enough not to delay a start.
+const MOST_RECALLED_ROWS: u64 = 50_000;
+
 #[derive(Default)]
 pub struct Guards {
     /// The latest of each host.
     pub alerts: Vec<Arc<Alert>>,
+    has_recalled: bool,
     /// Every strong secret that the profile has stored or given to a server since the gate started.
     pub secrets: BTreeSet<Secret>,
     pub mask: Arc<Mask>,
@@ -35,6 +42,11 @@ pub struct Guards {
 impl Gate {
     /// Audits a flagged result, and makes every session of its profile wary of that host.
     pub(crate) fn raise(&self, profile: &ProfileName, alert: &Arc<Alert>) {
+        self.spread(profile, alert);
+        self.journal_alert(profile, alert);
+    }
+
+    fn spread(&self, profile: &ProfileName, alert: &Arc<Alert>) {
         let mut state = self.state.lock();
         let alerts = &mut state.guards.entry(profile.clone()).or_default().alerts;
         alerts.retain(|old| old.host != alert.host && self.clock.now() < old.until);
@@ -42,8 +54,44 @@ impl Gate {
         for live in state.sessions.iter().filter(|live| live.key.profile == *profile) {
             live.session.lock().be_wary(alert.clone());
         }
+    }
+
+    /// A host's model still has what it read under an earlier gate. Call it at the desk, before a
+    /// server starts. A log that cannot be read refuses every call by itself.
+    pub(crate) fn recall_alerts(&self, profile: &ProfileName) {
+        let mut state = self.state.lock();
+        if std::mem::replace(
+            &mut state.guards.entry(profile.clone()).or_default().has_recalled,
+            true,
+        ) {
+            return;
+        }
         drop(state);
-        self.journal_alert(profile, alert);
+        let filter = Filter {
+            profile: Some(profile.to_string()),
+            decision: Some("flagged".to_owned()),
+            since: Some(timestamp().saturating_sub(WARY_FOR.as_millis() as u64)),
+            after: self.audit.last_row().unwrap_or_default().saturating_sub(MOST_RECALLED_ROWS),
+            ..Filter::default()
+        };
+        let alert = |row: Row| {
+            let age = Duration::from_millis(timestamp().saturating_sub(row.time));
+            Some(Alert {
+                host: row.host?,
+                session: row.session?.into(),
+                server: row.server?.parse().ok()?,
+                tool: row.tool.as_deref().map(ToolName::from),
+                source: "a result".to_owned(),
+                findings: Vec::new(),
+                until: self.clock.now() + WARY_FOR.saturating_sub(age),
+            })
+        };
+        let _ = self.audit.query(&filter, |row| {
+            if let Some(alert) = alert(row) {
+                self.spread(profile, &Arc::new(alert));
+            }
+            true
+        });
     }
 
     pub(crate) fn confinement(&self, key: &Key, sandbox: Sandbox) -> Confinement {

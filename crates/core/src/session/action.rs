@@ -8,6 +8,7 @@ use bytes::Bytes;
 
 use super::{Alert, Cleared, PathQuery};
 use crate::consent::Permit;
+use crate::effects::Effects;
 use crate::listing::Listing;
 use crate::names::{SessionId, ToolName};
 
@@ -69,7 +70,7 @@ pub struct Forward {
     pub call: CallNote,
     /// The rule or answer that let it run.
     pub reason: &'static str,
-    pub only_reads: bool,
+    pub effects: Effects,
     /// No call of this host's has reached a server before.
     pub is_first: bool,
 }

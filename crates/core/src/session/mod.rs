@@ -33,7 +33,7 @@ pub use inspection::{PathQuery, Reached};
 pub use link::LinkState;
 pub use questions::{AnswerError, Plan};
 pub use sampling::Cleared;
-pub use screen::Alert;
+pub use screen::{Alert, WARY_FOR};
 
 use askfirst_inspect::relay::{Origin, Placeholders};
 use askfirst_inspect::secrets::Mask;

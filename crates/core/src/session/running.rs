@@ -76,7 +76,7 @@ impl Session {
             line: restored.map_or(line, Bytes::from),
             call: self.note(call.tool, call.arguments),
             id: call.id,
-            only_reads: tool.effects.is_reader(),
+            effects: tool.effects,
             is_first: !self.restarts.has_calls(),
         }));
         self.restarts.note_call();

@@ -16,7 +16,7 @@ use crate::names::{ServerName, SessionId, ToolName};
 use crate::terms::Assessment;
 use crate::text;
 
-const WARY_FOR: Duration = Duration::from_secs(10 * 60);
+pub const WARY_FOR: Duration = Duration::from_secs(10 * 60);
 
 /// A flagged result that a host's model has been given.
 #[derive(Debug)]
@@ -29,7 +29,7 @@ pub struct Alert {
     pub tool: Option<ToolName>,
     /// "the result of read_message".
     pub source: String,
-    /// Empty only if what was found lay inside a secret.
+    /// Empty if they lay inside a secret, or if the alert is an earlier gate's.
     pub findings: Vec<Finding>,
     pub until: Moment,
 }
@@ -38,10 +38,12 @@ impl Alert {
     /// What was read and where.
     pub fn sentence(&self) -> String {
         let found =
-            self.findings.first().map(|own| text::line(&own.found, 120)).unwrap_or_default();
+            self.findings.first().map(|own| format!(": \"{}\"", text::line(&own.found, 120)));
         format!(
-            "In the last ten minutes the model read untrusted text in {} from {}: \"{found}\".",
-            self.source, self.server
+            "In the last ten minutes the model read untrusted text in {} from {}{}.",
+            self.source,
+            self.server,
+            found.unwrap_or_default()
         )
     }
 }

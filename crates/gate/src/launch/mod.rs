@@ -42,6 +42,7 @@ impl Gate {
         let (way, waiting) = self
             .at_desk(move |gate| {
                 gate.refresh(&own.key);
+                gate.recall_alerts(&own.key.profile);
                 let settings = gate.state.lock().profile(&own.key.profile)?.server(&own.key.server);
                 own.memory.lock().started_with = Some(settings.reach());
                 let resolved = gate.resolve(&own.connect)?;

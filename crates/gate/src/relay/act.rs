@@ -106,13 +106,16 @@ impl Relay {
 
     /// The one place where a call leaves for its server: with its permit, and after its audit row.
     fn forward(&mut self, forward: Forward) {
-        let Forward { permit: _spent, id, line, call, reason, only_reads, is_first } = forward;
+        let Forward { permit: _spent, id, line, call, reason, effects, is_first } = forward;
         if is_first {
             self.to_shim.push(&[tag::CALLED], Bytes::new());
         }
-        match self.gate.journal_call(&self.live, &call, "allowed", reason.to_owned(), None) {
+        let row = self.gate.journal_call(&self.live, &call, "allowed", reason.to_owned(), None);
+        match row
+            .and_then(|row| if effects.is_consequential() { self.synced(row) } else { Ok(row) })
+        {
             Ok(row) => {
-                if let Some(server) = self.server.as_ref().filter(|_| only_reads) {
+                if let Some(server) = self.server.as_ref().filter(|_| effects.is_reader()) {
                     server.life.expect_reader(&id);
                 }
                 self.rows.insert(id, row);
@@ -125,6 +128,14 @@ impl Relay {
                 self.live.session.lock().unrecorded(&id, &call.tool, &cause);
             }
         }
+    }
+
+    /// What cannot be taken back must not outlast its record, even in a power cut.
+    fn synced(&self, row: u64) -> Result<u64, String> {
+        super::blocking(|| self.gate.audit.sync()).map(|()| row).map_err(|error| {
+            self.gate.audit.finish(row, "not_run", 0, timestamp());
+            error.to_string()
+        })
     }
 
     fn follow(&self, query: &PathQuery) -> Reached {

@@ -91,6 +91,11 @@ impl Audit {
         self.writer.lock().write(Some(&entry))
     }
 
+    /// Waits until the rows so far would survive a power cut. Other rows can be added meanwhile.
+    pub fn sync(&self) -> Result<()> {
+        Database::new(&self.home).sync()
+    }
+
     /// Notes how a call ended. It is written with the next append, flush or settle.
     pub fn finish(&self, row: u64, outcome: &'static str, duration_us: u64, time: u64) {
         self.writer.lock().finishes.push(Finish { row, outcome, duration_us, time });

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use askfirst_inspect::secrets::Mask;
+use askfirst_inspect::secrets::{Mask, given};
 use askfirst_wire::Json;
 use rusqlite::Connection;
 
@@ -50,19 +50,26 @@ pub(super) fn find(
         Cow::Owned(masked) if masked != text => Some(masked),
         Cow::Owned(_) | Cow::Borrowed(_) => None,
     };
+    let launch_line = |text: String| {
+        let lines = text.split('\n').map(|line| given::masked(line, given::in_setting("", line)));
+        Some(mask.text(&lines.collect::<Vec<_>>().join("\n")).into_owned()).filter(|it| *it != text)
+    };
     let json = |text: String| match Json::parse(&text) {
         Ok(json) => mask.json(&text, json).filter(|masked| *masked != text),
         Err(_) => words(text.clone()),
     };
     let mut select = db.prepare_cached(
-        "SELECT id, tool, arguments, reason FROM audit WHERE id > ? AND id <= ? ORDER BY id LIMIT ?",
+        "SELECT id, tool, arguments, reason, kind FROM audit WHERE id > ? AND id <= ? ORDER BY id LIMIT ?",
     )?;
     let mut rows = select.query([*done, last, ROWS_A_STEP])?;
     let mut found = Vec::new();
     *done = last;
     while let Some(row) = rows.next()? {
         *done = row.get(0)?;
-        let (tool, reason) = (text(row, 1).and_then(words), text(row, 3).and_then(words));
+        let is_launch = text(row, 4).is_some_and(|kind| kind == "launch");
+        let reason =
+            text(row, 3).and_then(|own| if is_launch { launch_line(own) } else { words(own) });
+        let tool = text(row, 1).and_then(words);
         let arguments = text(row, 2).and_then(json);
         if tool.is_some() || arguments.is_some() || reason.is_some() {
             found.push(Masked { row: *done, tool, arguments, reason });
