@@ -90,6 +90,7 @@ def test_the_network_is_off_until_an_edit_restarts_the_server_with_it(gate):
         host = start(gate)
         assert not can(host, "connect", listener.getsockname())
         gate.write_profile(profile(PROBE, mode="trust", sandbox={"network": True}))
+        assert "state" in host.call("connect", {"at": listener.getsockname()}).text
         assert can(host, "connect", listener.getsockname())
 
 

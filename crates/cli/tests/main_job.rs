@@ -52,6 +52,8 @@ fn a_grant_and_a_host_outlive_a_gate_that_is_killed() {
     gate.kill();
     let _gate = home.serve();
     host.settle();
+    host.start_draft("unaware of the restart");
+    assert!(!host.has_run());
     host.start_draft("after");
     assert!(host.has_run());
     assert_eq!(home.drafts(), 2);
