@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from homes import stored
-from homes.stored import HOMES, HOST_FILE, LONG_TOKEN, MAIL_TOKEN, NOTES_KEY, Place
+from homes.stored import HOMES, HOST_FILE, LINES, LONG_TOKEN, MAIL_TOKEN, NOTES_KEY, Place
 from rig.evidence import card
 from rig.home import Home
 from rig.keyring import Keyring
@@ -173,6 +173,23 @@ def test_the_keyring_vouches_for_a_grant_and_holds_a_secret_in_pieces(
     assert home.connect().call("create_draft").ok
     assert mail.run.env["MAIL_TOKEN"] == LONG_TOKEN
     home.run("audit", "verify")
+
+
+def test_a_secret_of_several_lines_comes_back_whole(version: str, mail: Server, home: Home) -> None:
+    home.connect()
+
+    assert mail.run.env.get("LINES") == (None if version == "1" else LINES)
+
+
+def test_a_block_outlives_the_database(servers: Servers, home: Home) -> None:
+    home.connect().close()
+    home.quit()
+    for file in home.path.glob("askfirst.db*"):
+        file.unlink()
+    home.serve()
+
+    assert home.connect().call("delete_message").code == -32602
+    assert servers["mail"].ran == []
 
 
 def test_only_the_person_widens_access_in_a_home_that_the_tray_app_has_used(

@@ -15,7 +15,7 @@ from contextlib import closing
 from pathlib import Path
 
 from homes import stored
-from homes.stored import HOMES, HOST_FILE, KEYRING, LONG_TOKEN, MAIL_TOKEN, NOTES_KEY, Place
+from homes.stored import HOMES, HOST_FILE, KEYRING, LINES, LONG_TOKEN, MAIL_TOKEN, NOTES_KEY, Place
 from rig.home import PROJECT, TRAY, Home
 from rig.issuer import Browser, Issuer
 from rig.keyring import Keyring
@@ -39,6 +39,10 @@ HOST_CONFIG = f"""{{
 """
 REWORDED = {**LABEL, "description": "Create a new label, in any colour."}
 TOOLS = [REWORDED if tool is LABEL else tool for tool in FULL_MAIL]
+# Its record keeps this definition masked.
+QUOTING = [
+    {**DRAFT, "description": f"Create a draft as {LINES}."} if it is DRAFT else it for it in MAIL
+]
 
 
 def decide_on_mail(home: Home) -> None:
@@ -108,8 +112,9 @@ def make_keyring_home(target: Path) -> None:
     with closing(Keyring()) as keyring, closing(Home()) as home:
         keyring.start()
         home.env |= {"ASKFIRST_STORE": "keyring", "DBUS_SESSION_BUS_ADDRESS": keyring.address}
-        stored.install(home, mail=home.mock(MAIL))
-        home.write_profile(MAIL_SERVER)
+        stored.install(home, mail=home.mock(QUOTING))
+        home.write_profile(MAIL_SERVER.replace(" }", ', LINES = "${LINES}" }'))
+        home.run("secret", "set", "LINES", input=LINES)
         home.run("audit", "retention", "--days", DAYS)
         home.run("secret", "set", "MAIL_TOKEN", input=LONG_TOKEN)
         home.serve()
@@ -123,7 +128,7 @@ def make_keyring_home(target: Path) -> None:
         # They lead to the desktop of the machine that made the home.
         state = home.path / "state.json"
         state.write_text(json.dumps(json.loads(state.read_text()) | {"desktop": {}}))
-        write_json(home.work / "tools.json", {"mail": MAIL})
+        write_json(home.work / "tools.json", {"mail": QUOTING})
         place = Place(str(home.root))
         write_json(home.root / KEYRING, stored.entries_of(keyring, place))
         store(home, target, place)

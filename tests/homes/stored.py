@@ -27,6 +27,8 @@ MAIL_TOKEN = "made-up-mail-token"
 NOTES_KEY = "made-up-notes-key"
 # Too long for one keyring entry.
 LONG_TOKEN = "made-up-long-token-" * 150
+# Not fit for a keyring as it stands. In homes from version 2 on.
+LINES = "made-up\\first line\nmade-up-second-line"
 
 
 @dataclass(frozen=True)
