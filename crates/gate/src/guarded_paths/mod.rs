@@ -39,8 +39,8 @@ struct Guarded {
 }
 
 pub fn reached(query: &PathQuery, surroundings: &Surroundings, home: &Home) -> Reached {
-    if query.paths.is_empty() {
-        return Reached::Nothing;
+    if query.paths.is_empty() || surroundings.is_elsewhere {
+        return query.paths.iter().find_map(config_in_project).unwrap_or(Reached::Nothing);
     }
     let changes = query.paths.iter().any(|own| !matches!(own.used, Use::Read | Use::Copied));
     let places = |paths: Vec<PathBuf>| paths.iter().flat_map(|path| Place::all(path)).collect();
@@ -58,6 +58,14 @@ pub fn reached(query: &PathQuery, surroundings: &Surroundings, home: &Home) -> R
     let host_file =
         paths.iter().find_map(|(place, used)| guarded.host_file(place, *used, &sources));
     host_file.map_or(Reached::Nothing, |path| Reached::HostFile(path.display().to_string()))
+}
+
+/// A project's config that is changed on another machine comes here with the next pull.
+fn config_in_project(Mention { text, used }: &Mention) -> Option<Reached> {
+    let path = format!("/{}/", text.to_ascii_lowercase());
+    let is_named = |name: &&str| path.contains(&format!("/{name}/"));
+    let changes = !matches!(used, Use::Read | Use::Copied);
+    (changes && STEERING_FILES.iter().any(is_named)).then(|| Reached::HostFile(text.clone()))
 }
 
 fn homes(home: &Home, surroundings: &Surroundings) -> Vec<PathBuf> {

@@ -13,6 +13,8 @@ const MOST_FOLDERS: usize = 32;
 /// How a server was started.
 #[derive(Default)]
 pub struct Surroundings {
+    /// It runs on another machine, and so has none of this one's files.
+    pub is_elsewhere: bool,
     pub directory: PathBuf,
     pub arguments: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 
+use askfirst_core::address::exposed_host;
 use askfirst_core::launch::{Launch, Part};
 use askfirst_core::names::SecretName;
 use askfirst_core::profile::Server;
@@ -219,12 +220,23 @@ fn given_headers(
 impl Way {
     /// A remote server may run on this machine too, but only the host's side of that is known.
     pub(super) fn surroundings(&self, origin: &Origin) -> Surroundings {
-        let (directory, mut env) = (origin.directory.clone(), origin.env.clone());
-        let Self::Program(program) = self else {
-            return Surroundings { directory, arguments: Vec::new(), env };
+        let mut around = Surroundings {
+            directory: origin.directory.clone(),
+            env: origin.env.clone(),
+            ..Surroundings::default()
         };
-        env.extend(program.env.iter().cloned());
-        Surroundings { directory: program.directory.clone(), arguments: program.args.clone(), env }
+        match self {
+            Self::Program(Program { directory, args, env, .. }) => {
+                (around.directory, around.arguments) = (directory.clone(), args.clone());
+                around.env.extend(env.iter().cloned());
+            }
+            // Plain http is also how a server here is reached by the machine's own name.
+            Self::Remote(Remote { url, .. }) => {
+                let plain = url.strip_prefix("https:").map(|rest| format!("http:{rest}"));
+                around.is_elsewhere = plain.is_some_and(|url| exposed_host(&url).is_some());
+            }
+        }
+        around
     }
 
     fn secrets(&self) -> Vec<Secret> {

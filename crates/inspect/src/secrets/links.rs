@@ -25,16 +25,19 @@ pub(super) struct Link {
 pub(super) fn find(text: &str) -> Vec<Link> {
     let mut links: Vec<Link> = Vec::new();
     let mut done = 0;
-    for (at, _) in text.match_indices("://") {
-        if at < done || !(text[..at].ends_with("http") || text[..at].ends_with("https")) {
-            continue;
-        }
-        let rest = &text[at + 3..];
-        let rest = rest.split(|c: char| c.is_whitespace() || "\"'<>`".contains(c)).next();
+    for (at, _) in text.match_indices(':') {
+        let lead = text[..at].strip_suffix("https").or(text[..at].strip_suffix("http"));
+        // JSON that is quoted in the text may escape its slashes.
+        let rest = text[at..].strip_prefix("://").or(text[at..].strip_prefix(r":\/\/"));
+        let (Some(lead), Some(rest), true) = (lead, rest, at >= done) else { continue };
+        let start = text.len() - rest.len();
+        let ends =
+            |c: char| c.is_whitespace() || "\"<>`".contains(c) || (c == '\'' && lead.ends_with(c));
+        let rest = rest.split(ends).next();
         let address = rest.unwrap_or_default();
-        done = at + 3 + address.len();
+        done = start + address.len();
         if let Some(path) = address.find(['/', '?']) {
-            links.push(read(text, at + 3 + path..done));
+            links.push(read(text, start + path..done));
         }
     }
     links
@@ -43,11 +46,11 @@ pub(super) fn find(text: &str) -> Vec<Link> {
 fn read(text: &str, range: Range<usize>) -> Link {
     let mut link = Link { range: range.clone(), is_signed: false, open: vec![], signer: vec![] };
     let mut start = range.start;
-    for piece in text[range].split(['?', '&', '#']) {
+    for piece in text[range].split(['?', '&', '#', '\\']) {
         let place = start..start + piece.len();
         start = place.end + 1;
         let (name, value) = piece.split_once('=').unwrap_or(("", piece));
-        let name = name.trim_start_matches("amp;").to_ascii_lowercase();
+        let name = name.trim_start_matches("amp;").trim_start_matches("u0026").to_ascii_lowercase();
         let is_session = name == "x-amz-security-token"
             && SESSION_TOKENS.iter().any(|start| value.starts_with(start));
         link.is_signed |= among(SIGNATURES, &name) && !value.is_empty();

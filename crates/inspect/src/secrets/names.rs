@@ -94,7 +94,7 @@ pub fn is_secret_name(name: &str) -> bool {
 /// Whether it names something that a server hands out to get back: a cursor, or a task's id.
 pub fn is_handle_name(name: &str) -> bool {
     match &words::of(name).iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [.., "cursor"] | [.., "task" | "job", "id"] => true,
+        [.., "cursor"] | [.., "task" | "job" | "elicitation", "id"] => true,
         [.., before, "token"] => among(HANDLE_TOKENS, before),
         _ => false,
     }
