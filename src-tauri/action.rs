@@ -1,8 +1,8 @@
 //! What a click on a menu item or a notification does, as plain data.
 
+use askfirst_api::Page;
 use askfirst_core::names::{ProfileName, QuestionId, ServerName, ToolName};
 use askfirst_core::prompt::Answer;
-use askfirst_gate::api::Page;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use askfirst_core::text;
-use askfirst_gate::Gate;
-use askfirst_gate::api::{
+use askfirst_api::{
     AnswerQuestion, Caller, Failure, GetOverview, NewSession, Notice, Page, Quit, Revoke,
     RevokeGrant, SetPaused, SignOut, StartSignIn, Unblock,
 };
+use askfirst_core::text;
+use askfirst_gate::Gate;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::{broadcast, mpsc, watch};
 

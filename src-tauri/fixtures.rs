@@ -1,9 +1,9 @@
 //! Small overviews for the unit tests.
 
+use askfirst_api::{GrantView, Overview, ServerState, ServerView};
 use askfirst_core::effects::Effects;
 use askfirst_core::names::ProfileName;
 use askfirst_core::prompt::{Answer, Button, Prompt, QuestionKind};
-use askfirst_gate::api::{GrantView, Overview, ServerState, ServerView};
 
 pub fn question(id: &str) -> Prompt {
     let button = |label: &str, answer| Button { label: label.to_owned(), answer, always: false };

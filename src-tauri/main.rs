@@ -27,8 +27,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use askfirst_gate::api::{Page, ShowWindow};
-use askfirst_gate::{Client, Face, Gate, OpenError};
+use askfirst_api::Client;
+use askfirst_api::{Page, ShowWindow};
+use askfirst_gate::{Face, Gate, OpenError};
 use askfirst_store::Home;
 use clap::Parser;
 use tauri::{Manager as _, RunEvent};

@@ -1,7 +1,7 @@
 //! "Try it": the gate's tour, told in a small window beside the real notifications and questions.
 
+use askfirst_api::Page;
 use askfirst_gate::Gate;
-use askfirst_gate::api::Page;
 use askfirst_gate::tour::{self, Guide, Step, StepKind};
 use tokio::task::JoinHandle;
 

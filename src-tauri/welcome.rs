@@ -1,7 +1,7 @@
 //! Opens the welcome at the first start.
 
+use askfirst_api::{Caller, GetHosts, GetWelcome, Page};
 use askfirst_gate::Gate;
-use askfirst_gate::api::{Caller, GetHosts, GetWelcome, Page};
 
 use crate::action::{Action, Actions};
 

@@ -141,6 +141,14 @@ def test_a_shim_from_a_later_release_is_told_why_it_cannot_work(gate):
     assert gate.has_gate()
 
 
+def test_a_shim_from_an_earlier_release_is_told_to_restart_its_host(gate):
+    with socket.socket(socket.AF_UNIX) as shim:
+        shim.connect(str(gate.path / "gate.sock"))
+        shim.sendall(b'{"version":1,"purpose":"control"}\n')
+        assert "restart the host" in json.loads(shim.makefile().readline())["refusal"]
+    assert gate.has_gate()
+
+
 def test_a_stateless_host_keeps_its_subscription_across_a_gates_restart(gate):
     server = gate.mock(stateless=True)
     host = gate.connect(server, revision=STATELESS)

@@ -98,7 +98,7 @@ def test_damaged_lines_on_the_socket_approve_nothing_and_end_nothing(gate, serve
     question = person.question("create_draft")
     about = {"profile": "default", "server": "other", "target": "defined"}
     session = {"session": about | {"origin": {"directory": "/", "env": []}}}
-    hellos = [json.dumps({"version": 1, "purpose": purpose}) for purpose in ("control", session)]
+    hellos = [json.dumps({"version": 2, "purpose": purpose}) for purpose in ("control", session)]
     request = json.dumps({"get_overview": {}})
     seeds = [
         f"{hellos[0]}\n{request}",

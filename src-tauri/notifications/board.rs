@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
+use askfirst_api::{Overview, Page};
 use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, QuestionId};
 use askfirst_core::prompt::Prompt;
-use askfirst_gate::api::{Overview, Page};
 
 use super::Toast;
 
@@ -127,8 +127,8 @@ fn is_reviewed(page: &Page, overview: &Overview) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use askfirst_api::{ServerState, ServerView};
     use askfirst_core::prompt::Answer;
-    use askfirst_gate::api::{ServerState, ServerView};
 
     use super::super::toast::BODY;
     use super::*;

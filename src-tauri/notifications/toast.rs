@@ -1,9 +1,9 @@
 //! One notification as plain data, and its form for notify-rust.
 
+use askfirst_api::{Page, RuleEdit};
 use askfirst_core::names::ProfileName;
 use askfirst_core::prompt::{Button, Prompt};
 use askfirst_core::text;
-use askfirst_gate::api::{Page, RuleEdit};
 use notify_rust::{Notification, Timeout};
 
 use crate::action::Action;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use askfirst_api::{AccountState, GrantView, Overview, Page, ServerState, ServerView};
 use askfirst_core::names::{ProfileName, ServerName};
 use askfirst_core::text;
-use askfirst_gate::api::{AccountState, GrantView, Overview, Page, ServerState, ServerView};
 
 use crate::action::Action;
 

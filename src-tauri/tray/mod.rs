@@ -6,7 +6,7 @@ mod tests;
 
 use std::time::Duration;
 
-use askfirst_gate::api::Overview;
+use askfirst_api::Overview;
 use tauri::image::Image;
 use tauri::menu::{CheckMenuItem, IsMenuItem, Menu, MenuItem, PredefinedMenuItem, Submenu};
 use tauri::tray::{TrayIcon, TrayIconBuilder};

@@ -1,6 +1,6 @@
 //! Snapshots of the menu. A clickable item is in brackets.
 
-use askfirst_gate::api::{HeldCommand, Overview, ServerState, ServerView};
+use askfirst_api::{HeldCommand, Overview, ServerState, ServerView};
 
 use super::literal;
 use super::menu::{self, Item, Mood};

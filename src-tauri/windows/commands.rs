@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
+use askfirst_api::{Caller, Failure, Page, Request};
 use askfirst_gate::Gate;
-use askfirst_gate::api::{Caller, Failure, Page, Request};
 use serde_json::Value;
 use tauri::{Builder, State, Window, Wry};
 

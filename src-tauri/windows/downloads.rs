@@ -4,8 +4,8 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use askfirst_api::{Caller, ExportLock, Failure, GetCards};
 use askfirst_core::names::{ProfileName, ServerName};
-use askfirst_gate::api::{Caller, ExportLock, Failure, GetCards};
 use askfirst_gate::{ExportFormat, Gate, local_time};
 use askfirst_store::audit::Filter;
 use tauri::ipc::Channel;

@@ -1,6 +1,6 @@
 //! The native window around a page.
 
-use askfirst_gate::api::Page;
+use askfirst_api::Page;
 use tauri::{AppHandle, Url, WebviewUrl, WebviewWindowBuilder, Wry};
 
 /// Builds it hidden: it appears once its page has loaded, and so never as a blank.

@@ -1,8 +1,8 @@
 //! What the main window may do. It answers no question and reviews no change or outside edit:
 //! those have windows of their own.
 
+use askfirst_api::{Failure, Page, Request};
 use askfirst_gate::Gate;
-use askfirst_gate::api::{Failure, Page, Request};
 use tauri::{Manager as _, State, Window};
 
 use super::Windows;

@@ -16,7 +16,7 @@ use std::collections::HashMap;
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use askfirst_gate::api::{Overview, Page};
+use askfirst_api::{Overview, Page};
 use askfirst_gate::tour::Step;
 use parking_lot::Mutex;
 use tauri::webview::PageLoadEvent;

@@ -1,6 +1,6 @@
 //! What each page may ask of the gate. Whatever is not listed here is refused.
 
-use askfirst_gate::api::{Page, Request};
+use askfirst_api::{Page, Request};
 
 #[derive(Debug, PartialEq, Eq)]
 #[must_use]
@@ -55,8 +55,8 @@ pub fn opens(from: &Page, to: &Page) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use askfirst_api::{AnswerQuestion, GetOverview, Quit, SetTerminalApproval};
     use askfirst_core::prompt::Answer;
-    use askfirst_gate::api::{AnswerQuestion, GetOverview, Quit, SetTerminalApproval};
 
     use super::*;
 

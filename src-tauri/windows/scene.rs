@@ -1,7 +1,7 @@
 //! What a window shows, and what it shows next when that has been settled.
 
+use askfirst_api::{Overview, Page};
 use askfirst_core::names::QuestionId;
-use askfirst_gate::api::{Overview, Page};
 use askfirst_gate::tour::Step;
 use serde::Serialize;
 use ts_rs::TS;

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use askfirst_gate::api::Page;
+use askfirst_api::Page;
 use tauri::{PhysicalPosition, PhysicalSize, WindowEvent};
 use tokio::sync::{oneshot, watch};
 

@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
+use askfirst_api::{self as api, Ask, ServerState};
 use askfirst_core::effects::{Effect, Effects};
 use askfirst_core::text;
-use askfirst_gate::api::{self, Ask, ServerState};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::{Scene, guard};

@@ -30,7 +30,7 @@ struct Arguments {
 
 fn main() -> ExitCode {
     let Arguments { home, profile, command } = Arguments::parse();
-    let context = || Ok(Context::new(Home::locate(home)?, profile));
+    let context = || Ok(Context::new(Home::locate(home).map_err(Stop::failure)?, profile));
     match command.run(context).and_then(|code| output::finish().map(|()| code)) {
         Ok(code) => code,
         Err(Stop { code, message }) => {

@@ -36,7 +36,8 @@ impl Gate {
                 askfirst_upstream::start(&program).map_err(|error| failed(&error))
             }
             Way::Remote(remote) => {
-                let (key, empty) = (live.key.clone(), live.connect.origin.empty_account());
+                let (key, empty) =
+                    (live.key.clone(), crate::evidence::empty_account(&live.connect.origin));
                 let (site, account) = self
                     .at_desk(move |gate| {
                         let site = Site::new(remote).map_err(|error| {

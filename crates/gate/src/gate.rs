@@ -10,10 +10,10 @@ use parking_lot::{Mutex, ReentrantMutex};
 use tokio::sync::{Notify, Semaphore, broadcast, watch};
 
 use crate::accounts::Accounts;
-use crate::api::Notice;
 use crate::clock::Clock;
 use crate::service::{MAX_SESSIONS, Tenure};
 use crate::state::State;
+use askfirst_api::Notice;
 
 /// Which program the gate is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

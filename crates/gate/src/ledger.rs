@@ -7,9 +7,9 @@ use askfirst_core::record::Record;
 use askfirst_core::terms::Terms;
 use askfirst_store::{StoreError, Stored};
 
-use crate::api::Notice;
 use crate::gate::Gate;
 use crate::state::Key;
+use askfirst_api::Notice;
 
 /// Why a record could not be read.
 #[derive(Debug, thiserror::Error)]

@@ -6,8 +6,8 @@ use bytes::Bytes;
 use serde_json::{Value, json};
 
 use crate::gate::Gate;
-use crate::pipe::{Inbox, Outbox};
-use crate::protocol::{Connect, MAX_LINE, tag};
+use askfirst_api::pipe::{Inbox, Outbox};
+use askfirst_api::protocol::{Connect, MAX_LINE, tag};
 
 pub const OWN_HOST: &str = "Askfirst";
 

@@ -14,9 +14,9 @@ use askfirst_store::{Stamp, StoreError, Vault, profiles};
 use notify::Watcher as _;
 use similar::{ChangeTag, TextDiff};
 
-use crate::api::{ProfileView, RuleEdit};
 use crate::gate::Gate;
 use crate::state::State;
+use askfirst_api::{ProfileView, RuleEdit};
 
 /// An editor may empty a file before it fills it, and an empty profile hides nothing.
 const SETTLING: Duration = Duration::from_millis(30);

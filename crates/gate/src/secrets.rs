@@ -8,10 +8,10 @@ use askfirst_core::record::Record;
 use askfirst_inspect::secrets::{Mask, Secret};
 use askfirst_store::profiles::secrets::written;
 
-use crate::api::{Caller, SetSecret};
 use crate::gate::Gate;
 use crate::launch::mentions;
 use crate::state::{Key, Live};
+use askfirst_api::{Caller, SetSecret};
 
 pub type Secrets = BTreeMap<SecretName, String>;
 

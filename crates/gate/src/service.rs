@@ -6,11 +6,11 @@ use std::time::Duration;
 use askfirst_store::{Home, HomeState};
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::api::{Caller, Failure, Request};
 use crate::gate::{Face, Gate, Stop};
-use crate::pipe::{Inbox, Outbox, Reader, Writer};
-use crate::protocol::{self, Hello, MAX_LINE, Purpose, VERSION, Welcome};
-use crate::socket::{self, Listener};
+use askfirst_api::pipe::{Inbox, Outbox, Reader, Writer};
+use askfirst_api::protocol::{self, Hello, MAX_LINE, Purpose, VERSION, Welcome};
+use askfirst_api::socket::{self, Listener};
+use askfirst_api::{Caller, Failure, Request};
 
 /// The lock may be held by a gate that is letting calls finish, or by a command that is testing a
 /// server.
@@ -64,6 +64,21 @@ pub async fn serve(
     }
     Ok(())
 }
+
+/// Makes this process the gate for the length of one request.
+pub const STAND_IN: askfirst_api::StandIn = |home, request| {
+    Box::pin(async move {
+        match Gate::open(home, Face::Command).await {
+            Ok(gate) => {
+                let reply = gate.handle(Caller::Terminal, request).await;
+                gate.close().await;
+                Some(reply)
+            }
+            Err(OpenError::AlreadyRunning) => None,
+            Err(OpenError::Failed(failure)) => Some(Err(failure)),
+        }
+    })
+};
 
 impl Gate {
     /// Becomes the home's gate. One that the person starts replaces a `serve` that a shim started.
@@ -191,6 +206,9 @@ impl Gate {
         let seat = matches!(purpose, Ok(Purpose::Session(_))).then(|| self.seats.try_acquire());
         let purpose = match purpose {
             _ if self.stop.borrow().is_some() => return,
+            _ if hello.version != VERSION => {
+                Err(protocol::mismatch(VERSION, hello.version).unwrap_or_default())
+            }
             Ok(Purpose::Yield) if !matches!(self.face, Face::Serve { by_shim: true, .. }) => {
                 Err(OpenError::AlreadyRunning.to_string())
             }
@@ -198,12 +216,8 @@ impl Gate {
                 "Askfirst has {MAX_SESSIONS} sessions open, which is its limit. Close a host that \
                  you no longer use, and try again."
             )),
-            Ok(purpose) if hello.version <= VERSION => Ok(purpose),
-            Ok(_) | Err(_) => Err(format!(
-                "The running gate speaks version {VERSION} of its protocol, and this program version {}. \
-                 Quit Askfirst and start it again, so that both are the same release.",
-                hello.version
-            )),
+            Ok(purpose) => Ok(purpose),
+            Err(_) => Err("The gate did not understand what it was called for.".to_owned()),
         };
         let _running = self.tasks.subscribe();
         if outbox
@@ -246,8 +260,8 @@ mod tests {
     use tokio::task::JoinHandle;
 
     use super::*;
-    use crate::api::Origin;
-    use crate::protocol::{Connect, Target};
+    use askfirst_api::Origin;
+    use askfirst_api::protocol::{Connect, Target};
 
     /// The gate's refusal, the caller's end of the connection, and the gate's task.
     async fn call(

@@ -3,10 +3,10 @@
 use askfirst_core::changes::{Change, describe, describe_baseline, describe_flagged};
 use askfirst_core::session::Sighting;
 
-use crate::api::Notice;
 use crate::clock::timestamp;
 use crate::gate::Gate;
 use crate::state::Key;
+use askfirst_api::Notice;
 
 impl Gate {
     /// Call it at the desk.

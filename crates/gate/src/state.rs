@@ -21,9 +21,9 @@ use crate::guarded_paths::Surroundings;
 use crate::guards::Guards;
 use crate::launch::{LateLaunch, LaunchQuestion};
 use crate::profiles::Loaded;
-use crate::protocol::Connect;
 use crate::secrets::Secrets;
 use crate::tray_rule::TrayRule;
+use askfirst_api::protocol::Connect;
 
 /// One server in one profile.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,8 +7,6 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum StoreError {
-    #[error("Askfirst's home cannot be used: {0}. Choose another with --home or ASKFIRST_HOME.")]
-    Home(String),
     #[error("The keyring is locked, or did not answer ({0}). Unlock it and try again.")]
     KeyringLocked(String),
     #[error(

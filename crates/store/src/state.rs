@@ -44,7 +44,7 @@ mod tests {
 
     #[test]
     fn state_survives_and_a_newer_file_is_never_overwritten() {
-        let (_dir, home) = crate::home::temporary();
+        let (_dir, home) = crate::temporary_home();
         let state = HomeState { strict: true, ..HomeState::load(&home).unwrap() };
         state.save(&home).unwrap();
         assert_eq!(HomeState::load(&home).unwrap(), state);

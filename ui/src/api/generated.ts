@@ -442,9 +442,12 @@ export type HeldCommand = { id: string,
  */
 title: string, details: Array<string>, };
 
-export type Host = "claude-desktop" | "cursor" | "claude-code" | "vscode" | "windsurf" | "codex" | "gemini" | "hermes" | "zed";
+/**
+ * A host's name on the command line, such as "claude-desktop".
+ */
+export type Host = string;
 
-export type HostEdit = { host: Host, path: string,
+export type HostEdit = { host: Host, host_name: string, path: string,
 /**
  * The host's names for the servers that change. Untrusted.
  */
@@ -1077,7 +1080,7 @@ change: string, effects: Effects, digest: Digest | null,
  */
 seen: number, acknowledged: number | null, diff: Diff, };
 
-export type WrittenFile = { host: Host, path: string, servers: Array<string>, backup: string, };
+export type WrittenFile = { host: Host, host_name: string, path: string, servers: Array<string>, backup: string, };
 
 export type Requests = {
   get_overview: { request: GetOverview; reply: Overview };

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use askfirst_api::Client;
+use askfirst_api::{Acknowledge, ForgetServer, ListSecrets, Reload, ToolView};
 use askfirst_core::names::ServerName;
 use askfirst_core::profile::{Pattern, Seconds, Server};
 use askfirst_core::text;
-use askfirst_gate::api::{Acknowledge, ForgetServer, ListSecrets, Reload, ToolView};
-use askfirst_gate::{Client, NameTaken};
+use askfirst_gate::NameTaken;
 use askfirst_store::profiles::edit::Draft;
 use askfirst_store::profiles::{Backup, secrets};
 use clap::{ArgGroup, Args};

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use askfirst_api::Client;
+use askfirst_api::{
+    AddEntry, Card, CatalogEntry, GetOverview, PickTools, PreviewEntry, RemoveServer,
+};
 use askfirst_core::evidence::catalog;
 use askfirst_core::evidence::dossier::{Kept, command};
 use askfirst_core::names::{SecretName, ServerName};
 use askfirst_core::text;
-use askfirst_gate::Client;
-use askfirst_gate::api::{
-    AddEntry, Card, CatalogEntry, GetOverview, PickTools, PreviewEntry, RemoveServer,
-};
 use clap::{Args, Subcommand};
 use serde_json::json;
 

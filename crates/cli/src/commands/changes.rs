@@ -1,8 +1,8 @@
 //! `changes` and `ack`: the review window's job, in a terminal.
 
+use askfirst_api::{Acknowledge, GetChanges, GetHistory, VersionView};
 use askfirst_core::names::{ServerName, ToolName};
 use askfirst_core::text;
-use askfirst_gate::api::{Acknowledge, GetChanges, GetHistory, VersionView};
 use clap::Args;
 use serde_json::{Value, json};
 

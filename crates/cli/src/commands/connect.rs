@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use askfirst_api::protocol::Target;
 use askfirst_core::names::ServerName;
-use askfirst_gate::protocol::Target;
 use clap::Args;
 
 use super::{Context, Outcome, Stop};

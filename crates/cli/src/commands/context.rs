@@ -1,8 +1,9 @@
 //! What every command starts from and ends in: the home, the profile, the gate, an exit code.
 
+use askfirst_api::Client;
+use askfirst_api::{Failure, ProfileView, Reload, ShowWindow};
 use askfirst_core::names::{ProfileName, ServerName};
-use askfirst_gate::api::{Failure, ProfileView, Reload, ShowWindow};
-use askfirst_gate::{Client, installed_shim};
+use askfirst_gate::installed_shim;
 use askfirst_store::{Home, StoreError, profiles};
 
 use crate::output;
@@ -66,7 +67,7 @@ impl Context {
     /// The running gate, or else one inside this process.
     pub fn gate(&self) -> Outcome<Client> {
         self.check_profile_exists()?;
-        Ok(Client::any(&self.home))
+        Ok(Client::any(&self.home, askfirst_gate::STAND_IN))
     }
 
     pub async fn running_gate(&self) -> Outcome<Option<Client>> {

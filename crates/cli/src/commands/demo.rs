@@ -3,8 +3,8 @@
 use std::io::{BufRead as _, IsTerminal as _};
 use std::path::PathBuf;
 
+use askfirst_api::{AnswerQuestion, Caller, GetDetail, GetOverview, Notice, Quit};
 use askfirst_core::prompt::{Answer, Prompt};
-use askfirst_gate::api::{AnswerQuestion, Caller, GetDetail, GetOverview, Notice, Quit};
 use askfirst_gate::tour::mailbox::Mailbox;
 use askfirst_gate::tour::{self, Guide, Step, StepKind};
 use askfirst_gate::{Face, Gate};
@@ -28,7 +28,7 @@ impl Demo {
         let folder = tempfile::Builder::new().prefix("askfirst-demo-").tempdir();
         let folder = folder
             .map_err(|error| Stop::failure(format!("No temporary folder can be made: {error}.")))?;
-        let home = Home::locate(Some(folder.path().to_owned()))?;
+        let home = Home::locate(Some(folder.path().to_owned())).map_err(Stop::failure)?;
         Vault::preferring_file(&home)?;
         let gate = Gate::open(home, Face::Serve { strict: false, by_shim: false })
             .await

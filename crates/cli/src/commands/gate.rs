@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use askfirst_api::{NewSession, Quit, SetPaused};
 use askfirst_gate::ServeOptions;
-use askfirst_gate::api::{NewSession, Quit, SetPaused};
 use clap::Args;
 
 use super::{Context, Outcome};

@@ -1,8 +1,8 @@
 //! `grants`, `revoke` and `unblock`.
 
+use askfirst_api::{self as api, GetOverview};
 use askfirst_core::names::{ServerName, ToolName};
 use askfirst_core::text;
-use askfirst_gate::api::{self, GetOverview};
 use clap::{ArgGroup, Args};
 
 use super::{Context, Format, Outcome};

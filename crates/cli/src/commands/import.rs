@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use askfirst_api::ListSecrets;
 use askfirst_core::text;
 use askfirst_gate::Intake;
-use askfirst_gate::api::{Host, ListSecrets};
+use askfirst_hosts::Host;
 use askfirst_hosts::Machine;
 use askfirst_hosts::import::{self, Contents};
 use askfirst_store::profiles::edit::Draft;

@@ -3,10 +3,10 @@
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use askfirst_api::{CheckLock, ExportLock, ImportLock, Origin};
 use askfirst_core::names::ServerName;
 use askfirst_core::{record, text};
 use askfirst_disk::Replacement;
-use askfirst_gate::api::{CheckLock, ExportLock, ImportLock, Origin};
 use askfirst_store::{Records, Vault, read_text};
 use clap::Args;
 

@@ -1,8 +1,8 @@
 //! Stores the secrets of a server that is being added, and deletes them if it is not.
 
+use askfirst_api::Client;
+use askfirst_api::{DeleteSecret, SetSecret};
 use askfirst_core::names::SecretName;
-use askfirst_gate::Client;
-use askfirst_gate::api::{DeleteSecret, SetSecret};
 
 use super::{Context, Outcome};
 

@@ -1,10 +1,10 @@
 //! Lets the person pick the tools of a server that is being added.
 
+use askfirst_api::Client;
+use askfirst_api::ToolView;
 use askfirst_core::names::ServerName;
 use askfirst_core::profile::Pattern;
 use askfirst_core::text;
-use askfirst_gate::Client;
-use askfirst_gate::api::ToolView;
 use clap::Args;
 
 use super::{Context, Outcome, Stop, servers};

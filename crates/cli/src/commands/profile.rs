@@ -1,8 +1,8 @@
 //! `profile` and `reload`.
 
+use askfirst_api::{DeleteProfile, Reload};
 use askfirst_core::names::ProfileName;
 use askfirst_core::profile::Profile;
-use askfirst_gate::api::{DeleteProfile, Reload};
 use askfirst_store::profiles::edit::{Draft, TEMPLATE};
 use askfirst_store::profiles::{self, secrets};
 use clap::Subcommand;

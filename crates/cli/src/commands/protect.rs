@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
+use askfirst_api::Client;
+use askfirst_api::{
+    ApplyHosts, HostEdit, HostId, HostsAction, HostsApplied, HostsPlan, HostsWish, Origin,
+    PlanHosts,
+};
 use askfirst_core::diff::SpanKind;
 use askfirst_core::text;
-use askfirst_gate::Client;
-use askfirst_gate::api::{
-    ApplyHosts, Host, HostEdit, HostsAction, HostsApplied, HostsPlan, HostsWish, Origin, PlanHosts,
-};
+use askfirst_hosts::Host;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dialoguer::console::style;
@@ -89,7 +91,7 @@ impl Files {
             self.file.as_ref().map(std::path::absolute).transpose().map_err(Stop::wrong_use)?;
         Ok(HostsWish {
             action,
-            host: self.host,
+            host: self.host.map(|host| HostId::new(host.id())),
             confirmed: Vec::new(),
             file,
             profile: context.profile.clone(),
@@ -146,7 +148,7 @@ impl Files {
 }
 
 fn show(edit: &HostEdit, action: HostsAction) {
-    say(format!("{}: {}", edit.host, edit.path.display()));
+    say(format!("{}: {}", edit.host_name, edit.path.display()));
     for hunk in &edit.hunks {
         say(format!("@@ line {}", hunk.line));
         for line in &hunk.lines {
@@ -170,9 +172,10 @@ fn report(applied: &HostsApplied, action: HostsAction) {
     let done = if action == HostsAction::Protect { "Protected" } else { "Unprotected" };
     for file in &applied.written {
         let servers = text::names(&file.servers, 20);
-        say(format!("{done} {servers} in {}. Backup: {}", file.host, file.backup.display()));
+        say(format!("{done} {servers} in {}. Backup: {}", file.host_name, file.backup.display()));
     }
-    for host in applied.written.iter().map(|file| file.host).collect::<BTreeSet<_>>() {
+    let changed: BTreeSet<&str> = applied.written.iter().map(|file| file.host.as_str()).collect();
+    for host in Host::ALL.into_iter().filter(|host| changed.contains(host.id())) {
         say(format!("\n{}", host.restart()));
         if action == HostsAction::Protect {
             say(format!("So that nothing is asked twice: {}", host.own_prompts()));

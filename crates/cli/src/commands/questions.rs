@@ -1,8 +1,8 @@
 //! `pending` and `answer`: the approval window's job, in a terminal.
 
+use askfirst_api::{AnswerQuestion, GetDetail, GetOverview};
 use askfirst_core::prompt::{Answer, Detail, Prompt};
 use askfirst_core::text;
-use askfirst_gate::api::{AnswerQuestion, GetDetail, GetOverview};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 

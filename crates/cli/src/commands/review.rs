@@ -1,12 +1,12 @@
 //! `review`, `check` and `pin`: the evidence on a server.
 
-use askfirst_core::evidence::check::CheckResult;
-use askfirst_core::names::{ServerName, ToolName};
-use askfirst_gate::Client;
-use askfirst_gate::api::{
+use askfirst_api::Client;
+use askfirst_api::{
     Card, CheckReport, CheckServer, ExampleCall, ExampleOutcome, GetCards, Origin, PinServer,
     Pinned, SetExample, SetNotes, TryExample,
 };
+use askfirst_core::evidence::check::CheckResult;
+use askfirst_core::names::{ServerName, ToolName};
 use clap::Args;
 use serde_json::{Value, json};
 

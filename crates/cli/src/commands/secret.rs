@@ -2,8 +2,8 @@
 
 use std::io::{self, IsTerminal, Read};
 
+use askfirst_api::{DeleteSecret, ListSecrets, SetSecret};
 use askfirst_core::names::SecretName;
-use askfirst_gate::api::{DeleteSecret, ListSecrets, SetSecret};
 use clap::Subcommand;
 use serde_json::json;
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use askfirst_api::Client;
+use askfirst_api::{
+    GetOverview, GetTools, Origin, RemoveServer, ServerState, ServerView, ToolView, ToolsView,
+};
 use askfirst_core::names::ServerName;
 use askfirst_core::profile::Server;
 use askfirst_core::text;
-use askfirst_gate::Client;
-use askfirst_gate::api::{
-    GetOverview, GetTools, Origin, RemoveServer, ServerState, ServerView, ToolView, ToolsView,
-};
 use askfirst_store::profiles::{self, secrets};
 use clap::Args;
 use serde::Serialize;

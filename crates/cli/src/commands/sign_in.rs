@@ -1,9 +1,9 @@
 //! `login` and `logout`: the account at a remote server.
 
+use askfirst_api::Client;
+use askfirst_api::protocol::Purpose;
+use askfirst_api::{AwaitSignIn, Origin, PasteRedirect, SignInView, SignOut, StartSignIn};
 use askfirst_core::names::ServerName;
-use askfirst_gate::Client;
-use askfirst_gate::api::{AwaitSignIn, Origin, PasteRedirect, SignInView, SignOut, StartSignIn};
-use askfirst_gate::protocol::Purpose;
 use clap::Args;
 use tokio::sync::mpsc;
 

@@ -1,8 +1,8 @@
 //! Shows a change in a terminal. Marks carry the meaning, and colour only repeats it.
 
+use askfirst_api::ChangeView;
 use askfirst_core::diff::{Diff, Span, SpanKind};
 use askfirst_core::text;
-use askfirst_gate::api::ChangeView;
 use askfirst_inspect::scan::Finding;
 use dialoguer::console::style;
 

@@ -15,10 +15,10 @@ use std::collections::HashSet;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use askfirst_api::Origin;
+use askfirst_api::pipe::{Inbox, Outbox};
+use askfirst_api::protocol::{self, Connect, Purpose, Target, tag};
 use askfirst_core::names::{ProfileName, ServerName};
-use askfirst_gate::api::Origin;
-use askfirst_gate::pipe::{Inbox, Outbox};
-use askfirst_gate::protocol::{self, Connect, Purpose, Target, tag};
 use askfirst_store::Home;
 use askfirst_wire::{Fault, Frame, Id, MAX_MESSAGE, Message, Packet, Role, Setup, compose, mcp};
 use bytes::Bytes;

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
+use askfirst_api::pipe::{Inbox, Outbox};
+use askfirst_api::protocol::{self, Purpose};
+use askfirst_api::socket;
 use askfirst_core::text;
-use askfirst_gate::pipe::{Inbox, Outbox};
-use askfirst_gate::protocol::{self, Purpose};
-use askfirst_gate::socket;
 use askfirst_store::{Home, HomeState};
 use tokio::time::{Instant, sleep};
 

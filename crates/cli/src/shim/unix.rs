@@ -5,7 +5,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 
-use askfirst_gate::pipe::{Reader, Writer};
+use askfirst_api::pipe::{Reader, Writer};
 use rustix::fs::{FileType, OFlags};
 use tokio::net::UnixStream;
 use tokio::net::unix::pipe;

@@ -9,7 +9,7 @@ use std::os::windows::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 
-use askfirst_gate::pipe::{Reader, Writer};
+use askfirst_api::pipe::{Reader, Writer};
 use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
 
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;

@@ -52,10 +52,6 @@ impl Session {
         }
     }
 
-    pub fn has_greeted(&self) -> bool {
-        self.greeting.begun || self.is_stateless()
-    }
-
     pub(super) fn is_stateless(&self) -> bool {
         self.greeting.meta.is_some()
     }

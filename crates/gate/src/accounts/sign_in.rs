@@ -6,11 +6,11 @@ use askfirst_upstream::Site;
 use askfirst_upstream::oauth::{SignIn, Stage, Wish};
 
 use super::{sentence, views};
-use crate::api::{DecideSignIn, Notice, Origin, Page, SignInView, StartSignIn};
 use crate::gate::Gate;
 use crate::launch::Way;
-use crate::protocol::{Connect, Target};
 use crate::state::Key;
+use askfirst_api::protocol::{Connect, Target};
+use askfirst_api::{DecideSignIn, Notice, Origin, Page, SignInView, StartSignIn};
 
 const MOST_REMEMBERED: usize = 32;
 

@@ -4,9 +4,9 @@ use askfirst_core::names::{ProfileName, ServerName};
 
 use super::index::own_entry;
 use super::sentence;
-use crate::api::SignedOut;
 use crate::gate::Gate;
 use crate::state::Key;
+use askfirst_api::SignedOut;
 
 impl Gate {
     /// Covers every address that the server has had.

@@ -4,9 +4,9 @@ use askfirst_upstream::oauth::{SignedOut, Stage, Standing};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use crate::api::{AccountState, AccountView, Overview, SignInStage, SignInView};
 use crate::gate::Gate;
 use crate::state::Key;
+use askfirst_api::{AccountState, AccountView, Overview, SignInStage, SignInView};
 
 impl Gate {
     pub(crate) fn account_view(&self, key: &Key) -> Option<AccountView> {

@@ -4,8 +4,8 @@ use askfirst_core::text;
 use askfirst_store::audit::Search;
 use askfirst_store::{Audit, Retention};
 
-use crate::api::{AuditPage, CallCount, SearchAudit, SetRetention};
 use crate::gate::Gate;
+use askfirst_api::{AuditPage, CallCount, SearchAudit, SetRetention};
 
 const LONGEST_SEARCH: usize = 1000;
 const MOST_EDGES: usize = 1000;
@@ -46,7 +46,7 @@ impl Gate {
     }
 
     pub(super) fn retention(&self) -> Result<Retention, String> {
-        Retention::load(&self.vault).map_err(|error| error.to_string())
+        self.vault.retention().map_err(|error| error.to_string())
     }
 
     pub(super) fn set_retention(&self, request: &SetRetention) -> Result<(), String> {
@@ -55,7 +55,7 @@ impl Gate {
             return Err("Keep rows for at least 1 day, and up to at least 1 MB.".to_owned());
         }
         let retention = Retention { days, megabytes };
-        retention.save(&self.vault).map_err(|error| error.to_string())?;
+        self.vault.set_retention(retention).map_err(|error| error.to_string())?;
         self.journal_profile(&Default::default(), "rules", "retention", &retention.to_string());
         Ok(())
     }

@@ -6,10 +6,10 @@ use askfirst_core::names::QuestionId;
 use askfirst_core::prompt::{Answer, Detail};
 use askfirst_core::session::{AnswerError, Plan};
 
-use crate::api::AnswerQuestion;
 use crate::clock::timestamp;
 use crate::gate::Gate;
 use crate::state::{Key, Live};
+use askfirst_api::AnswerQuestion;
 
 impl Gate {
     pub(super) fn detail(&self, id: &QuestionId) -> Result<Detail, String> {

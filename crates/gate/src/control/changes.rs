@@ -8,9 +8,9 @@ use askfirst_core::host::ListChanges;
 use askfirst_core::names::ToolName;
 use askfirst_core::terms::{Assessment, Terms};
 
-use crate::api::{ChangeView, GetChanges, GetHistory, VersionView};
 use crate::gate::Gate;
 use crate::state::{Key, State};
+use askfirst_api::{ChangeView, GetChanges, GetHistory, VersionView};
 
 impl Gate {
     pub(super) fn change_views(

@@ -7,9 +7,9 @@ use askfirst_core::record::Record;
 use askfirst_core::terms::Terms;
 use askfirst_core::text;
 
-use crate::api::{GrantView, Revoke, Revoked, Unblock};
 use crate::gate::Gate;
 use crate::state::{Key, State};
+use askfirst_api::{GrantView, Revoke, Revoked, Unblock};
 
 impl State {
     pub(super) fn grants(&self) -> Vec<(GrantView, Grant)> {

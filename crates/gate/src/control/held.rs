@@ -4,11 +4,11 @@
 use askfirst_core::names::ToolName;
 use askfirst_core::text;
 
-use crate::api::{
-    Caller, DecideCommand, HeldCommand, Notice, Page, Request, Review, ReviewVerdict,
-};
 use crate::gate::{Gate, nonce};
 use crate::state::Key;
+use askfirst_api::{
+    Caller, DecideCommand, HeldCommand, Notice, Page, Request, Review, ReviewVerdict,
+};
 
 const MOST_HELD: usize = 20;
 

@@ -13,11 +13,11 @@ use askfirst_inspect::secrets::Sought;
 use askfirst_wire::Json;
 
 use super::changes::change_view;
-use crate::api::{ChangeView, CheckLock, Origin};
 use crate::clock::timestamp;
 use crate::gate::Gate;
-use crate::protocol::Connect;
 use crate::state::Key;
+use askfirst_api::protocol::Connect;
+use askfirst_api::{ChangeView, CheckLock, Origin};
 
 /// Stands in place of a tool's name, where a whole server differs.
 const SERVER: &str = "(server)";
@@ -94,7 +94,8 @@ impl Gate {
             let mut expected = Record::default();
             expected.import(&locked, timestamp());
 
-            let (own, connect) = (key.clone(), Connect::defined(&key, origin.clone()));
+            let (own, connect) =
+                (key.clone(), Connect::defined(&key.profile, &key.server, origin.clone()));
             let defined = self.at_desk(move |gate| {
                 gate.refresh(&own);
                 let settings = gate.accepted_profile(&own.profile)?.server(&own.server);

@@ -15,9 +15,9 @@ pub use held::Held;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::api::{Ask, Caller, Failure, GetTools, Notice, Origin, Page, Request, TestServer};
 use crate::gate::{Gate, Stop};
 use crate::state::Key;
+use askfirst_api::{Ask, Caller, Failure, GetTools, Notice, Origin, Page, Request, TestServer};
 
 type Reply = Result<Value, String>;
 
@@ -171,7 +171,7 @@ impl Gate {
         }
     }
 
-    fn reload(&self) -> Vec<crate::api::ProfileView> {
+    fn reload(&self) -> Vec<askfirst_api::ProfileView> {
         self.state.lock().profiles.values_mut().for_each(|loaded| loaded.doubt());
         self.refresh_profiles();
         self.state.lock().profile_views()

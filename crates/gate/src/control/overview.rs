@@ -8,11 +8,11 @@ use askfirst_core::sampling::{self, SAMPLING};
 use askfirst_core::session::LinkState;
 use askfirst_core::terms::Terms;
 
-use crate::api::{Caller, Overview, ProfileView, ServerState, ServerView};
 use crate::gate::Gate;
 use crate::launch;
-use crate::protocol::Target;
 use crate::state::{Key, Live, State};
+use askfirst_api::protocol::Target;
+use askfirst_api::{Caller, Overview, ProfileView, ServerState, ServerView};
 
 /// How long a command waits for the stores before it gets what is in memory.
 const STORE_WAIT: Duration = Duration::from_secs(5);

@@ -6,10 +6,10 @@ use askfirst_core::names::ToolName;
 use askfirst_core::terms::Assessment;
 use askfirst_core::text;
 
-use crate::api::{Acknowledge, Review, ReviewVerdict};
 use crate::clock::timestamp;
 use crate::gate::Gate;
 use crate::state::Key;
+use askfirst_api::{Acknowledge, Review, ReviewVerdict};
 
 /// What waits to be acknowledged.
 pub struct Due {

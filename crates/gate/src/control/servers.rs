@@ -7,11 +7,11 @@ use askfirst_core::names::{ProfileName, ServerName, ToolName};
 use askfirst_core::text;
 use askfirst_wire::mcp;
 
-use crate::api::{GetTools, Origin, ToolView, ToolsView};
 use crate::gate::Gate;
 use crate::own_host::{OWN_HOST, OwnHost};
-use crate::protocol::Connect;
 use crate::state::Key;
+use askfirst_api::protocol::Connect;
+use askfirst_api::{GetTools, Origin, ToolView, ToolsView};
 
 impl Gate {
     /// The servers that match, read afresh. Naming one that does not exist is an error.
@@ -70,7 +70,9 @@ impl Gate {
 
     /// Starts a server that the profile defines, and has it list its tools into its record.
     pub(super) async fn probe(&self, key: &Key, origin: Origin) -> Result<OwnHost, String> {
-        let mut host = OwnHost::connect(self, OWN_HOST, Connect::defined(key, origin)).await?;
+        let mut host =
+            OwnHost::connect(self, OWN_HOST, Connect::defined(&key.profile, &key.server, origin))
+                .await?;
         let listed = host.request(mcp::LIST_TOOLS, serde_json::json!({})).await;
         match listed {
             Err(cause) if host.greeting["capabilities"].get("tools").is_some() => {

@@ -4,24 +4,12 @@
 use askfirst_core::effects::Effects;
 use askfirst_core::names::{ServerName, ToolName};
 use askfirst_core::profile::{Mode, Pattern, Tools};
-use askfirst_core::rules::Ruling;
 use askfirst_core::text;
 use serde_json::{Value, json};
 
 use super::Plan;
-use crate::api::ToolChoice;
 use crate::gate::Gate;
-
-impl ToolChoice {
-    pub(super) fn of(ruling: Ruling) -> Self {
-        match () {
-            () if ruling.hidden_by.is_some() => Self::Hide,
-            () if ruling.consent_required => Self::AskAlways,
-            () if ruling.allowed => Self::Allow,
-            () => Self::Ask,
-        }
-    }
-}
+use askfirst_api::ToolChoice;
 
 impl Gate {
     pub(super) fn choose(

@@ -4,10 +4,10 @@ use askfirst_hosts::Shim;
 use askfirst_store::profiles::secrets;
 
 use super::new_server::launch_line;
-use crate::api::{ServerDetail, ToolChoice};
 use crate::gate::Gate;
 use crate::hosts::shim;
 use crate::state::Key;
+use askfirst_api::{ServerDetail, ToolChoice};
 
 impl Gate {
     pub(crate) fn log_of(&self, key: &Key) -> Vec<String> {

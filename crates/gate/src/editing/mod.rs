@@ -20,9 +20,9 @@ use askfirst_store::profiles::edit::{Draft, TEMPLATE};
 pub use intake::{Intake, NameTaken};
 use serde_json::json;
 
-use crate::api::{ApplyEdit, EditPlan, ProfileEdit, Review, ReviewVerdict};
 use crate::gate::Gate;
 use crate::state::Key;
+use askfirst_api::{ApplyEdit, EditPlan, ProfileEdit, Review, ReviewVerdict};
 
 /// An edit that has not been made yet.
 struct Plan {

@@ -9,8 +9,8 @@ use askfirst_hosts::import::{self, Contents, Found, Imported};
 use askfirst_store::profiles::secrets::masked;
 
 use super::{Intake, NameTaken, Plan};
-use crate::api::TypedServer;
 use crate::gate::Gate;
+use askfirst_api::TypedServer;
 
 impl Gate {
     pub(super) fn add(&self, plan: &mut Plan, form: &TypedServer) -> Result<(), String> {

@@ -4,10 +4,10 @@ use askfirst_core::names::{ProfileName, SecretName};
 use askfirst_store::profiles;
 
 use super::failed;
-use crate::api::RemoveServer;
 use crate::gate::Gate;
 use crate::hosts::Deletion;
 use crate::state::Key;
+use askfirst_api::RemoveServer;
 
 impl Gate {
     /// The server, if it can be removed.

@@ -12,9 +12,9 @@ use askfirst_core::text;
 use serde_json::json;
 
 use super::{credentials, dossier};
-use crate::api::{Acknowledge, AddEntry, Origin, PickTools, PreviewEntry};
 use crate::gate::Gate;
 use crate::state::Key;
+use askfirst_api::{Acknowledge, AddEntry, Origin, PickTools, PreviewEntry};
 
 pub fn entries() -> Vec<&'static catalog::CatalogEntry> {
     catalog::all().iter().map(|entry| &entry.about).collect()

@@ -7,12 +7,13 @@ use askfirst_core::evidence::check::{
 use askfirst_core::evidence::dossier::{Dossier, Kept};
 use askfirst_core::text;
 
-use super::trial::{Answer, Trial, no_host};
-use crate::api::{CheckServer, Origin};
+use super::trial::{Answer, no_host};
 use crate::clock::timestamp;
 use crate::gate::Gate;
-use crate::protocol::Connect;
 use crate::state::Key;
+use askfirst_api::Trial;
+use askfirst_api::protocol::Connect;
+use askfirst_api::{CheckServer, Origin};
 
 type Judged = (CheckResult, String);
 

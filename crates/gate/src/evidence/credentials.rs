@@ -9,10 +9,10 @@ use askfirst_core::profile::Server;
 use askfirst_inspect::secrets::{MASKED, holds_secret, is_secret_name};
 use askfirst_store::profiles::secrets;
 
-use crate::api::Origin;
 use crate::launch::references;
-use crate::protocol::{Connect, Target};
 use crate::secrets::Secrets;
+use askfirst_api::Origin;
+use askfirst_api::protocol::{Connect, Target};
 
 /// The names of the secret-like variables or headers that a host gives to the server it wraps.
 pub fn given(Connect { target, origin, .. }: &Connect) -> BTreeSet<String> {

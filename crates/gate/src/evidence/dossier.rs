@@ -12,11 +12,11 @@ use askfirst_store::profiles::secrets;
 use serde_json::{Value, json};
 
 use super::credentials;
-use crate::api::{AccountState, AccountView, HostServer, Origin, Protection};
 use crate::gate::Gate;
 use crate::profiles::Accepted;
-use crate::protocol::Connect;
 use crate::state::Key;
+use askfirst_api::protocol::Connect;
+use askfirst_api::{AccountState, AccountView, HostServer, Origin, Protection};
 
 /// Keeps a guessable password from being tried against a digest in the database.
 const SALT: &str = "check-salt/1";

@@ -9,9 +9,9 @@ use askfirst_core::evidence::source::{Package, Registry};
 use askfirst_core::profile::Server;
 use serde_json::Value;
 
-use crate::api::Origin;
 use crate::gate::Gate;
 use crate::state::Key;
+use askfirst_api::Origin;
 
 const ENGINE_WAIT: Duration = Duration::from_secs(5);
 

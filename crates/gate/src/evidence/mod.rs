@@ -15,11 +15,11 @@ mod wishes;
 use askfirst_core::evidence::card::Card;
 pub use catalog::entries;
 pub use pin::warning;
-pub use trial::Trial;
+pub use trial::{empty_account, usable_secrets};
 pub use visit::Visit;
 
-use crate::api::{GetCards, Origin};
 use crate::gate::Gate;
+use askfirst_api::{GetCards, Origin};
 
 impl Gate {
     pub(crate) async fn cards(&self, request: GetCards) -> Result<Vec<Card>, String> {

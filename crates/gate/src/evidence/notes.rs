@@ -4,9 +4,9 @@ use askfirst_core::evidence::Evidence;
 use askfirst_core::evidence::notes::{Example, check_text};
 use askfirst_inspect::secrets::Mask;
 
-use crate::api::{ExampleCall, SetExample, SetNotes};
 use crate::gate::Gate;
 use crate::state::Key;
+use askfirst_api::{ExampleCall, SetExample, SetNotes};
 
 impl Gate {
     pub(crate) fn set_notes(&self, request: SetNotes) -> Result<(), String> {

@@ -6,10 +6,10 @@ use askfirst_core::profile::Server;
 use askfirst_core::record::Record;
 use serde_json::json;
 
-use crate::api::{Origin, PinServer, Pinned};
 use crate::gate::Gate;
-use crate::protocol::Connect;
 use crate::state::Key;
+use askfirst_api::protocol::Connect;
+use askfirst_api::{Origin, PinServer, Pinned};
 
 fn words(settings: &Server, record: &Record) -> Vec<String> {
     match record.launches.last().filter(|_| !settings.is_defined()) {
@@ -50,7 +50,11 @@ impl Gate {
         if !pinned.applied {
             return Ok(pinned);
         }
-        let connect = Connect::defined(&key, request.origin.unwrap_or_else(Origin::here));
+        let connect = Connect::defined(
+            &key.profile,
+            &key.server,
+            request.origin.unwrap_or_else(Origin::here),
+        );
         let before = self.resolve(&connect);
         self.edit_profile(&key.profile, |draft| {
             draft.set_for(&key.server, &["args"], &json!(args))

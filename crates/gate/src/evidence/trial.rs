@@ -14,25 +14,15 @@ use serde_json::{Value, json};
 
 use super::credentials::header_name;
 use super::visit::Visit;
-use crate::api::{ExampleOutcome, Origin, TryExample};
 use crate::gate::Gate;
 use crate::own_host::{OWN_HOST, OwnHost};
-use crate::protocol::{Connect, Target};
 use crate::secrets::Secrets;
 use crate::state::{Key, Live};
+use askfirst_api::protocol::{Connect, Target};
+use askfirst_api::{ExampleOutcome, Origin, Trial, TryExample};
 
 const LONGEST_CALL: Duration = Duration::from_secs(30);
 const WITHDRAWN: &str = "its credential is withdrawn for a check";
-
-/// How a trial's server gets its credentials.
-#[derive(Clone, PartialEq)]
-pub enum Trial {
-    Given,
-    /// As after `secret delete` and `logout`, and without the variables of these names.
-    Withdrawn(Vec<String>),
-    /// The same, but the server is started all the same, with these secrets empty.
-    Emptied(Vec<String>),
-}
 
 pub enum Answer {
     Works,
@@ -45,25 +35,19 @@ pub enum Answer {
     Silence,
 }
 
-impl Origin {
-    pub(crate) fn is_deprived(&self) -> bool {
-        self.trial.as_deref().is_some_and(|trial| *trial != Trial::Given)
+/// The stored secrets that this caller's server may draw on.
+pub fn usable_secrets(origin: &Origin, stored: Arc<Secrets>) -> Arc<Secrets> {
+    let empty = |name: &String| Some((name.parse().ok()?, String::new()));
+    match origin.trial.as_deref() {
+        None | Some(Trial::Given) => stored,
+        Some(Trial::Withdrawn(_)) => Arc::default(),
+        Some(Trial::Emptied(names)) => Arc::new(names.iter().filter_map(empty).collect()),
     }
+}
 
-    /// The stored secrets that this caller's server may draw on.
-    pub(crate) fn secrets_from(&self, stored: Arc<Secrets>) -> Arc<Secrets> {
-        let empty = |name: &String| Some((name.parse().ok()?, String::new()));
-        match self.trial.as_deref() {
-            None | Some(Trial::Given) => stored,
-            Some(Trial::Withdrawn(_)) => Arc::default(),
-            Some(Trial::Emptied(names)) => Arc::new(names.iter().filter_map(empty).collect()),
-        }
-    }
-
-    /// An account that holds nothing and signs nobody in, if the server is deprived of its own.
-    pub(crate) fn empty_account(&self) -> Option<Arc<Account>> {
-        self.is_deprived().then(|| Account::new(Nobody, None))
-    }
+/// An account that holds nothing and signs nobody in, if the server is deprived of its own.
+pub fn empty_account(origin: &Origin) -> Option<Arc<Account>> {
+    origin.is_deprived().then(|| Account::new(Nobody, None))
 }
 
 struct Nobody;
@@ -136,7 +120,11 @@ impl Gate {
     /// `None` for a wrapped server with no host connected: only a host knows its environment.
     pub(super) fn own_connect(&self, key: &Key, origin: Origin) -> Result<Option<Connect>, String> {
         let is_defined = self.state.lock().profile(&key.profile)?.server(&key.server).is_defined();
-        Ok(if is_defined { Some(Connect::defined(key, origin)) } else { self.wrapping(key) })
+        Ok(if is_defined {
+            Some(Connect::defined(&key.profile, &key.server, origin))
+        } else {
+            self.wrapping(key)
+        })
     }
 
     /// A deprived server starts only in a way that is acknowledged, and leaves no question behind.

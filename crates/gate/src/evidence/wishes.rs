@@ -2,8 +2,8 @@
 
 use askfirst_core::text;
 
-use crate::api::Request;
 use crate::gate::Gate;
+use askfirst_api::Request;
 
 impl Gate {
     /// What follows "A command wants to", and the details. `None` for a request of another kind.

@@ -10,9 +10,9 @@ use askfirst_store::profiles::edit::Draft;
 use serde_json::Value;
 
 use super::{machine, shim};
-use crate::api::Origin;
 use crate::gate::Gate;
 use crate::redaction::holds_secret;
+use askfirst_api::Origin;
 
 /// What is about to be deleted.
 #[derive(Clone, Copy)]

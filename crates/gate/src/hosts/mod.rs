@@ -14,10 +14,10 @@ use askfirst_hosts::{Change, Editor, Machine, Place, Plan, Protect, Scope};
 use askfirst_store::profiles;
 pub use keys::{Deletion, supply_keys};
 
-use crate::api::{
+use crate::gate::{Face, Gate};
+use askfirst_api::{
     ApplyHosts, HostsAction, HostsApplied, HostsPlan, HostsWish, Origin, WrittenFile,
 };
-use crate::gate::{Face, Gate};
 
 fn machine(origin: Option<&Origin>) -> Result<Machine, String> {
     let mut machine = Machine::current().ok_or("This user has no home folder.")?;
@@ -31,11 +31,14 @@ fn machine(origin: Option<&Origin>) -> Result<Machine, String> {
     Ok(machine)
 }
 
-fn chosen(editor: &Editor<'_>, wish: &HostsWish) -> askfirst_hosts::Result<Vec<Place>> {
-    match &wish.file {
-        Some(file) => Ok(vec![editor.machine.place_of(file, wish.host)?]),
-        None => editor.places_of(wish.host),
-    }
+fn chosen(editor: &Editor<'_>, wish: &HostsWish) -> Result<Vec<Place>, String> {
+    let host = wish.host.as_ref().map(|id| id.as_str().parse()).transpose();
+    let host = host.map_err(|known| format!("There is no such host: {known}."))?;
+    let places = match &wish.file {
+        Some(file) => editor.machine.place_of(file, host).map(|place| vec![place]),
+        None => editor.places_of(host),
+    };
+    places.map_err(|error| error.to_string())
 }
 
 impl Gate {
@@ -48,7 +51,7 @@ impl Gate {
         editor: &Editor<'_>,
         wish: &HostsWish,
     ) -> Result<(Plan, Vec<Place>), String> {
-        let places = chosen(editor, wish).map_err(|error| error.to_string())?;
+        let places = chosen(editor, wish)?;
         let plan = match wish.action {
             HostsAction::Unprotect => editor.unprotect(&places),
             HostsAction::Protect => {
@@ -125,7 +128,13 @@ impl Gate {
             let reason = format!("{host} no longer goes through Askfirst: {}", path.display());
             self.journal_profile(&Default::default(), "rules", "unprotected", &reason);
         }
-        Ok(WrittenFile { host, path, servers: change.servers.clone(), backup })
+        Ok(WrittenFile {
+            host: askfirst_api::HostId::new(host.id()),
+            host_name: host.to_string(),
+            path,
+            servers: change.servers.clone(),
+            backup,
+        })
     }
 
     /// With no gate running, a command may do to a host's file what any editor could. Taking a key

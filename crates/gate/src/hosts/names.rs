@@ -8,8 +8,8 @@ use askfirst_hosts::{FileState, Located, State};
 use askfirst_store::profiles::{self, strays};
 
 use super::{machine, shim};
-use crate::api::{Origin, StrayRule};
 use crate::gate::Gate;
+use askfirst_api::{Origin, StrayRule};
 
 impl Gate {
     /// A failure refuses the profile's calls, as some of its rules might not be found.

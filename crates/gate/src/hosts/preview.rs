@@ -7,8 +7,8 @@ use askfirst_core::text;
 use askfirst_hosts::{Change, Config, Keys, Left, Place, Plan, Server, State};
 use similar::{ChangeTag, TextDiff};
 
-use crate::api::{HostEdit, HostsAction, HostsPlan, Hunk};
 use crate::redaction::{Redaction, keys_in, keys_in_comment};
+use askfirst_api::{HostEdit, HostsAction, HostsPlan, Hunk};
 
 const LONGEST_LINE: usize = 2000;
 
@@ -44,7 +44,7 @@ pub(super) fn summary(edit: &HostEdit) -> String {
     } else {
         format!(", with the key {}", text::list(&edit.keys))
     };
-    format!("{}: {servers}{keys}, in {}", edit.host, text::line(&path, 400))
+    format!("{}: {servers}{keys}, in {}", edit.host_name, text::line(&path, 400))
 }
 
 fn key_of(variable: &str, server: &str) -> String {
@@ -68,7 +68,8 @@ fn edit(change: &Change) -> HostEdit {
     let written = [&change.before, &change.after].map(|config| keys_in("", config.value()));
     let moving = change.keys.iter().map(|key| key.value.clone()).collect();
     HostEdit {
-        host: change.before.place.host,
+        host: askfirst_api::HostId::new(change.before.place.host.id()),
+        host_name: change.before.place.host.to_string(),
         path: change.before.place.path.clone(),
         servers: change.servers.clone(),
         keys: change

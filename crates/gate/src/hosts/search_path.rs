@@ -11,9 +11,9 @@ use askfirst_core::text;
 use askfirst_hosts::{Host, Server, State};
 use askfirst_upstream::{Program, locate};
 
-use crate::api::Origin;
 use crate::gate::Gate;
-use crate::protocol::Connect;
+use askfirst_api::Origin;
+use askfirst_api::protocol::Connect;
 
 const FORMAT: &str = "1\n";
 /// What Claude Desktop is taken to give until it has connected. Editors ask the login shell.

@@ -4,9 +4,9 @@ use askfirst_core::text;
 use askfirst_hosts::{Config, Host, Place, Route, Scope, Server, State};
 
 use super::{machine, shim};
-use crate::api::{HostFile, HostServer, HostView, Origin, Protection};
 use crate::gate::Gate;
 use crate::state::Key;
+use askfirst_api::{HostFile, HostServer, HostView, Origin, Protection};
 
 impl Gate {
     pub(crate) fn host_views(&self, origin: Option<Origin>) -> Result<Vec<HostView>, String> {
@@ -24,7 +24,7 @@ impl Gate {
                 out_of_reach.push(format!("Installed and not protected: {names}."));
             }
             HostView {
-                host,
+                host: askfirst_api::HostId::new(host.id()),
                 name: host.to_string(),
                 found: !files.is_empty() || machine.has(host),
                 files,

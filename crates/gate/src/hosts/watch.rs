@@ -10,8 +10,8 @@ use notify::Watcher as _;
 use parking_lot::Mutex;
 
 use super::shim;
-use crate::api::Notice;
 use crate::gate::Gate;
+use askfirst_api::Notice;
 
 /// A file, a project within it, and a server's name.
 type Slot = (PathBuf, Option<PathBuf>, String);
@@ -49,7 +49,7 @@ impl Lookout {
 fn notice(&Place { host, .. }: &Place, names: &[String]) -> Notice {
     let servers = if names.len() == 1 { "a server that is" } else { "servers that are" };
     Notice::Unprotected {
-        host,
+        host: askfirst_api::HostId::new(host.id()),
         title: format!("{host} has {servers} not protected"),
         body: format!("{} can run tools without Askfirst asking you.", text::names(names, 3)),
     }

@@ -6,8 +6,8 @@ use askfirst_core::names::SecretName;
 use askfirst_core::profile::Server;
 use askfirst_inspect::secrets::{Secret, given, is_secret_name};
 
-use crate::api::Origin;
 use crate::secrets::Secrets;
+use askfirst_api::Origin;
 
 pub struct Expander<'a> {
     secrets: &'a Secrets,
@@ -67,12 +67,6 @@ pub fn mentions(server: &Server, name: &SecretName) -> bool {
         .chain(server.oauth.client_id.iter().chain(&server.oauth.client_secret))
         .flat_map(|text| references(text))
         .any(|own| own == *name)
-}
-
-impl Origin {
-    pub(crate) fn variable(&self, name: &str) -> Option<&str> {
-        self.env.iter().rfind(|(own, _)| super::line::same_variable(own, name))?.1.to_str()
-    }
 }
 
 impl<'a> Expander<'a> {

@@ -14,11 +14,11 @@ use askfirst_upstream::{Program, Remote, baseline_env};
 
 use super::expand::{Expander, references};
 use super::line::{self, loads_code, same_variable, word};
-use crate::api::Origin;
 use crate::gate::Gate;
 use crate::guarded_paths::Surroundings;
-use crate::protocol::{Connect, Target};
 use crate::secrets::Secrets;
+use askfirst_api::Origin;
+use askfirst_api::protocol::{Connect, Target};
 
 pub enum Way {
     Program(Program),
@@ -59,7 +59,7 @@ impl Gate {
             self.note_search_path(connect);
             crate::hosts::supply_keys(&mut settings, server, origin)?;
         }
-        let stored = origin.secrets_from(self.secrets(profile)?);
+        let stored = crate::evidence::usable_secrets(origin, self.secrets(profile)?);
         let mut builder =
             Builder { expander: Expander::new(&stored, origin), origin, parts: Vec::new() };
         let way = match (target, &settings.url) {

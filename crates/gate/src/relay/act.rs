@@ -9,7 +9,7 @@ use tokio::time::Instant;
 use super::{BACKLOG, Relay};
 use crate::clock::timestamp;
 use crate::guarded_paths;
-use crate::protocol::tag;
+use askfirst_api::protocol::tag;
 
 const LOG_LINES: usize = 200;
 /// One event can refuse thousands of calls, each with an audit row, and sessions share threads.

@@ -19,9 +19,9 @@ use tokio::time::Instant;
 
 use crate::gate::{Gate, Stop, nonce};
 use crate::launch::NotStarted;
-use crate::pipe::{Inbox, Outbox};
-use crate::protocol::{Connect, tag};
 use crate::state::{Key, Live};
+use askfirst_api::pipe::{Inbox, Outbox};
+use askfirst_api::protocol::{Connect, tag};
 
 /// With this much waiting for one side, the other is not read.
 const BACKLOG: usize = 4 << 20;
@@ -202,8 +202,7 @@ impl Relay {
                 .for_each(|message| self.live.session.lock().restore(&message)),
             tag::READY => {
                 let mut session = self.live.session.lock();
-                // A shim that cannot say may have made calls if it was set up under another gate.
-                if line.first().map_or(session.has_greeted(), |said| *said != tag::UNCALLED) {
+                if line.first() == Some(&tag::CALLED) {
                     session.follow_earlier_calls();
                 }
                 session.connect();

@@ -8,7 +8,7 @@ use askfirst_upstream::{Connection, Life};
 use askfirst_wire::{Frame, MAX_MESSAGE};
 use tokio::time::Instant;
 
-use crate::pipe::{Inbox, Outbox};
+use askfirst_api::pipe::{Inbox, Outbox};
 
 /// After the first sign of its end, how long its last output and exit status may take.
 const LAST_WORDS: Duration = Duration::from_millis(300);

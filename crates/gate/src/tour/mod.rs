@@ -13,10 +13,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use crate::api::{Caller, GetOverview, Origin, Revoke};
 use crate::gate::{Gate, nonce};
 use crate::own_host::OwnHost;
-use crate::protocol::{Connect, Target};
+use askfirst_api::protocol::{Connect, Target};
+use askfirst_api::{Caller, GetOverview, Origin, Revoke};
 
 const PROFILE: &str = "# Made for the tour, and deleted after it.\nask_timeout = 3600\n";
 const HOST: &str = "Tour Assistant";

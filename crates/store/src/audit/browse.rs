@@ -3,9 +3,8 @@
 
 use std::collections::BTreeMap;
 
+pub use askfirst_api::{AuditPage as Page, CallCount as Count};
 use rusqlite::{Connection, OptionalExtension, params_from_iter};
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use super::query::{Filter, Row, milliseconds, number, read, text};
 
@@ -27,19 +26,6 @@ pub struct Search {
     pub before: Option<u64>,
     /// Only rows with a higher number.
     pub after: u64,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
-#[ts(rename = "AuditPage")]
-pub struct Page {
-    /// Newest first.
-    pub rows: Vec<Row>,
-    /// The next page's `before`. A page may be short, or empty, and still have a next.
-    #[ts(type = "number | null")]
-    pub older: Option<u64>,
-    /// The number of the log's newest row.
-    #[ts(type = "number")]
-    pub newest: u64,
 }
 
 pub(super) fn page(db: &Connection, search: &Search) -> rusqlite::Result<Page> {
@@ -99,14 +85,6 @@ fn join_outcomes(db: &Connection, rows: &mut [Row]) -> rusqlite::Result<()> {
     Ok(())
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[ts(rename = "CallCount")]
-pub struct Count {
-    pub ran: u32,
-    /// Denied, refused, timed out or cancelled.
-    pub refused: u32,
-}
-
 /// The calls of each quarter of an hour. Rows never change, so each is read only once.
 #[derive(Default)]
 pub(super) struct Tally {
@@ -154,7 +132,7 @@ mod tests {
     use crate::{Audit, Entry, Vault};
 
     fn log() -> (tempfile::TempDir, Audit) {
-        let (dir, home) = crate::home::temporary();
+        let (dir, home) = crate::temporary_home();
         (dir, Audit::new(&home, Vault::preferring_file(&home).unwrap()))
     }
 

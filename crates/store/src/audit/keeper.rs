@@ -53,8 +53,8 @@ impl Keeper {
 
     fn keep(&mut self, writer: &Mutex<Writer>, now: u64) -> Result<()> {
         let _lock = self.vault.lock("audit")?;
-        let retention = Retention::load(&self.vault)?;
-        let oldest = now.cast_signed() - retention.milliseconds();
+        let retention = self.vault.retention()?;
+        let oldest = now.cast_signed() - retention::milliseconds(retention);
         if self.database.with(retention::span)?.1.is_some_and(|newest| newest < oldest) {
             // The chain needs a head. This one says nothing, and ends no call.
             let mut writer = writer.lock();
@@ -70,7 +70,7 @@ impl Keeper {
         self.database.with(|db| {
             let first = retention::span(db)?.0.into_iter().chain(first_file).min();
             let first = first.unwrap_or(i64::MAX);
-            Upkeep::Due.set(db, first.saturating_add(retention.milliseconds() + 1))
+            Upkeep::Due.set(db, first.saturating_add(retention::milliseconds(retention) + 1))
         })
     }
 
@@ -116,7 +116,7 @@ impl Keeper {
         let Self { database, swept, vault, .. } = self;
         let seals = database.with(Seals::are_used)?.then(|| Seals::load(vault)).transpose()?;
         let (before, seals) = (anchor.clone(), seals.unwrap_or_default());
-        database.with(|db| retention.raise_floor(db, (anchor, &seals), *swept, now))?;
+        database.with(|db| retention::raise_floor(retention, db, (anchor, &seals), *swept, now))?;
         if *anchor != before {
             anchor.save(vault)?;
         }

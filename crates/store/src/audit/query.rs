@@ -1,9 +1,8 @@
 //! Reads the log as a stream, with each call's outcome joined on.
 
+pub use askfirst_api::AuditRow as Row;
 use rusqlite::types::Value;
 use rusqlite::{Connection, OptionalExtension, params_from_iter};
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 const SEARCHED: [&str; 8] =
     ["server", "tool", "host", "profile", "kind", "decision", "reason", "arguments"];
@@ -29,30 +28,6 @@ pub struct Filter {
     pub after: u64,
     /// Only this many of the newest rows that match.
     pub last: Option<u64>,
-}
-
-/// Its text is raw, from hosts and servers: a view makes it visible.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-#[ts(rename = "AuditRow")]
-pub struct Row {
-    #[ts(type = "number")]
-    pub row: u64,
-    #[ts(type = "number")]
-    pub time: u64,
-    pub kind: String,
-    pub profile: String,
-    pub host: Option<String>,
-    /// For exports. The control API leaves it out.
-    #[serde(skip)]
-    pub session: Option<String>,
-    pub server: Option<String>,
-    pub tool: Option<String>,
-    pub arguments: Option<String>,
-    pub decision: String,
-    pub reason: String,
-    /// Absent while the call runs, and if the gate died first.
-    pub outcome: Option<String>,
-    pub duration_ms: Option<f64>,
 }
 
 impl Filter {

@@ -1,12 +1,8 @@
 //! Drops the oldest rows by age and size. The anchor keeps the last one's hash, from which the
 //! rest still verify.
 
-use std::fmt;
-
-use askfirst_core::text;
+pub use askfirst_api::Retention;
 use rusqlite::Connection;
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use super::anchor::Anchor;
 use super::chain::Link;
@@ -18,70 +14,50 @@ use crate::{Result, Vault, files};
 const KEY: &str = "audit/retention";
 const DAY_MS: i64 = 86_400_000;
 
-/// How long the log keeps its rows. It is in the vault, so that no edit of a file can shorten it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-pub struct Retention {
-    pub days: u32,
-    pub megabytes: u32,
-}
+impl Vault {
+    pub fn retention(&self) -> Result<Retention> {
+        self.document(KEY)
+    }
 
-impl Default for Retention {
-    fn default() -> Self {
-        Self { days: 90, megabytes: 512 }
+    pub fn set_retention(&self, retention: Retention) -> Result<()> {
+        self.set(KEY, &files::to_versioned(&retention))
     }
 }
 
-impl fmt::Display for Retention {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let days = text::count(self.days as usize, "day");
-        write!(f, "Rows are kept for {days}, up to {} MB.", self.megabytes)
-    }
+pub(super) fn milliseconds(retention: Retention) -> i64 {
+    i64::from(retention.days) * DAY_MS
 }
 
-impl Retention {
-    pub fn load(vault: &Vault) -> Result<Self> {
-        vault.document(KEY)
-    }
+/// Moves the anchor's floor past what has expired. The head always stays. `swept` is the row
+/// up to which the minor ones have been dropped.
+pub(super) fn raise_floor(
+    retention: Retention,
+    db: &Connection,
+    (anchor, seals): (&mut Anchor, &Seals),
+    swept: i64,
+    now: u64,
+) -> rusqlite::Result<()> {
+    let _snapshot = db.unchecked_transaction()?;
+    let oldest = now.cast_signed() - milliseconds(retention);
+    anchor.broken.take_if(|broken| broken.time.cast_signed() < oldest);
+    let size = Size::if_full(db, retention.megabytes)?;
+    let mut excess = size.map_or(Ok(0), |size| size.excess_of_others(db, swept))?;
 
-    pub fn save(&self, vault: &Vault) -> Result<()> {
-        vault.set(KEY, &files::to_versioned(self))
-    }
-
-    pub(super) fn milliseconds(self) -> i64 {
-        i64::from(self.days) * DAY_MS
-    }
-
-    /// Moves the anchor's floor past what has expired. The head always stays. `swept` is the row
-    /// up to which the minor ones have been dropped.
-    pub(super) fn raise_floor(
-        self,
-        db: &Connection,
-        (anchor, seals): (&mut Anchor, &Seals),
-        swept: i64,
-        now: u64,
-    ) -> rusqlite::Result<()> {
-        let _snapshot = db.unchecked_transaction()?;
-        let oldest = now.cast_signed() - self.milliseconds();
-        anchor.broken.take_if(|broken| broken.time.cast_signed() < oldest);
-        let size = Size::if_full(db, self.megabytes)?;
-        let mut excess = size.map_or(Ok(0), |size| size.excess_of_others(db, swept))?;
-
-        let select = format!("SELECT *, {BYTES} FROM audit WHERE id > ? AND id < ? ORDER BY id");
-        let mut select = db.prepare(&select)?;
-        let mut rows = select.query([anchor.floor.row, anchor.head.row])?;
-        while let Some(row) = rows.next()? {
-            if excess <= 0 && row.get_ref(1)?.as_i64().unwrap_or_default() >= oldest {
-                break;
-            }
-            // Otherwise backdating a row would be a way to have it removed without a trace.
-            if let Some(fault) = seals.check(db, anchor.floor, row)? {
-                anchor.note(fault, now);
-            }
-            anchor.floor = Link::stored(row)?;
-            excess -= row.get::<_, i64>(15)?;
+    let select = format!("SELECT *, {BYTES} FROM audit WHERE id > ? AND id < ? ORDER BY id");
+    let mut select = db.prepare(&select)?;
+    let mut rows = select.query([anchor.floor.row, anchor.head.row])?;
+    while let Some(row) = rows.next()? {
+        if excess <= 0 && row.get_ref(1)?.as_i64().unwrap_or_default() >= oldest {
+            break;
         }
-        Ok(())
+        // Otherwise backdating a row would be a way to have it removed without a trace.
+        if let Some(fault) = seals.check(db, anchor.floor, row)? {
+            anchor.note(fault, now);
+        }
+        anchor.floor = Link::stored(row)?;
+        excess -= row.get::<_, i64>(15)?;
     }
+    Ok(())
 }
 
 /// The times of the first row and of the last.

@@ -19,7 +19,7 @@ fn start(home: &Home) -> Audit {
 }
 
 fn five_settled_rows() -> (tempfile::TempDir, Home, Audit) {
-    let (dir, home) = crate::home::temporary();
+    let (dir, home) = crate::temporary_home();
     let audit = start(&home);
     for tool in ["a", "b", "c", "d", "e"] {
         audit.append(call(tool)).unwrap();
@@ -116,7 +116,7 @@ fn two_processes_can_take_turns_writing() {
 
 #[test]
 fn retention_by_age_and_size_keeps_the_chain_verifiable() {
-    let (_dir, home) = crate::home::temporary();
+    let (_dir, home) = crate::temporary_home();
     let audit = start(&home);
     audit.append(Entry { time: now() - 91 * 86_400_000, ..call("old") }).unwrap();
     for _ in 0..600 {
@@ -125,7 +125,7 @@ fn retention_by_age_and_size_keeps_the_chain_verifiable() {
     audit.settle().unwrap();
     assert_eq!(audit.verify().unwrap(), Ok(Verified { rows: 600, unanchored: 0 }));
 
-    Retention { days: 90, megabytes: 1 }.save(&audit.vault).unwrap();
+    audit.vault.set_retention(Retention { days: 90, megabytes: 1 }).unwrap();
     audit.settle().unwrap();
     let left = rows(&audit, &Filter::default());
     assert!((200..=256).contains(&left.len()), "{}", left.len());
@@ -157,7 +157,7 @@ fn on_disk(home: &Home, text: &str) -> bool {
 
 /// Returns the rows of the calls that ran, which lie between runs of refused ones.
 fn flooded(audit: &Audit, bytes: usize) -> Vec<u64> {
-    Retention { days: 90, megabytes: 1 }.save(&audit.vault).unwrap();
+    audit.vault.set_retention(Retention { days: 90, megabytes: 1 }).unwrap();
     let round = |_| {
         (0..300_000 / (bytes + 100)).for_each(|_| drop(audit.append(refused(bytes))));
         let row = audit.append(call("ran")).unwrap();
@@ -204,7 +204,7 @@ fn tampering_beside_a_sealed_gap_is_named_and_is_never_swept_away() {
 
 #[test]
 fn expired_rows_leave_every_file_even_the_newest_of_them() {
-    let (_dir, home) = crate::home::temporary();
+    let (_dir, home) = crate::temporary_home();
     let audit = start(&home);
     let time = now() - 2 * 86_400_000;
     for bytes in [1, 300, 3000].repeat(9) {
@@ -217,7 +217,7 @@ fn expired_rows_leave_every_file_even_the_newest_of_them() {
     audit.settle().unwrap();
     assert!(on_disk(&home, "expired!") && audit.due_in().unwrap().as_secs() / 86_400 == 87);
 
-    Retention { days: 1, megabytes: 1 }.save(&audit.vault).unwrap();
+    audit.vault.set_retention(Retention { days: 1, megabytes: 1 }).unwrap();
     audit.settle().unwrap();
     assert!(!on_disk(&home, "expired!") && rows(&audit, &Filter::default()).is_empty());
     assert!(audit.verify().unwrap().is_ok());

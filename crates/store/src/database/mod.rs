@@ -242,7 +242,7 @@ mod tests {
 
     #[test]
     fn a_damaged_file_is_refused_once_and_set_aside_whole() {
-        let (_dir, home) = crate::home::temporary();
+        let (_dir, home) = crate::temporary_home();
         let mut database = Database::new(&home);
         fs::write(&database.path, "not a database".repeat(99)).unwrap();
         let Err(StoreError::DatabaseSetAside { aside, .. }) = rows(&mut database) else { panic!() };
@@ -252,7 +252,7 @@ mod tests {
 
     #[test]
     fn a_database_that_is_mended_works_without_a_restart() {
-        let (_dir, home) = crate::home::temporary();
+        let (_dir, home) = crate::temporary_home();
         let mut database = Database::new(&home);
         fs::create_dir(&database.path).unwrap();
         assert!(rows(&mut database).unwrap_err().to_string().contains("database"));
@@ -262,7 +262,7 @@ mod tests {
 
     #[test]
     fn a_newer_database_is_refused_and_left_alone() {
-        let (_dir, home) = crate::home::temporary();
+        let (_dir, home) = crate::temporary_home();
         let mut database = Database::new(&home);
         Connection::open(&database.path).unwrap().pragma_update(None, "user_version", 3).unwrap();
         let before = fs::read(&database.path).unwrap();

@@ -1,11 +1,9 @@
-//! Linux: the home's place, and the Secret Service.
+//! Linux: the Secret Service.
 
 use std::sync::Arc;
 
 use keyring_core::{CredentialStore, Entry, Error};
 
-/// Under the user's directory. `XDG_DATA_HOME` is ignored, as some hosts withhold it.
-pub(crate) const DEFAULT_HOME: &str = ".local/share/askfirst";
 /// Under the user's directory, and outside every home.
 pub(crate) const KEYRING_HOMES: &str = ".local/state/askfirst/keyring-homes";
 

@@ -1,11 +1,9 @@
-//! macOS: the home's place, and the login keychain.
+//! macOS: the login keychain.
 
 use std::sync::Arc;
 
 use keyring_core::{CredentialStore, Entry, Error};
 
-/// Under the user's directory.
-pub(crate) const DEFAULT_HOME: &str = "Library/Application Support/Askfirst";
 /// Under the user's directory, and outside every home.
 pub(crate) const KEYRING_HOMES: &str = "Library/Application Support/Askfirst keyring homes";
 

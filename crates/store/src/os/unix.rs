@@ -1,13 +1,7 @@
 //! File identity on Linux and macOS.
 
 use std::fs::Metadata;
-use std::io;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
-
-pub(crate) fn canonical(path: &Path) -> io::Result<PathBuf> {
-    path.canonicalize()
-}
 
 /// Differs once another file has taken this one's name.
 pub(crate) fn identity(metadata: &Metadata) -> u64 {

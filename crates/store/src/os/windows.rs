@@ -1,15 +1,11 @@
-//! Windows: the home's place, file identity, and the Credential Manager.
+//! Windows: file identity and the Credential Manager.
 
 use std::fs::Metadata;
-use std::io;
 use std::os::windows::fs::MetadataExt;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use keyring_core::{CredentialStore, Entry, Error};
 
-/// Under the user's directory. `LOCALAPPDATA` is ignored, as some hosts withhold it.
-pub(crate) const DEFAULT_HOME: &str = r"AppData\Local\Askfirst";
 /// Under the user's directory, and outside every home.
 pub(crate) const KEYRING_HOMES: &str = r"AppData\Local\Askfirst keyring homes";
 
@@ -28,13 +24,6 @@ pub(crate) fn means_no_keyring(error: &Error) -> bool {
 
 pub(crate) fn means_locked(_: &Error) -> bool {
     false
-}
-
-/// Without the `\\?\` before a drive letter, which hosts' configs and people do not expect.
-pub(crate) fn canonical(path: &Path) -> io::Result<PathBuf> {
-    let path = path.canonicalize()?;
-    let plain = path.to_str().and_then(|text| text.strip_prefix(r"\\?\"));
-    Ok(plain.filter(|text| text.get(1..2) == Some(":")).map_or_else(|| path.clone(), Into::into))
 }
 
 /// Differs once another file has taken this one's name.

@@ -57,7 +57,7 @@ fn an_error_never_quotes_a_value() {
 
 #[test]
 fn a_bom_crlf_or_utf16_changes_nothing() {
-    let (_dir, home) = crate::home::temporary();
+    let (_dir, home) = crate::temporary_home();
     let (name, clean) = (ProfileName::default(), "# é\nmode = \"trust\"\n");
     let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
     let utf16 =
@@ -70,7 +70,7 @@ fn a_bom_crlf_or_utf16_changes_nothing() {
 
 #[test]
 fn only_the_default_profile_may_lack_a_file() {
-    let (_dir, home) = crate::home::temporary();
+    let (_dir, home) = crate::temporary_home();
     assert_eq!(read(&home, &ProfileName::default()).unwrap(), "");
     create(&home, &"work".parse().unwrap(), edit::TEMPLATE).unwrap();
     let message = read(&home, &"wrok".parse().unwrap()).unwrap_err().to_string();
@@ -82,7 +82,7 @@ fn only_the_default_profile_may_lack_a_file() {
 
 #[test]
 fn edits_keep_comments() {
-    let (_dir, home) = crate::home::temporary();
+    let (_dir, home) = crate::temporary_home();
     let server = Server {
         command: Some("C:\\My Files\\\"x\"".into()),
         env: [("A".into(), "${A}".into())].into(),
@@ -114,7 +114,7 @@ fn edits_keep_comments() {
 #[test]
 fn writing_keeps_a_link_its_permissions_and_its_line_endings() {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    let (dir, home) = crate::home::temporary();
+    let (dir, home) = crate::temporary_home();
     let (name, target) = (ProfileName::default(), dir.path().join("kept.toml"));
     fs::create_dir(home.profiles_dir()).unwrap();
     symlink(&target, home.profile_file(&name)).unwrap();
@@ -131,7 +131,7 @@ fn writing_keeps_a_link_its_permissions_and_its_line_endings() {
 
 #[test]
 fn an_edit_goes_into_the_section_that_rules_the_server() {
-    let (_dir, home) = crate::home::temporary();
+    let (_dir, home) = crate::temporary_home();
     let text = "[mcp_servers.Mail]\nenabled = false\n";
     let mut draft = Draft::from_text(&home, &ProfileName::default(), text).unwrap();
     draft.set_for(&"mail".parse().unwrap(), &["timeout"], &5.into());

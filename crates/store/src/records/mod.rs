@@ -176,7 +176,7 @@ mod tests {
     use super::*;
 
     fn saved() -> (tempfile::TempDir, Records, ProfileName, ServerName) {
-        let (dir, home) = crate::home::temporary();
+        let (dir, home) = crate::temporary_home();
         let records = Records::new(&home, Vault::preferring_file(&home).unwrap());
         let (profile, server) = (ProfileName::default(), "mail".parse().unwrap());
         assert_eq!(records.load(&profile, &server), Ok(Stored::Nothing));

@@ -64,7 +64,7 @@ mod tests {
 
     #[test]
     fn profiles_share_no_secret() {
-        let (_dir, home) = crate::home::temporary();
+        let (_dir, home) = crate::temporary_home();
         let vault = Vault::preferring_file(&home).unwrap();
         let (work, name) = ("work".parse().unwrap(), "TOKEN".parse().unwrap());
         vault.set_secret(&work, &name, "value").unwrap();
@@ -81,7 +81,7 @@ mod tests {
 
     #[test]
     fn a_damaged_vault_file_is_neither_empty_nor_overwritten_nor_quoted() {
-        let (_dir, home) = crate::home::temporary();
+        let (_dir, home) = crate::temporary_home();
         let vault = Vault::preferring_file(&home).unwrap();
         let (path, damaged) =
             (home.path().join("vault.json"), r#"{"version":1,"entries":"hunter2"}"#);

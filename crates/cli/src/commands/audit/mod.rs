@@ -6,8 +6,8 @@ mod upkeep;
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
-use askfirst_gate::Client;
-use askfirst_gate::api::SettleAudit;
+use askfirst_api::Client;
+use askfirst_api::SettleAudit;
 use askfirst_store::audit::Filter;
 use askfirst_store::{Audit, Vault};
 use clap::{Args, Subcommand};
@@ -80,7 +80,9 @@ impl Options {
     pub async fn run(self, context: &Context) -> Outcome {
         let audit = Audit::new(&context.home, Vault::beside_gate(&context.home));
         let gate = match context.running_gate().await {
-            Ok(None) if audit.due_in()?.is_zero() => Some(Client::any(&context.home)),
+            Ok(None) if audit.due_in()?.is_zero() => {
+                Some(Client::any(&context.home, askfirst_gate::STAND_IN))
+            }
             running => running.ok().flatten(),
         };
         // The log is most needed when something is broken, so it is read even if this fails.

@@ -1,7 +1,7 @@
 //! `audit verify` and `audit retention`.
 
+use askfirst_api::{GetRetention, Retention, SetRetention, SettleAudit};
 use askfirst_core::text;
-use askfirst_gate::api::{GetRetention, Retention, SetRetention, SettleAudit};
 use askfirst_store::Audit;
 use clap::{Args, value_parser};
 

@@ -1,7 +1,7 @@
 //! Checks hosts' files and each entry in them.
 
+use askfirst_api::{GetHosts, HostServer, HostView, Origin, Protection};
 use askfirst_core::text;
-use askfirst_gate::api::{GetHosts, HostServer, HostView, Origin, Protection};
 
 use super::{Check, State};
 use crate::commands::Context;
@@ -33,7 +33,7 @@ pub(super) async fn checks(context: &Context) -> Vec<Check> {
 
 fn of_server(host: &HostView, server: &HostServer) -> Vec<Check> {
     let name = format!("{} in {}", server.name, host.name);
-    let protect = format!("askfirst protect --host {}", host.host.id());
+    let protect = format!("askfirst protect --host {}", host.host.as_str());
     let mut checks = vec![match &server.protection {
         Protection::Protected { connected: true, .. } => State::Ok.of(&name, "It is protected."),
         Protection::Protected { .. } => State::Warning

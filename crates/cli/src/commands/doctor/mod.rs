@@ -7,8 +7,8 @@ mod desktop;
 mod hosts;
 mod profiles;
 
+use askfirst_api::GetOverview;
 use askfirst_core::text;
-use askfirst_gate::api::GetOverview;
 use askfirst_store::{HomeState, Vault};
 use serde::Serialize;
 

@@ -1,7 +1,7 @@
 //! Checks each profile's file, and that its rules are under names that servers have.
 
-use askfirst_gate::Client;
-use askfirst_gate::api::{GetStrayRules, Origin};
+use askfirst_api::Client;
+use askfirst_api::{GetStrayRules, Origin};
 use askfirst_store::profiles;
 
 use super::{Check, State};
@@ -13,7 +13,7 @@ pub(super) async fn checks(context: &Context) -> Vec<Check> {
         Err(error) => return vec![State::Problem.of("profiles", error)],
     };
     let request = GetStrayRules { origin: Some(Origin::here()) };
-    let strays = Client::any(&context.home).ask(request).await;
+    let strays = Client::any(&context.home, askfirst_gate::STAND_IN).ask(request).await;
     let check = |name| {
         let title = format!("profile {name}");
         if let Err(error) = profiles::load(&context.home, &name) {

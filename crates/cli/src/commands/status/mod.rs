@@ -2,8 +2,8 @@
 
 pub mod losses;
 
+use askfirst_api::{GetOverview, Overview, ServerView, SignInView};
 use askfirst_core::text;
-use askfirst_gate::api::{GetOverview, Overview, ServerView, SignInView};
 use askfirst_store::{Audit, Vault};
 use serde_json::json;
 

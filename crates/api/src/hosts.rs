@@ -5,15 +5,29 @@ use std::path::PathBuf;
 use askfirst_core::diff::Span;
 use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, ServerName};
-pub use askfirst_hosts::Host;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Origin;
+use crate::origin::Origin;
+
+/// A host's name on the command line, such as "claude-desktop".
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(rename = "Host")]
+pub struct HostId(String);
+
+impl HostId {
+    pub fn new(id: &str) -> Self {
+        Self(id.to_owned())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct HostView {
-    pub host: Host,
+    pub host: HostId,
     /// "Claude Desktop".
     pub name: String,
     /// Whether it has left a config or its folder on this machine.
@@ -80,7 +94,7 @@ pub struct StrayRule {
 #[derive(Clone, Serialize, Deserialize, TS)]
 pub struct HostsWish {
     pub action: HostsAction,
-    pub host: Option<Host>,
+    pub host: Option<HostId>,
     /// An absolute path.
     pub file: Option<PathBuf>,
     /// The profile that new entries use.
@@ -118,7 +132,8 @@ pub struct HostsPlan {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct HostEdit {
-    pub host: Host,
+    pub host: HostId,
+    pub host_name: String,
     pub path: PathBuf,
     /// The host's names for the servers that change. Untrusted.
     pub servers: Vec<String>,
@@ -145,7 +160,8 @@ pub struct HostsApplied {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct WrittenFile {
-    pub host: Host,
+    pub host: HostId,
+    pub host_name: String,
     pub path: PathBuf,
     pub servers: Vec<String>,
     pub backup: PathBuf,

@@ -1,7 +1,9 @@
 //! Which requests may widen access. A command's is held for the person, and a window's must pass
 //! the input guard.
 
-use super::{HostsAction, Request, ReviewVerdict};
+use crate::hosts::HostsAction;
+use crate::requests::Request;
+use crate::views::ReviewVerdict;
 
 impl Request {
     /// Has no wildcard, so that a new request cannot be let through by oversight.

@@ -1,28 +1,33 @@
 //! The control API as a command sees it.
 
-use askfirst_store::Home;
+use std::pin::Pin;
+
 use serde_json::Value;
 
-use crate::api::{Ask, Caller, Failure, Request};
-use crate::gate::{Face, Gate};
+use crate::failure::Failure;
+use crate::home::Home;
 use crate::protocol::{self, Purpose};
-use crate::service::OpenError;
+use crate::requests::{Ask, Request};
+
+/// Answers a request where no gate runs. It yields `None` if a gate has started after all.
+pub type StandIn =
+    fn(Home, Request) -> Pin<Box<dyn Future<Output = Option<Result<Value, Failure>>> + Send>>;
 
 pub struct Client {
     home: Home,
-    needs_gate: bool,
+    stand_in: Option<StandIn>,
 }
 
 impl Client {
     /// Speaks only to a running gate. `None` if none runs.
     pub async fn running(home: &Home) -> Result<Option<Self>, Failure> {
         let called = protocol::call(home, Purpose::Control).await.map_err(Failure::new)?;
-        Ok(called.map(|_| Self { home: home.clone(), needs_gate: true }))
+        Ok(called.map(|_| Self { home: home.clone(), stand_in: None }))
     }
 
-    /// Where no gate runs, this process is the gate for the length of each request.
-    pub fn any(home: &Home) -> Self {
-        Self { home: home.clone(), needs_gate: false }
+    /// Speaks to a running gate, or else to the stand-in.
+    pub fn any(home: &Home, stand_in: StandIn) -> Self {
+        Self { home: home.clone(), stand_in: Some(stand_in) }
     }
 
     pub async fn ask<A: Ask>(&self, request: A) -> Result<A::Reply, Failure> {
@@ -43,17 +48,10 @@ impl Client {
             {
                 outbox.send(&request).await.map_err(lost)?;
                 return inbox.receive().await.map_err(lost)?;
-            } else if self.needs_gate {
-                break;
             }
-            match Gate::open(self.home.clone(), Face::Command).await {
-                Ok(gate) => {
-                    let reply = gate.handle(Caller::Terminal, request).await;
-                    gate.close().await;
-                    return reply;
-                }
-                Err(OpenError::AlreadyRunning) => {}
-                Err(OpenError::Failed(failure)) => return Err(failure),
+            let Some(stand_in) = self.stand_in else { break };
+            if let Some(reply) = stand_in(self.home.clone(), request.clone()).await {
+                return reply;
             }
         }
         Err(Failure::new(

@@ -3,21 +3,21 @@
 //! A caller sends one [`Hello`] line and reads one [`Welcome`] line. A command then sends one
 //! request and reads one reply. A shim goes on in lines that each start with a [`tag`].
 
+use std::cmp::Ordering;
 use std::ffi::OsString;
 use std::io;
 
+use crate::home::Home;
 use askfirst_core::names::{ProfileName, ServerName};
-use askfirst_store::Home;
 use askfirst_wire::MAX_MESSAGE;
 use serde::{Deserialize, Serialize};
 
-use crate::api::Origin;
+use crate::origin::Origin;
 use crate::pipe::{Inbox, Outbox};
 use crate::socket;
-use crate::state::Key;
 
-/// A shim outlives upgrades, so a gate goes on speaking every older version.
-pub const VERSION: u32 = 1;
+/// Both ends must speak the same one.
+pub const VERSION: u32 = 2;
 
 /// A rule can make a message longer than it arrived.
 pub const MAX_LINE: usize = 2 * MAX_MESSAGE;
@@ -28,7 +28,7 @@ pub mod tag {
     /// To the gate: a message that the host set its connection up with, under an earlier gate.
     pub const SETUP: u8 = b'S';
     /// To the gate: that was all of the setup, so the server may start. The line is [`CALLED`] if
-    /// an earlier gate said so, else [`UNCALLED`]. An older shim, which does not know, says neither.
+    /// an earlier gate said so, else [`UNCALLED`].
     pub const READY: u8 = b'R';
     /// To the shim: a call of this host's is about to reach a server for the first time.
     pub const CALLED: u8 = b'C';
@@ -89,23 +89,25 @@ pub struct Welcome {
 
 impl Connect {
     /// To a server that its profile defines.
-    pub(crate) fn defined(key: &Key, origin: Origin) -> Self {
-        let Key { profile, server } = key.clone();
+    pub fn defined(profile: &ProfileName, server: &ServerName, origin: Origin) -> Self {
+        let (profile, server) = (profile.clone(), server.clone());
         Self { profile, server, target: Target::Defined, origin }
     }
 }
 
-impl Origin {
-    /// This process's directory and environment.
-    pub fn here() -> Self {
-        let directory =
-            std::env::current_dir().ok().filter(|directory| directory.to_str().is_some());
-        Self {
-            directory: directory.unwrap_or_else(|| "/".into()),
-            env: std::env::vars_os().collect(),
-            trial: None,
+/// What to do about a gate and a caller that speak different versions.
+pub fn mismatch(gate: u32, caller: u32) -> Option<String> {
+    let fix = match caller.cmp(&gate) {
+        Ordering::Equal => return None,
+        Ordering::Less => "Askfirst has been upgraded, so restart the host.",
+        Ordering::Greater => {
+            "Quit Askfirst, or end its `askfirst serve`, and start it again, so that both are the \
+             same release. Then restart the host."
         }
-    }
+    };
+    Some(format!(
+        "The running gate speaks version {gate} of its protocol, and this program version {caller}. {fix}"
+    ))
 }
 
 /// Connects to the home's gate. `None` if none runs. The error is whole sentences.
@@ -115,7 +117,8 @@ pub async fn call(home: &Home, purpose: Purpose) -> Result<Option<(Inbox, Outbox
         let (mut inbox, mut outbox) = (Inbox::new(reader, MAX_LINE), Outbox::new(writer));
         outbox.send(&Hello { version: VERSION, purpose }).await?;
         let welcome: Welcome = inbox.receive().await?;
-        io::Result::Ok(welcome.refusal.map_or(Ok((inbox, outbox)), Err))
+        let refusal = mismatch(welcome.version, VERSION).or(welcome.refusal);
+        io::Result::Ok(refusal.map_or(Ok((inbox, outbox)), Err))
     };
     let Ok(greeted) = tokio::time::timeout(std::time::Duration::from_secs(20), greet).await else {
         return Err("The gate does not answer. End its process, and try again.".to_owned());

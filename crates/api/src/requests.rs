@@ -1,45 +1,25 @@
-//! The control API. The commands, the tray and the windows all send these requests, and hold no
-//! rule of their own. Times are milliseconds since 1970.
+//! Every request, with the type of its reply.
 
-mod accounts;
-mod activity;
-mod edits;
-mod evidence;
-mod hosts;
-mod views;
-mod widening;
-
-pub use accounts::*;
-pub use activity::*;
 use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, QuestionId, SecretName, ServerName, ToolName};
 use askfirst_core::prompt::{Answer, Detail};
-pub use edits::*;
-pub use evidence::*;
-pub use hosts::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-pub use views::*;
+
+use crate::accounts::*;
+use crate::activity::*;
+use crate::edits::*;
+use crate::evidence::*;
+use crate::hosts::*;
+use crate::origin::Origin;
+use crate::views::*;
 
 /// Who sent a request. Only code inside the tray app can speak as the person.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Caller {
     Person,
     Terminal,
-}
-
-/// Why a request failed, in words that name the cause and the fix.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, thiserror::Error)]
-#[error("{message}")]
-pub struct Failure {
-    pub message: String,
-}
-
-impl Failure {
-    pub fn new(message: impl ToString) -> Self {
-        Self { message: message.to_string() }
-    }
 }
 
 /// A request with the type of its reply.

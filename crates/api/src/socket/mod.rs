@@ -7,8 +7,8 @@ mod os;
 use std::fs::{File, TryLockError};
 use std::io;
 
-use askfirst_store::Home;
-pub(crate) use os::{Listener, connect, leave_terminal, stop_signal};
+use crate::home::Home;
+pub use os::{Listener, connect, leave_terminal, stop_signal};
 
 /// Takes a lock file in the home, which the system frees when the process ends, however it ends.
 pub fn try_lock(home: &Home, name: &str) -> io::Result<Option<File>> {

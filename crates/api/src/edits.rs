@@ -3,6 +3,7 @@
 use askfirst_core::digest::Digest;
 use askfirst_core::names::{ServerName, ToolName};
 use askfirst_core::profile::Mode;
+use askfirst_core::rules::Ruling;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -69,6 +70,20 @@ pub enum ToolChoice {
     /// Asks on every call.
     AskAlways,
     Hide,
+}
+
+impl ToolChoice {
+    pub fn of(ruling: Ruling) -> Self {
+        if ruling.hidden_by.is_some() {
+            Self::Hide
+        } else if ruling.consent_required {
+            Self::AskAlways
+        } else if ruling.allowed {
+            Self::Allow
+        } else {
+            Self::Ask
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -1,9 +1,6 @@
 //! What the control API returns and announces. Tool names and diffs are raw text from a server,
 //! which a view makes visible; whole sentences are already safe to show as plain text.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
-
 use askfirst_core::diff::{Diff, Span};
 use askfirst_core::digest::Digest;
 use askfirst_core::effects::Effects;
@@ -14,7 +11,8 @@ use askfirst_inspect::scan::Finding;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{AccountView, SignInView};
+use crate::accounts::{AccountView, SignInView};
+use crate::hosts::HostId;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Overview {
@@ -201,17 +199,6 @@ pub struct ToolView {
     pub findings: Vec<Finding>,
 }
 
-/// The directory and environment of the program that asked for a server.
-#[derive(Clone, Default, Serialize, Deserialize, TS)]
-pub struct Origin {
-    pub directory: PathBuf,
-    #[ts(skip)]
-    pub env: Vec<(OsString, OsString)>,
-    /// Set by the gate alone, for a session in which it tries the server out.
-    #[serde(skip)]
-    pub(crate) trial: Option<std::sync::Arc<crate::evidence::Trial>>,
-}
-
 /// Something to tell the person once. What lasts is in the [`Overview`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -234,7 +221,7 @@ pub enum Notice {
     },
     /// A host's file has a server that was added, or written back, without the shim.
     Unprotected {
-        host: super::Host,
+        host: HostId,
         title: String,
         body: String,
     },

@@ -9,33 +9,46 @@ use std::sync::Arc;
 use askfirst_core::digest::Digest;
 use askfirst_core::names::ProfileName;
 
-use crate::{Result, StoreError, os};
+/// Under the user's directory. `XDG_DATA_HOME` and `LOCALAPPDATA` are ignored, as some hosts
+/// withhold them.
+const DEFAULT_HOME: &str = if cfg!(windows) {
+    r"AppData\Local\Askfirst"
+} else if cfg!(target_os = "macos") {
+    "Library/Application Support/Askfirst"
+} else {
+    ".local/share/askfirst"
+};
+
+#[derive(Debug, thiserror::Error)]
+pub enum HomeError {
+    #[error("Askfirst's home cannot be used: this user has no home directory. {CHOOSE}")]
+    NoUserDirectory,
+    #[error("Askfirst's home cannot be used: the directory {} cannot be made: {cause}. {CHOOSE}", path.display())]
+    NotMade { path: PathBuf, cause: io::Error },
+}
+
+const CHOOSE: &str = "Choose another with --home or ASKFIRST_HOME.";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Home(Arc<Path>);
 
 impl Home {
     /// The given directory, else `ASKFIRST_HOME`, else the platform's place. Creates it.
-    pub fn locate(explicit: Option<PathBuf>) -> Result<Self> {
+    pub fn locate(explicit: Option<PathBuf>) -> Result<Self, HomeError> {
         let from_env = || env::var_os("ASKFIRST_HOME").filter(|path| !path.is_empty());
         let path = explicit
             .or_else(|| from_env().map(PathBuf::from))
             .map(expand_tilde)
             .or_else(default_path)
-            .ok_or_else(|| StoreError::Home("this user has no home directory".into()))?;
+            .ok_or(HomeError::NoUserDirectory)?;
         askfirst_disk::create_private_dir(&path)
-            .and_then(|()| os::canonical(&path))
+            .and_then(|()| canonical(&path))
             .map(|path| Self(path.into()))
-            .map_err(|error| {
-                StoreError::Home(format!(
-                    "the directory {} cannot be made: {error}",
-                    path.display()
-                ))
-            })
+            .map_err(|cause| HomeError::NotMade { path, cause })
     }
 
     /// A place where a home was. Nothing is made.
-    pub(crate) fn former(path: &str) -> Self {
+    pub fn former(path: &str) -> Self {
         Self(Path::new(path).into())
     }
 
@@ -50,7 +63,7 @@ impl Home {
 
     /// Whether a program finds this home without being told.
     pub fn is_default(&self) -> bool {
-        default_path().and_then(|path| os::canonical(&path).ok()).as_deref() == Some(self.path())
+        default_path().and_then(|path| canonical(&path).ok()).as_deref() == Some(self.path())
     }
 
     /// Sixteen digits that stand for this home in the keyring and in the socket's name.
@@ -76,8 +89,15 @@ impl Home {
     }
 }
 
+/// Without the `\\?\` that Windows puts before a drive letter, which hosts' configs and people do not expect.
+fn canonical(path: &Path) -> io::Result<PathBuf> {
+    let path = path.canonicalize()?;
+    let plain = path.to_str().and_then(|text| text.strip_prefix(r"\\?\"));
+    Ok(plain.filter(|text| text.get(1..2) == Some(":")).map_or_else(|| path.clone(), Into::into))
+}
+
 fn default_path() -> Option<PathBuf> {
-    env::home_dir().map(|user| user.join(os::DEFAULT_HOME))
+    env::home_dir().map(|user| user.join(DEFAULT_HOME))
 }
 
 /// A host's config or a profile passes `~/x` on as written, with no shell to expand it.
@@ -88,15 +108,14 @@ pub fn expand_tilde(path: impl Into<PathBuf>) -> PathBuf {
 }
 
 #[cfg(test)]
-pub(crate) fn temporary() -> (tempfile::TempDir, Home) {
-    let dir = tempfile::tempdir().unwrap();
-    let home = Home::locate(Some(dir.path().join("home"))).unwrap();
-    (dir, home)
-}
-
-#[cfg(test)]
 mod tests {
     use super::*;
+
+    fn temporary() -> (tempfile::TempDir, Home) {
+        let dir = tempfile::tempdir().unwrap();
+        let home = Home::locate(Some(dir.path().join("home"))).unwrap();
+        (dir, home)
+    }
 
     #[test]
     fn two_spellings_of_a_path_are_one_home() {
@@ -112,7 +131,7 @@ mod tests {
     fn the_home_and_its_files_are_owner_only() {
         use std::os::unix::fs::PermissionsExt;
         let (_dir, home) = temporary();
-        crate::write_private(&home.path().join("file"), b"x").unwrap();
+        askfirst_disk::write_private(&home.path().join("file"), b"x").unwrap();
         let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
         assert_eq!((mode(home.path()), mode(&home.path().join("file"))), (0o700, 0o600));
     }

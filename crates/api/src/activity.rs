@@ -1,0 +1,69 @@
+//! What the control API shows of the audit log.
+
+use std::fmt;
+
+use askfirst_core::text;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// How long the log keeps its rows. It is in the vault, so that no edit of a file can shorten it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Retention {
+    pub days: u32,
+    pub megabytes: u32,
+}
+
+impl Default for Retention {
+    fn default() -> Self {
+        Self { days: 90, megabytes: 512 }
+    }
+}
+
+impl fmt::Display for Retention {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let days = text::count(self.days as usize, "day");
+        write!(f, "Rows are kept for {days}, up to {} MB.", self.megabytes)
+    }
+}
+
+/// Its text is raw, from hosts and servers: a view makes it visible.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct AuditRow {
+    #[ts(type = "number")]
+    pub row: u64,
+    #[ts(type = "number")]
+    pub time: u64,
+    pub kind: String,
+    pub profile: String,
+    pub host: Option<String>,
+    /// For exports. The control API leaves it out.
+    #[serde(skip)]
+    pub session: Option<String>,
+    pub server: Option<String>,
+    pub tool: Option<String>,
+    pub arguments: Option<String>,
+    pub decision: String,
+    pub reason: String,
+    /// Absent while the call runs, and if the gate died first.
+    pub outcome: Option<String>,
+    pub duration_ms: Option<f64>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct AuditPage {
+    /// Newest first.
+    pub rows: Vec<AuditRow>,
+    /// The next page's `before`. A page may be short, or empty, and still have a next.
+    #[ts(type = "number | null")]
+    pub older: Option<u64>,
+    /// The number of the log's newest row.
+    #[ts(type = "number")]
+    pub newest: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct CallCount {
+    pub ran: u32,
+    /// Denied, refused, timed out or cancelled.
+    pub refused: u32,
+}

@@ -1,0 +1,30 @@
+//! The control API, and the way to the gate that answers it. The commands, the tray and the windows
+//! all send these requests, and hold no rule of their own. Times are milliseconds since 1970.
+
+mod accounts;
+mod activity;
+mod client;
+mod edits;
+mod evidence;
+mod failure;
+mod home;
+mod hosts;
+mod origin;
+pub mod pipe;
+pub mod protocol;
+mod requests;
+pub mod socket;
+mod views;
+mod widening;
+
+pub use accounts::*;
+pub use activity::*;
+pub use client::{Client, StandIn};
+pub use edits::*;
+pub use evidence::*;
+pub use failure::*;
+pub use home::{Home, HomeError, expand_tilde};
+pub use hosts::*;
+pub use origin::{Origin, Trial};
+pub use requests::*;
+pub use views::*;
