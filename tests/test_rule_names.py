@@ -153,3 +153,31 @@ def test_doctor_finds_no_mistake_in_rules_that_a_server_has(home, server):
     rules = profile(name="github", forbidden=["*/a", "by-*/a", "notes-cursor/a"], exclude=["a"])
     home.write_profile(rules + profile(name="notes", exclude=["a"]))
     assert about_profile(home) == [("ok", "It has no mistake.")]
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [
+        {"exclude": ["send_message"]},
+        {"include": ["read_message"]},
+        {"consent_required": ["send_message"]},
+        {"enabled": False},
+        {"sandbox": {}},
+    ],
+)
+def test_remove_stops_rather_than_end_the_limits_of_a_renamed_copy(gate, copy, limit):
+    gate.write_profile(rules := profile(**limit))
+    protect(gate, copy)
+    assert "hold for mail-shop too" in gate.run("remove", "mail", code=1).stderr
+    assert gate.profile_file().read_text() == rules
+
+    gate.write_profile(rules + profile(name="mail-shop", **limit))
+    gate.run("remove", "mail")
+    assert list(tomllib.loads(gate.profile_file().read_text())["mcp_servers"]) == ["mail-shop"]
+
+
+def test_remove_goes_ahead_where_a_renamed_copy_takes_no_limit(gate, copy):
+    gate.write_profile(profile(allow=["*"], timeout=5))
+    protect(gate, copy)
+    gate.run("remove", "mail")
+    assert "mail" not in gate.profile_file().read_text()

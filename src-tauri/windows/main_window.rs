@@ -29,6 +29,7 @@ pub fn permit(request: &Request) -> Permit {
         Request::RemoveServer(_) => decide(&"remove_server"),
         Request::SetRetention(_) => decide(&"set_retention"),
         Request::Unblock(_) => decide(&"unblock"),
+        Request::UndoAdd(_) => decide(&"undo_add"),
         _ if request.widens() => Permit::Refuse,
         // A page does not choose the folder or the variables that a server is started with.
         Request::CheckLock(asked) if asked.origin.is_none() => Permit::Look,

@@ -108,6 +108,7 @@ fn typescript() -> String {
     types.request::<api::StartSignIn>();
     types.request::<api::TestServer>();
     types.request::<api::Unblock>();
+    types.request::<api::UndoAdd>();
     types.request::<api::VerifyAudit>();
     types.request::<api::AddEntry>();
     types.request::<api::CheckServer>();

@@ -147,6 +147,8 @@ requests! {
     GetLog { profile: ProfileName, server: ServerName } -> Vec<String>;
     /// Starts a server that the profile defines, with the gate's own variables, and lists its tools.
     TestServer { profile: ProfileName, server: ServerName } -> ToolsView;
+    /// Takes back what adding a server did. The rules and the record that its name had before stay.
+    UndoAdd { profile: ProfileName, server: ServerName } -> ();
     /// A line for each thing that [`ImportLock`] would acknowledge.
     DescribeLock { text: String } -> Vec<String>;
     /// One page of the rows between two row numbers that hold the text.

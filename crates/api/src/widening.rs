@@ -20,7 +20,8 @@ impl Request {
             Request::PinServer(_)
             | Request::AddEntry(_)
             | Request::PickTools(_)
-            | Request::RemoveServer(_) => true,
+            | Request::RemoveServer(_)
+            | Request::UndoAdd(_) => true,
             Request::GetCards(_)
             | Request::SetNotes(_)
             | Request::GetCatalog(_)

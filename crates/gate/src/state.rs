@@ -16,6 +16,7 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use crate::control::Held;
+use crate::editing::Addition;
 use crate::gate::Gate;
 use crate::guarded_paths::Surroundings;
 use crate::guards::Guards;
@@ -47,6 +48,8 @@ pub struct State {
     pub launch_questions: Vec<LaunchQuestion>,
     pub late_launches: Vec<LateLaunch>,
     pub commands: VecDeque<Held>,
+    /// For each server that was added since the gate started, how to take that back.
+    pub additions: BTreeMap<Key, Addition>,
     /// What is broken, by the part that reported it.
     pub troubles: BTreeMap<&'static str, String>,
 }

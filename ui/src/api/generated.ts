@@ -1061,6 +1061,11 @@ allow_http: boolean, };
 export type Unblock = { profile: ProfileName, server: ServerName, tool: ToolName, };
 
 /**
+ * Takes back what adding a server did. The rules and the record that its name had before stay.
+ */
+export type UndoAdd = { profile: ProfileName, server: ServerName, };
+
+/**
  * A value as compact JSON, absent where it does not exist.
  */
 export type ValueDiff = { name: string, before: string | null, after: string | null, };
@@ -1126,6 +1131,7 @@ export type Requests = {
   start_sign_in: { request: StartSignIn; reply: SignInView | null };
   test_server: { request: TestServer; reply: ToolsView };
   unblock: { request: Unblock; reply: null };
+  undo_add: { request: UndoAdd; reply: null };
   verify_audit: { request: VerifyAudit; reply: string };
   add_entry: { request: AddEntry; reply: null };
   check_server: { request: CheckServer; reply: CheckReport };

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::{Profile, Sandbox, Server};
+use super::{Pattern, Profile, Sandbox, Server};
 use crate::names::ServerName;
 
 /// For each server that `protect` renamed, the names that its hosts know it by.
@@ -15,6 +15,12 @@ impl Aliases {
     /// Every name that a rule for this server may be written under, its own first.
     pub fn names_of<'a>(&'a self, server: &'a ServerName) -> impl Iterator<Item = &'a ServerName> {
         [server].into_iter().chain(self.0.get(server).into_iter().flatten())
+    }
+
+    /// The servers that a host knows by this name, although they have another here.
+    pub fn copies_of<'a>(&'a self, name: &'a ServerName) -> impl Iterator<Item = &'a ServerName> {
+        let is_copy = |names: &BTreeSet<ServerName>| names.iter().any(|it| is_alike(it, name));
+        self.0.iter().filter(move |(_, names)| is_copy(names)).map(|(server, _)| server)
     }
 }
 
@@ -66,6 +72,37 @@ impl Profile {
             };
         }
         own
+    }
+
+    /// The renamed copies that would lose a limit if this table were removed.
+    pub fn limited_only_by(&self, table: &ServerName, aliases: &Aliases) -> Vec<ServerName> {
+        let mut rest = self.clone();
+        let Some(Server { tools: lost, .. }) = rest.mcp_servers.remove(table) else {
+            return Vec::new();
+        };
+        let loses_a_limit = |copy: &&ServerName| {
+            let [before, after] = [self, &rest].map(|profile| profile.settings(copy, aliases));
+            let own = &after.tools;
+            let covers =
+                |own: &[Pattern], lost: &[Pattern]| lost.iter().all(|it| it.lies_within(own));
+            let includes_no_more = lost
+                .include
+                .as_ref()
+                .is_none_or(|lost| own.include.as_ref().is_some_and(|own| covers(lost, own)));
+            let keeps_effects =
+                lost.effects.iter().all(|(rule, it)| own.effects.get(rule) == Some(it));
+            let keeps_lists = includes_no_more
+                && keeps_effects
+                && covers(&own.exclude, &lost.exclude)
+                && covers(&own.consent_required, &lost.consent_required);
+            // A time-out keeps nothing from a server, so its end widens no access.
+            let Server { timeout, connect_timeout, .. } = after;
+            !keeps_lists || after != Server { timeout, connect_timeout, ..before }
+        };
+        let inherits = |copy: &&ServerName| {
+            self.namesakes(copy, aliases).iter().any(|(name, _)| *name == table)
+        };
+        aliases.copies_of(table).filter(inherits).filter(loses_a_limit).cloned().collect()
     }
 }
 

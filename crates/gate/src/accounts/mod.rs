@@ -42,7 +42,7 @@ struct Book {
 
 impl Accounts {
     /// The accounts that a server has used, the latest first.
-    fn of(&self, key: &Key) -> Vec<(Digest, Arc<Account>)> {
+    pub(crate) fn of(&self, key: &Key) -> Vec<(Digest, Arc<Account>)> {
         let Some(book) = self.books.get(&key.profile) else { return Vec::new() };
         let used = book.accounts.iter().rev().filter(|((server, _), _)| *server == key.server);
         used.map(|((_, address), account)| (*address, account.clone())).collect()

@@ -94,6 +94,9 @@ impl Gate {
                 self.at_desk(move |gate| gate.remove_server(&request)).await?;
                 reply(self.delete_accounts(&profile, Some(&server)).await)
             }
+            Request::UndoAdd(request) => {
+                reply(self.undo_add(Key { profile: request.profile, server: request.server }).await)
+            }
             Request::CheckLock(request) => reply(self.check_lock(request).await),
             Request::DecideCommand(request) => reply(self.decide_command(caller, request).await),
             Request::StartSignIn(request) => reply(self.start_sign_in(request).await),

@@ -1,6 +1,7 @@
 //! Edits profiles for the person. An edit is planned first, and one that widens access is made
 //! only with the id of the plan that was shown.
 
+mod addition;
 mod baseline;
 mod choice;
 mod detail;
@@ -10,6 +11,7 @@ mod new_server;
 mod removal;
 mod undo;
 
+pub use addition::Addition;
 use askfirst_core::digest::Digest;
 use askfirst_core::grant::Revocation;
 use askfirst_core::names::{ProfileName, SecretName, ServerName, ToolName};
@@ -95,7 +97,19 @@ impl Gate {
             None | Some(_) => {}
         }
         let key = plan.acknowledged.as_ref().map(|(key, _)| key.clone());
-        self.all_or_nothing([&request.profile], key.as_slice(), || self.carry_out_edit(plan, &view))
+        let secrets = plan.secrets.iter().map(|(name, _)| name.clone()).collect();
+        let apply = || {
+            self.all_or_nothing([&request.profile], key.as_slice(), || {
+                self.carry_out_edit(plan, &view)
+            })
+        };
+        match (&request.edit, view.added.first()) {
+            (ProfileEdit::Add(_), Some(server)) => {
+                let added = Key { profile: request.profile.clone(), server: server.clone() };
+                self.add_undoably(&added, secrets, apply)
+            }
+            _ => apply(),
+        }
     }
 
     fn carry_out_edit(&self, plan: Plan, view: &EditPlan) -> Result<(), String> {

@@ -1,6 +1,7 @@
 //! Removes a server, a profile or a secret: all of it or none, and never a key's only copy.
 
-use askfirst_core::names::{ProfileName, SecretName};
+use askfirst_core::names::{ProfileName, SecretName, ServerName};
+use askfirst_core::text;
 use askfirst_store::profiles;
 
 use super::failed;
@@ -14,6 +15,17 @@ impl Gate {
     pub(crate) fn plan_removal(&self, request: &RemoveServer) -> Result<Key, String> {
         let key = self.existing(request.profile.clone(), request.server.clone())?;
         self.spare_moved_keys(&key.profile, Deletion::Server(&key.server))?;
+        let accepted = self.accepted_profile(&key.profile)?;
+        let copies = accepted.profile.limited_only_by(&key.server, &accepted.aliases);
+        if let Some(first) = copies.first() {
+            return Err(format!(
+                "Nothing was removed: the limits of {name} hold for {copies} too, which a host \
+                 also calls {name}, and would end. In the profile's file, copy them to \
+                 [mcp_servers.{first}], or delete them if they are to end.",
+                name = key.server,
+                copies = text::names(copies.iter().map(ServerName::as_str), 10),
+            ));
+        }
         Ok(key)
     }
 

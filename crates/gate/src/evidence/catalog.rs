@@ -56,7 +56,11 @@ impl Gate {
         let AddEntry { profile, entry, name, folder } = request;
         let entry = catalog::find(entry)?;
         let known = self.known_servers(Some(profile), None)?;
-        if known.iter().any(|key| key.server.as_str().eq_ignore_ascii_case(name.as_str())) {
+        // The entry's filter and sandbox would hold for a renamed copy too.
+        let has_copy = self.accepted_profile(profile)?.aliases.copies_of(name).next().is_some();
+        if has_copy
+            || known.iter().any(|key| key.server.as_str().eq_ignore_ascii_case(name.as_str()))
+        {
             return Err(format!(
                 "The profile {profile} has a server {name} already. Choose another name."
             ));
@@ -72,7 +76,10 @@ impl Gate {
     pub(crate) fn add_entry(&self, request: &AddEntry) -> Result<(), String> {
         let settings = self.plan_entry(request)?;
         crate::hosts::shim::install(&self.home)?;
-        self.edit_profile(&request.profile, |draft| draft.add_server(&request.name, &settings))
+        let key = Key { profile: request.profile.clone(), server: request.name.clone() };
+        self.add_undoably(&key, Vec::new(), || {
+            self.edit_profile(&key.profile, |draft| draft.add_server(&key.server, &settings))
+        })
     }
 
     /// Includes just these tools, and acknowledges those that the scan has not flagged.

@@ -51,6 +51,9 @@ impl Gate {
                 let details = vec!["Its rules, approvals and blocks would be deleted.".to_owned()];
                 (format!("remove the server {}", request.server), details)
             }
+            Request::UndoAdd(request) => {
+                (format!("take back the adding of {}", request.server), Vec::new())
+            }
             _ => return Ok(None),
         };
         Ok(Some((wish, details.iter().map(|line| text::line(line, 5000)).collect())))

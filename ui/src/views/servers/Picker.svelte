@@ -38,8 +38,8 @@
   const keep = (): Promise<void> =>
     ask("pick_tools", { profile, server, tools: picked, may_write: mayWrite }).then(show);
   const undo = (): Promise<void> =>
-    ask("remove_server", { profile, server }).then(() => go({ view: "servers" }));
-  guardDeciding(() => ["remove_server", ...(listed.value ? ["pick_tools"] : [])]);
+    ask("undo_add", { profile, server }).then(() => go({ view: "servers" }));
+  guardDeciding(() => ["undo_add", ...(listed.value ? ["pick_tools"] : [])]);
 
   function keepUnfiltered(): Promise<void> {
     const title = `Show hosts every tool of ${server}, with no filter?`;
