@@ -146,40 +146,17 @@ fn glob_matches_in_any_case(glob: &str, name: &str) -> bool {
     glob_matches(&glob.to_lowercase(), &name.to_lowercase())
 }
 
-/// Goes back only to the latest `*`, so the time is at most the product of the two lengths.
-fn glob_matches(mut glob: &str, mut name: &str) -> bool {
-    let mut retry: Option<(&str, &str)> = None;
-    loop {
-        if let Some(rest) = glob.strip_prefix('*') {
-            glob = rest;
-            retry = Some((glob, name));
-            continue;
-        }
-        let Some(c) = name.chars().next() else { return glob.is_empty() };
-        if let Some(rest) = take(glob, c) {
-            (glob, name) = (rest, &name[c.len_utf8()..]);
-            continue;
-        }
-        let Some((after_star, from)) = retry else { return false };
-        let mut skipped = from.chars();
-        skipped.next();
-        (glob, name) = (after_star, skipped.as_str());
-        retry = Some((glob, name));
+fn glob_matches(glob: &str, name: &str) -> bool {
+    if !glob.contains(['*', '?', '[']) {
+        return glob == name;
     }
-}
-
-/// The rest of the glob, if its first element matches `c`.
-fn take(glob: &str, c: char) -> Option<&str> {
-    if let Some((class, rest)) = glob.strip_prefix('[').and_then(|open| open.split_once(']')) {
-        let (negated, class) = class.strip_prefix('!').map_or((false, class), |rest| (true, rest));
-        let members: Vec<char> = class.chars().collect();
-        let in_range = |three: &[char]| three[1] == '-' && (three[0]..=three[2]).contains(&c);
-        let is_dash = |at: usize| members[at] == '-' && at > 0 && at + 1 < members.len();
-        let found = members.windows(3).any(in_range)
-            || (0..members.len()).any(|at| members[at] == c && !is_dash(at));
-        return (found != negated).then_some(rest);
+    // A name is no path, so `**` means what `*` does. A `[` that is never closed is itself.
+    let (closed, open) = glob.split_at(glob.rfind(']').unwrap_or(0));
+    let mut glob = format!("{closed}{}", open.replace('[', "[[]"));
+    while glob.contains("**") {
+        glob = glob.replace("**", "*");
     }
-    glob.strip_prefix('?').or_else(|| glob.strip_prefix(c))
+    glob::Pattern::new(&glob).is_ok_and(|glob| glob.matches(name))
 }
 
 #[cfg(test)]
@@ -199,6 +176,10 @@ mod tests {
             ("v[!1-3]", "v2", false),
             ("a.b", "axb", false),
             ("*", "", true),
+            ("*", ".files/read", true),
+            ("delete_**", "delete_file", true),
+            ("a[*", "a[b", true),
+            ("*a*a*a*a*a*a*a*a*b", &"a".repeat(200), false),
         ] {
             assert_eq!(glob_matches(glob, name), expected, "{glob} on {name}");
         }
