@@ -9,9 +9,12 @@ use crate::home::Home;
 use crate::protocol::{self, Purpose};
 use crate::requests::{Ask, Request};
 
+/// What the gate's entry points return. An `async fn` is compiled, with all that it awaits, in each
+/// program that awaits it and at that program's level of optimisation. Boxed, it is compiled once.
+pub type Boxed<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+
 /// Answers a request where no gate runs. It yields `None` if a gate has started after all.
-pub type StandIn =
-    fn(Home, Request) -> Pin<Box<dyn Future<Output = Option<Result<Value, Failure>>> + Send>>;
+pub type StandIn = fn(Home, Request) -> Boxed<'static, Option<Result<Value, Failure>>>;
 
 pub struct Client {
     home: Home,

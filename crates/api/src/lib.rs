@@ -19,7 +19,7 @@ mod widening;
 
 pub use accounts::*;
 pub use activity::*;
-pub use client::{Client, StandIn};
+pub use client::{Boxed, Client, StandIn};
 pub use edits::*;
 pub use evidence::*;
 pub use failure::*;

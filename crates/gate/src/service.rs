@@ -10,7 +10,7 @@ use crate::gate::{Face, Gate, Stop};
 use askfirst_api::pipe::{Inbox, Outbox, Reader, Writer};
 use askfirst_api::protocol::{self, Hello, MAX_LINE, Purpose, VERSION, Welcome};
 use askfirst_api::socket::{self, Listener};
-use askfirst_api::{Caller, Failure, Request};
+use askfirst_api::{Boxed, Caller, Failure, Request};
 
 /// The lock may be held by a gate that is letting calls finish, or by a command that is testing a
 /// server.
@@ -53,20 +53,27 @@ pub struct Tenure {
 }
 
 /// Runs the gate without a desktop, until it is told to stop.
-pub async fn serve(
+pub fn serve(
     home: Home,
     ServeOptions { strict, by_shim }: ServeOptions,
-) -> Result<(), Failure> {
-    match Gate::open(home, Face::Serve { strict, by_shim }).await {
-        Ok(gate) => gate.run().await,
-        Err(OpenError::AlreadyRunning) if by_shim => {}
-        Err(error) => return Err(Failure::new(error)),
-    }
-    Ok(())
+) -> Boxed<'static, Result<(), Failure>> {
+    Box::pin(async move {
+        match Gate::open(home, Face::Serve { strict, by_shim }).await {
+            Ok(gate) => gate.run().await,
+            Err(OpenError::AlreadyRunning) if by_shim => {}
+            Err(error) => return Err(Failure::new(error)),
+        }
+        Ok(())
+    })
 }
 
 /// Makes this process the gate for the length of one request.
-pub const STAND_IN: askfirst_api::StandIn = |home, request| {
+pub const STAND_IN: askfirst_api::StandIn = stand_in;
+
+fn stand_in(
+    home: Home,
+    request: Request,
+) -> Boxed<'static, Option<Result<serde_json::Value, Failure>>> {
     Box::pin(async move {
         match Gate::open(home, Face::Command).await {
             Ok(gate) => {
@@ -78,7 +85,7 @@ pub const STAND_IN: askfirst_api::StandIn = |home, request| {
             Err(OpenError::Failed(failure)) => Some(Err(failure)),
         }
     })
-};
+}
 
 impl Gate {
     /// Becomes the home's gate. One that the person starts replaces a `serve` that a shim started.
@@ -126,7 +133,11 @@ impl Gate {
     }
 
     /// Takes callers until "Quit" or a signal, then stops every session and server.
-    pub async fn run(&self) {
+    pub fn run(&self) -> Boxed<'_, ()> {
+        Box::pin(self.take_callers())
+    }
+
+    async fn take_callers(&self) {
         let Some(mut listener) = self.tenure.lock().listener.take() else { return };
         let gate = self.clone();
         let mut chores = tokio::task::JoinSet::new();

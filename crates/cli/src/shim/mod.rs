@@ -3,8 +3,6 @@
 //! host set its connection up, and whether a call has reached a server.
 
 mod environment;
-#[cfg(target_os = "linux")]
-mod footprint;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
@@ -163,8 +161,6 @@ impl Shim {
         }
         let calls = if self.called { tag::CALLED } else { tag::UNCALLED };
         self.send(tag::READY, vec![calls].into());
-        #[cfg(target_os = "linux")]
-        footprint::shed();
         Ok(())
     }
 

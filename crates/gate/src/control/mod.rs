@@ -30,7 +30,15 @@ impl Gate {
         serde_json::from_value(self.handle(caller, request.into()).await?).map_err(Failure::new)
     }
 
-    pub async fn handle(&self, caller: Caller, request: Request) -> Result<Value, Failure> {
+    pub fn handle(
+        &self,
+        caller: Caller,
+        request: Request,
+    ) -> askfirst_api::Boxed<'_, Result<Value, Failure>> {
+        Box::pin(self.admit_and_answer(caller, request))
+    }
+
+    async fn admit_and_answer(&self, caller: Caller, request: Request) -> Result<Value, Failure> {
         let reply = async {
             let request = match caller {
                 Caller::Terminal if request.widens() => {
