@@ -1,9 +1,9 @@
 //! What the control API returns about trying out and pinning a server.
 
-pub use askfirst_core::evidence::card::Card;
-pub use askfirst_core::evidence::catalog::CatalogEntry;
-pub use askfirst_core::evidence::check::CheckReport;
-pub use askfirst_core::evidence::notes::ExampleCall;
+pub use askfirst_review::card::Card;
+pub use askfirst_review::catalog::CatalogEntry;
+pub use askfirst_review::check::CheckReport;
+pub use askfirst_review::notes::ExampleCall;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

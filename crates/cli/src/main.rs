@@ -31,7 +31,10 @@ struct Arguments {
 fn main() -> ExitCode {
     let Arguments { home, profile, command } = Arguments::parse();
     let context = || Ok(Context::new(Home::locate(home).map_err(Stop::failure)?, profile));
-    match command.run(context).and_then(|code| output::finish().map(|()| code)) {
+    match command
+        .run(context)
+        .and_then(|code| output::finish().map_err(Stop::failure).map(|()| code))
+    {
         Ok(code) => code,
         Err(Stop { code, message }) => {
             output::warn(format!("askfirst: {message}"));

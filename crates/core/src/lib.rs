@@ -2,23 +2,24 @@
 #![forbid(unsafe_code)]
 
 pub mod address;
+mod answer;
 pub mod changes;
 pub mod consent;
 pub mod definition;
 pub mod diff;
 pub mod digest;
-pub mod effects;
-pub mod evidence;
 pub mod grant;
 pub mod host;
 pub mod launch;
 pub mod listing;
+mod moment;
 pub mod names;
 pub mod neighbours;
 pub mod pace;
 pub mod profile;
 pub mod prompt;
 pub mod record;
+pub mod registry;
 pub mod restarts;
 pub mod rules;
 pub mod sampling;
@@ -27,4 +28,4 @@ pub mod session;
 pub mod terms;
 pub mod utilities;
 
-pub use askfirst_inspect::text;
+pub use askfirst_inspect::{effects, text};

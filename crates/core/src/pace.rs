@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::session::Moment;
+use crate::moment::Moment;
 
 /// `BURST` times at once, then once every `SECONDS`.
 #[derive(Debug, Clone, Copy, Default)]

@@ -3,11 +3,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use crate::consent::{Cover, Facts, Standing};
 use crate::definition::Definition;
-use crate::effects::Effects;
-use crate::grant::Grants;
-use crate::terms::{Assessment, Terms};
 
 pub const SAMPLING: &str = "sampling/createMessage";
 
@@ -26,38 +22,4 @@ pub fn definition() -> &'static Arc<Definition> {
 /// By identity, since a server could list a tool with the same text.
 pub fn is_sampling(tool: &Arc<Definition>) -> bool {
     Arc::ptr_eq(tool, definition())
-}
-
-impl Terms {
-    pub fn sampling(&self) -> Assessment {
-        let tool = definition().clone();
-        Assessment {
-            hidden: self.record.blocked.contains(tool.name()),
-            allowed: self.rules.allows_by_name(SAMPLING),
-            accepted: Some(tool.clone()),
-            tool,
-            standing: Standing::Acknowledged,
-            effects: Effects::NONE,
-            new_effects: Effects::NONE,
-            consent_required: false,
-            findings: Vec::new(),
-        }
-    }
-
-    /// Only its own grant or rule lets it through: no mode does, and no grant for the server's tools.
-    pub fn sampling_facts(&self, session: &Grants) -> Facts {
-        let sampling = self.sampling();
-        let holds = |grants: &Grants| {
-            let name = Some(sampling.tool.name());
-            grants.iter().any(|grant| grant.scope.tool() == name && grant.effects.is_empty())
-        };
-        let cover = [
-            (holds(&self.record.grants), Cover::LastingGrant),
-            (holds(session), Cover::SessionGrant),
-            (sampling.allowed, Cover::AllowRule),
-        ];
-        let cover = cover.into_iter().find_map(|(covers, cover)| covers.then_some(cover));
-        let standing = if cover.is_some() { Standing::Acknowledged } else { Standing::Baseline };
-        Facts { cover, standing, ..self.facts(&sampling, session) }
-    }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use askfirst_inspect::scan::Finding;
 
+use crate::answer::Answer;
 use crate::consent::{Confirmation, Cover, Facts, Standing};
 use crate::definition::Definition;
 use crate::effects::Effects;
@@ -11,9 +12,9 @@ use crate::grant::{Grant, Grants, Scope};
 use crate::listing::Listing;
 use crate::names::ServerName;
 use crate::neighbours::Neighbours;
-use crate::prompt::Answer;
 use crate::record::{Record, Version};
 use crate::rules::Rules;
+use crate::sampling::{self, SAMPLING};
 use crate::utilities::Utility;
 
 #[derive(Debug)]
@@ -152,7 +153,7 @@ impl Terms {
     pub fn reach(&self, answer: Answer, asked: &Assessment, listing: &Listing) -> Option<Reach> {
         let (scope, limit) = match answer {
             Answer::Tool => (Scope::Tool(asked.tool.name().clone()), None),
-            _ if crate::sampling::is_sampling(&asked.tool) => return None,
+            _ if sampling::is_sampling(&asked.tool) => return None,
             Answer::Reading if asked.effects.is_reader() => (Scope::Reading, Some(Effects::READ)),
             Answer::Server => (Scope::Server, Some(Effects::READ | Effects::WRITE | asked.effects)),
             Answer::Reading | Answer::Once | Answer::Deny | Answer::Block => return None,
@@ -166,5 +167,39 @@ impl Terms {
         }
         let effects = covered.iter().map(|tool| tool.effects).collect();
         Some(Reach { grant: Grant { scope, effects, except: Default::default() }, covered, others })
+    }
+}
+
+impl Terms {
+    pub fn sampling(&self) -> Assessment {
+        let tool = sampling::definition().clone();
+        Assessment {
+            hidden: self.record.blocked.contains(tool.name()),
+            allowed: self.rules.allows_by_name(SAMPLING),
+            accepted: Some(tool.clone()),
+            tool,
+            standing: Standing::Acknowledged,
+            effects: Effects::NONE,
+            new_effects: Effects::NONE,
+            consent_required: false,
+            findings: Vec::new(),
+        }
+    }
+
+    /// Only its own grant or rule lets it through: no mode does, and no grant for the server's tools.
+    pub fn sampling_facts(&self, session: &Grants) -> Facts {
+        let sampling = self.sampling();
+        let holds = |grants: &Grants| {
+            let name = Some(sampling.tool.name());
+            grants.iter().any(|grant| grant.scope.tool() == name && grant.effects.is_empty())
+        };
+        let cover = [
+            (holds(&self.record.grants), Cover::LastingGrant),
+            (holds(session), Cover::SessionGrant),
+            (sampling.allowed, Cover::AllowRule),
+        ];
+        let cover = cover.into_iter().find_map(|(covers, cover)| covers.then_some(cover));
+        let standing = if cover.is_some() { Standing::Acknowledged } else { Standing::Baseline };
+        Facts { cover, standing, ..self.facts(&sampling, session) }
     }
 }

@@ -14,7 +14,7 @@ use askfirst_inspect::scan::{Subject, findings, scan};
 use askfirst_inspect::secrets::Mask;
 use askfirst_wire::{Json, quote};
 
-const HELD_OUT: &str = include_str!("../tests/scan/held-out.txt");
+const HELD_OUT: &str = include_str!("../tests/text/scan/held-out.txt");
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (flags, paths): (Vec<_>, Vec<_>) =

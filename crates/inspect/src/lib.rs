@@ -1,6 +1,8 @@
-//! Reads text for secrets, for paths and for what is aimed at the model. Nothing here does I/O.
+//! Reads text for a tool's effects, for secrets, for paths and for what is aimed at the model.
+//! Nothing here does I/O.
 #![forbid(unsafe_code)]
 
+pub mod effects;
 pub mod paths;
 pub mod relay;
 pub mod scan;

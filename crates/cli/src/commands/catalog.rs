@@ -6,10 +6,10 @@ use askfirst_api::Client;
 use askfirst_api::{
     AddEntry, Card, CatalogEntry, GetOverview, PickTools, PreviewEntry, RemoveServer,
 };
-use askfirst_core::evidence::catalog;
-use askfirst_core::evidence::dossier::{Kept, command};
 use askfirst_core::names::{SecretName, ServerName};
 use askfirst_core::text;
+use askfirst_review::catalog;
+use askfirst_review::dossier::{Kept, command};
 use clap::{Args, Subcommand};
 use serde_json::json;
 

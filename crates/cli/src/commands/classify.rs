@@ -13,11 +13,7 @@ use crate::output;
 #[derive(Args)]
 #[command(after_help = "Reads one JSON object a line, and prints {name, effects, why} for each. \
     A list of tools or a tools/list result, on any number of lines, works too.")]
-pub struct Classify {
-    /// The output is JSON lines either way
-    #[arg(long, hide = true)]
-    json: bool,
-}
+pub struct Classify;
 
 impl Classify {
     pub fn run(self) -> Outcome {

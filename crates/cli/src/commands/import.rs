@@ -30,9 +30,6 @@ pub struct Import {
     /// Show what would be added, and change nothing
     #[arg(long)]
     dry_run: bool,
-    /// Nothing is asked either way
-    #[arg(short, long, hide = true)]
-    yes: bool,
 }
 
 impl Import {

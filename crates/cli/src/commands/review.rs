@@ -5,8 +5,8 @@ use askfirst_api::{
     Card, CheckReport, CheckServer, ExampleCall, ExampleOutcome, GetCards, Origin, PinServer,
     Pinned, SetExample, SetNotes, TryExample,
 };
-use askfirst_core::evidence::check::CheckResult;
 use askfirst_core::names::{ServerName, ToolName};
+use askfirst_review::check::CheckResult;
 use clap::Args;
 use serde_json::{Value, json};
 

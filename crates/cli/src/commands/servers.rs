@@ -197,9 +197,6 @@ impl Test {
 pub struct Remove {
     /// The server
     server: ServerName,
-    /// Nothing is asked either way
-    #[arg(short, long, hide = true)]
-    yes: bool,
 }
 
 impl Remove {

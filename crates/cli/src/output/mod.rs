@@ -13,8 +13,6 @@ pub use askfirst_gate::{local_time, rfc3339};
 use parking_lot::Mutex;
 use serde::Serialize;
 
-use crate::commands::Stop;
-
 /// Standard output, until a write fails.
 static OUT: LazyLock<Mutex<io::Result<BufWriter<Stdout>>>> =
     LazyLock::new(|| Mutex::new(Ok(BufWriter::with_capacity(64 << 10, io::stdout()))));
@@ -41,11 +39,11 @@ pub fn is_open() -> bool {
 }
 
 /// A reader that has gone is no failure. A full disk is.
-pub fn finish() -> Result<(), Stop> {
+pub fn finish() -> io::Result<()> {
     flush();
     match &*OUT.lock() {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Stop::failure(format!("The output cannot be written: {error}.")))
+            Err(io::Error::new(error.kind(), format!("The output cannot be written: {error}.")))
         }
         _ => Ok(()),
     }

@@ -1,4 +1,4 @@
-//! A question as the person sees it, and the answers that they can give.
+//! A question as the person sees it.
 
 mod guards;
 mod wording;
@@ -9,40 +9,10 @@ use serde_json::Value;
 use ts_rs::TS;
 pub use wording::Asker;
 
+pub use crate::answer::Answer;
 use crate::diff::Diff;
 use crate::effects::Effects;
 use crate::names::{ProfileName, QuestionId, ServerName, SessionId, ToolName};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "lowercase")]
-pub enum Answer {
-    Once,
-    Tool,
-    Reading,
-    Server,
-    Deny,
-    Block,
-}
-
-impl Answer {
-    pub const ALL: [Self; 6] =
-        [Self::Once, Self::Tool, Self::Reading, Self::Server, Self::Deny, Self::Block];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Once => "once",
-            Self::Tool => "tool",
-            Self::Reading => "reading",
-            Self::Server => "server",
-            Self::Deny => "deny",
-            Self::Block => "block",
-        }
-    }
-
-    pub fn approves(self) -> bool {
-        !matches!(self, Self::Deny | Self::Block)
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]

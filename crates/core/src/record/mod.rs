@@ -1,6 +1,8 @@
 //! All that is remembered about one server in one profile: what the person has seen, and what
 //! they have granted for good.
 
+pub mod check;
+mod evidence;
 mod format;
 mod lock;
 mod secrets;
@@ -11,6 +13,7 @@ use std::sync::Arc;
 pub use lock::{Lock, LockError, LockedServer};
 use serde::{Deserialize, Serialize};
 
+pub use self::evidence::{Evidence, Example, ExampleCall};
 use crate::definition::Definition;
 use crate::grant::Grants;
 use crate::launch::Launch;
@@ -45,7 +48,7 @@ pub struct Record {
     pub revoked: BTreeSet<ToolName>,
     /// What its trust card adds to all this.
     #[serde(default)]
-    pub evidence: crate::evidence::Evidence,
+    pub evidence: Evidence,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -41,13 +41,11 @@ use askfirst_inspect::secrets::Mask;
 use crate::grant::{Grants, Revocation};
 use crate::host::Host;
 use crate::listing::Listing;
+pub use crate::moment::Moment;
 use crate::names::{ProfileName, ServerName, SessionId};
 use crate::prompt::Asker;
 use crate::restarts::{Known, Restarts};
 use crate::terms::Terms;
-
-/// Time since some fixed start. It never goes back, and it counts time spent asleep.
-pub type Moment = Duration;
 
 const IDLE_LIMIT: Duration = Duration::from_secs(8 * 3600);
 

@@ -1,6 +1,7 @@
-//! What is worked out from tool definitions: diffs, stand-ins and effects.
+//! What is worked out from tool definitions: diffs, stand-ins and neighbours.
 
 mod diff;
-mod effects;
+mod neighbours;
+#[path = "../../../../tests/fuzz/definitions.rs"]
 mod random;
 mod schema;

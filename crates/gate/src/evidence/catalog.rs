@@ -3,12 +3,12 @@
 
 use std::path::PathBuf;
 
-use askfirst_core::evidence::card::Card;
-use askfirst_core::evidence::catalog;
-use askfirst_core::evidence::dossier::{Access, Dossier};
 use askfirst_core::names::ToolName;
 use askfirst_core::profile::{Mode, Pattern, Server};
 use askfirst_core::text;
+use askfirst_review::card::Card;
+use askfirst_review::catalog;
+use askfirst_review::dossier::{Access, Dossier};
 use serde_json::json;
 
 use super::{credentials, dossier};

@@ -1,11 +1,9 @@
 //! Runs the three abuse tests on a server, and records the result.
 
-use askfirst_core::evidence::abuse;
-use askfirst_core::evidence::check::{
-    AbuseTest, CheckRecord, CheckReport, CheckResult, TestReport,
-};
-use askfirst_core::evidence::dossier::{Dossier, Kept};
 use askfirst_core::text;
+use askfirst_review::abuse;
+use askfirst_review::check::{AbuseTest, CheckRecord, CheckReport, CheckResult, TestReport};
+use askfirst_review::dossier::{Dossier, Kept};
 
 use super::trial::{Answer, no_host};
 use crate::clock::timestamp;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use askfirst_core::evidence::Evidence;
-use askfirst_core::evidence::dossier::{Credential, Kept};
 use askfirst_core::names::{SecretName, ServerName};
 use askfirst_core::profile::Server;
 use askfirst_inspect::secrets::{MASKED, holds_secret, is_secret_name};
+use askfirst_review::Evidence;
+use askfirst_review::dossier::{Credential, Kept};
 use askfirst_store::profiles::secrets;
 
 use crate::launch::references;

@@ -3,11 +3,11 @@
 use std::hash::{BuildHasher as _, RandomState};
 
 use askfirst_core::digest::Digest;
-use askfirst_core::evidence::check::{Aspect, Fingerprint};
-use askfirst_core::evidence::dossier::{CardTool, Dossier, Kept};
 use askfirst_core::launch::Launch;
 use askfirst_core::profile::Server;
 use askfirst_core::terms::Terms;
+use askfirst_review::check::{Aspect, Fingerprint};
+use askfirst_review::dossier::{CardTool, Dossier, Kept};
 use askfirst_store::profiles::secrets;
 use serde_json::{Value, json};
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
-use askfirst_core::evidence::source::{Package, Registry};
 use askfirst_core::profile::Server;
+use askfirst_review::source::{Package, Registry};
 use serde_json::Value;
 
 use crate::gate::Gate;

@@ -1,4 +1,4 @@
-//! Trust cards, checks, pins and the catalog: gathers what `core::evidence` judges, and carries
+//! Trust cards, checks, pins and the catalog: gathers what `review` judges, and carries
 //! out what the person decides on it.
 
 mod catalog;
@@ -12,7 +12,7 @@ mod trial;
 mod visit;
 mod wishes;
 
-use askfirst_core::evidence::card::Card;
+use askfirst_review::card::Card;
 pub use catalog::entries;
 pub use pin::warning;
 pub use trial::{empty_account, usable_secrets};

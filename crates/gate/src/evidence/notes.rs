@@ -1,8 +1,8 @@
 //! Stores what the person adds to a card.
 
-use askfirst_core::evidence::Evidence;
-use askfirst_core::evidence::notes::{Example, check_text};
 use askfirst_inspect::secrets::Mask;
+use askfirst_review::Evidence;
+use askfirst_review::notes::{Example, approve, check_text};
 
 use crate::gate::Gate;
 use crate::state::Key;
@@ -25,7 +25,7 @@ impl Gate {
         let key = self.existing(request.profile.clone(), request.server.clone())?;
         let (mask, terms) = (self.mask_of(&key.profile)?, self.state.lock().terms(&key));
         check_notes(request.owner.as_deref(), request.notes.as_deref(), &mask)?;
-        let example = |call: ExampleCall| Example::new(call, &terms?, &mask);
+        let example = |call: ExampleCall| approve(call, &terms?, &mask);
         Ok((key, request.example.clone().map(example).transpose()?))
     }
 

@@ -1,9 +1,9 @@
 //! Notices a launch line that fixes no version, and fixes it to one.
 
-use askfirst_core::evidence::dossier::command;
-use askfirst_core::evidence::source::Package;
 use askfirst_core::profile::Server;
 use askfirst_core::record::Record;
+use askfirst_review::dossier::command;
+use askfirst_review::source::Package;
 use serde_json::json;
 
 use crate::gate::Gate;

@@ -4,10 +4,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use askfirst_core::evidence::notes::{Example, result_text};
 use askfirst_core::launch::Launch;
 use askfirst_core::text;
 use askfirst_inspect::secrets::is_secret_name;
+use askfirst_review::notes::{Example, callable_tool, is_expected, result_text};
 use askfirst_upstream::oauth::{Account, Binding, Keeper, Whose};
 use askfirst_wire::mcp;
 use serde_json::{Value, json};
@@ -175,7 +175,7 @@ impl Gate {
         }
         let Some(example) = example else { return Ok(Answer::Works) };
 
-        let tool = example.tool(&terms)?;
+        let tool = callable_tool(example, &terms)?;
         let listing = live.session.lock().listing();
         if listing.is_none_or(|listing| listing.get(tool.name().as_str()) != Some(&tool)) {
             return Ok(Answer::Error("It no longer lists that tool.".to_owned()));
@@ -193,7 +193,7 @@ impl Gate {
             Err(_) => Answer::Silence,
             Ok(Err(cause)) => Answer::Error(cause),
             Ok(Ok(result)) if result["isError"] == true => Answer::Error(result_text(&result)),
-            Ok(Ok(result)) if example.matches(&result) => Answer::Works,
+            Ok(Ok(result)) if is_expected(example, &result) => Answer::Works,
             Ok(Ok(_)) => Answer::Differs,
         })
     }

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use askfirst_core::evidence::source::Registry;
+use askfirst_core::registry::Registry;
 
 use super::plan::Plan;
 use super::runtime;

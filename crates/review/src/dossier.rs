@@ -3,15 +3,15 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Evidence;
-use super::check::{AbuseTest, Aspect, CheckResult, TestReport};
-use super::source::Package;
-use crate::consent::{Basis, Verdict, decide};
-use crate::effects::Effects;
-use crate::names::{ProfileName, ServerName, ToolName};
-use crate::profile::{Mode, Server};
-use crate::terms::Terms;
-use crate::text;
+use crate::Evidence;
+use crate::check::{AbuseTest, Aspect, CheckResult, TestReport};
+use crate::source::{Package, Registry};
+use askfirst_core::consent::{Basis, Verdict, decide};
+use askfirst_core::effects::Effects;
+use askfirst_core::names::{ProfileName, ServerName, ToolName};
+use askfirst_core::profile::{Mode, Server};
+use askfirst_core::terms::Terms;
+use askfirst_core::text;
 
 #[derive(Debug, Clone)]
 pub struct Dossier {
@@ -148,6 +148,10 @@ impl Dossier {
         Package::of(&self.words)
     }
 
+    pub(crate) fn is_container(&self) -> bool {
+        self.package().is_some_and(|package| package.registry == Registry::Image)
+    }
+
     /// The package's version where that is known, else the one that the server gives.
     pub fn version(&self) -> Option<String> {
         let fixed = self.package().and_then(|package| package.fixed().map(str::to_owned));
@@ -170,31 +174,31 @@ impl Dossier {
     }
 
     /// The tools that a host is shown.
-    pub(super) fn visible(&self) -> impl Iterator<Item = &CardTool> {
+    pub(crate) fn visible(&self) -> impl Iterator<Item = &CardTool> {
         self.tools.iter().flatten().filter(|tool| tool.access != Access::Hidden)
     }
 
-    pub(super) fn writers(&self) -> impl Iterator<Item = &CardTool> {
+    pub(crate) fn writers(&self) -> impl Iterator<Item = &CardTool> {
         self.visible().filter(|tool| !tool.effects.is_reader())
     }
 
     /// A test's report, unless the record is stale.
-    pub(super) fn tested(&self, test: AbuseTest) -> Option<&TestReport> {
+    pub(crate) fn tested(&self, test: AbuseTest) -> Option<&TestReport> {
         let check = self.evidence.check.as_ref().filter(|_| self.changed.is_empty())?;
         check.report.tests.iter().find(|report| report.test == test)
     }
 
-    pub(super) fn failed(&self, test: AbuseTest) -> Option<&TestReport> {
+    pub(crate) fn failed(&self, test: AbuseTest) -> Option<&TestReport> {
         self.tested(test).filter(|report| report.result == CheckResult::Fail)
     }
 
     /// An `askfirst` command for this profile.
-    pub(super) fn command(&self, words: &[&str]) -> String {
+    pub(crate) fn command(&self, words: &[&str]) -> String {
         command(&self.profile, words)
     }
 
     /// An `askfirst` command that takes this server.
-    pub(super) fn on_server(&self, verb: &str) -> String {
+    pub(crate) fn on_server(&self, verb: &str) -> String {
         self.command(&[verb, self.server.as_str()])
     }
 }

@@ -1,7 +1,7 @@
 //! Feeds damaged text to the masking.
 #![allow(clippy::unwrap_used)]
 
-#[path = "../../../tests/fuzz/mutants.rs"]
+#[path = "../../../../tests/fuzz/mutants.rs"]
 mod mutants;
 
 use askfirst_inspect::secrets::Mask;

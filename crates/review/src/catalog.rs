@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::dossier::{Access, CardTool};
-use crate::effects::Effects;
-use crate::names::{SecretName, ServerName, ToolName};
-use crate::profile::{Pattern, Server};
-use crate::text;
+use crate::dossier::{Access, CardTool};
+use askfirst_core::effects::Effects;
+use askfirst_core::names::{SecretName, ServerName, ToolName};
+use askfirst_core::profile::{Pattern, Server};
+use askfirst_core::text;
 
 /// Stands in an entry's settings for the folder that the person chooses.
 const FOLDER: &str = "{folder}";
@@ -91,7 +91,7 @@ impl Entry {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::evidence::source::Package;
+    use crate::source::Package;
 
     #[test]
     fn every_entry_is_pinned_and_confined_or_has_an_https_address() {

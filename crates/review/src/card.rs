@@ -3,16 +3,15 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::check::{Aspect, CheckReport};
-use super::dossier::{Access, CardTool, Credential, Dossier};
-pub use super::findings::{Assurance, Status};
-use super::notes::ExampleCall;
-pub use super::rollback::Remedy;
-use super::source::Registry;
-use super::{findings, rollback};
-use crate::names::{ProfileName, ServerName};
-use crate::profile::{Mode, Pattern};
-use crate::text;
+use crate::check::{Aspect, CheckReport};
+use crate::dossier::{Access, CardTool, Credential, Dossier};
+pub use crate::findings::{Assurance, Status};
+use crate::notes::ExampleCall;
+pub use crate::rollback::Remedy;
+use crate::{findings, rollback};
+use askfirst_core::names::{ProfileName, ServerName};
+use askfirst_core::profile::{Mode, Pattern};
+use askfirst_core::text;
 
 const MOST_NAMES: usize = 100;
 
@@ -102,7 +101,7 @@ impl Card {
     fn facts(&self, dossier: &Dossier) -> Vec<Fact> {
         let local = match (self.runs_code_locally, &dossier.settings.sandbox) {
             (false, _) => vec!["No".to_owned()],
-            (true, None) if is_container(dossier) => vec!["Yes, in a container".to_owned()],
+            (true, None) if dossier.is_container() => vec!["Yes, in a container".to_owned()],
             (true, None) => vec!["Yes, with all your rights".to_owned()],
             (true, Some(sandbox)) => {
                 let paths = [("read", &sandbox.read), ("change", &sandbox.write)];
@@ -146,10 +145,6 @@ impl Card {
         })
         .into()
     }
-}
-
-pub(super) fn is_container(dossier: &Dossier) -> bool {
-    dossier.package().is_some_and(|package| package.registry == Registry::Image)
 }
 
 fn source(dossier: &Dossier) -> Vec<String> {
@@ -199,7 +194,7 @@ fn network(dossier: &Dossier) -> String {
     match (&dossier.url, &dossier.settings.sandbox) {
         (Some(_), _) => "Every call goes to its address",
         (None, Some(sandbox)) if !sandbox.network => "None: the sandbox blocks it",
-        (None, None) if is_container(dossier) => "Whatever its container is given",
+        (None, None) if dossier.is_container() => "Whatever its container is given",
         (None, _) => "Unrestricted",
     }
     .to_owned()

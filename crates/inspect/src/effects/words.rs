@@ -6,7 +6,7 @@ use crate::text::is_hidden;
 
 /// The words of `snake_case`, `kebab-case`, `camelCase`, `HTTPRequest` and their mixtures.
 /// Digits and everything else that is not an ASCII letter only separate words.
-pub(crate) fn identifier_words(text: &str) -> impl Iterator<Item = &str> {
+pub fn identifier_words(text: &str) -> impl Iterator<Item = &str> {
     let (bytes, mut at) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
         let run = |from: usize, test: fn(&u8) -> bool| {

@@ -1,22 +1,13 @@
-//! What a person can weigh before trusting a server: where its code comes from, its trust card,
-//! the abuse tests, and the catalog.
-
-pub mod abuse;
-pub mod card;
-pub mod catalog;
-pub mod check;
-pub mod dossier;
-mod findings;
-mod markdown;
-pub mod notes;
-mod rehearsal;
-mod rollback;
-pub mod source;
+//! What a record keeps for its server's trust card.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
+use super::check::CheckRecord;
+use crate::digest::Digest;
+use crate::names::ToolName;
 use crate::text;
 
 /// Any program can connect under any name, and the record must not grow without end.
@@ -31,8 +22,24 @@ pub struct Evidence {
     pub reported_version: Option<String>,
     pub owner: String,
     pub notes: String,
-    pub example: Option<notes::Example>,
-    pub check: Option<check::CheckRecord>,
+    pub example: Option<Example>,
+    pub check: Option<CheckRecord>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ExampleCall {
+    pub tool: ToolName,
+    /// A JSON object.
+    pub arguments: String,
+    /// Text that the result must contain. Empty takes any result that is not an error.
+    pub expect: String,
+}
+
+/// Saving it approves this call, to this definition, for Askfirst's own use.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Example {
+    pub call: ExampleCall,
+    pub definition: Digest,
 }
 
 impl Evidence {
@@ -40,10 +47,10 @@ impl Evidence {
     pub(crate) fn texts(&mut self) -> Vec<&mut String> {
         let mut texts = vec![&mut self.owner, &mut self.notes];
         texts.extend(&mut self.reported_version);
-        if let Some(notes::Example { call, .. }) = &mut self.example {
+        if let Some(Example { call, .. }) = &mut self.example {
             texts.extend([&mut call.arguments, &mut call.expect]);
         }
-        if let Some(check::CheckRecord { report, .. }) = &mut self.check {
+        if let Some(CheckRecord { report, .. }) = &mut self.check {
             texts.extend(report.tests.iter_mut().map(|test| &mut test.detail));
             texts.extend(&mut report.version);
         }

@@ -3,12 +3,11 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::card::is_container;
-use super::check::{AbuseTest, CheckResult};
-use super::dossier::{Access, CardTool, Dossier, Kept};
-use super::rollback::Remedy;
-use crate::address::exposed_host;
-use crate::text;
+use crate::check::{AbuseTest, CheckResult};
+use crate::dossier::{Access, CardTool, Dossier, Kept};
+use crate::rollback::Remedy;
+use askfirst_core::address::exposed_host;
+use askfirst_core::text;
 
 /// Parts of a scope's name that give more than reading.
 const WIDE_SCOPES: &str = "* admin all create delete edit full manage modify owner repo send write";
@@ -54,7 +53,7 @@ fn unknown(finding: impl Into<String>, fix: Remedy) -> Finding {
     (Status::Unknown, finding.into(), Some(fix))
 }
 
-pub(super) fn all(dossier: &Dossier) -> Vec<Assurance> {
+pub(crate) fn all(dossier: &Dossier) -> Vec<Assurance> {
     [
         ("Source pinned", pinned(dossier)),
         ("Authentication", authentication(dossier)),
@@ -259,7 +258,7 @@ fn isolation(dossier: &Dossier) -> Finding {
             ),
             None => pass("It starts only inside its sandbox."),
         },
-        None if is_container(dossier) => unknown(
+        None if dossier.is_container() => unknown(
             "It runs in a container, which Askfirst does not confine.",
             Remedy::by_hand("See that the container mounts only the folders that it needs."),
         ),
@@ -293,7 +292,7 @@ fn revocation(dossier: &Dossier) -> Finding {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::names::ProfileName;
+    use askfirst_core::names::ProfileName;
 
     fn local(sandboxed: bool, can_confine: bool) -> Finding {
         let mut settings = serde_json::json!({ "command": "notes-server" });

@@ -5,6 +5,7 @@ mod classify;
 mod description;
 mod evidence;
 mod generated;
+mod lexicon;
 mod name;
 mod parameters;
 mod rule;
@@ -12,6 +13,7 @@ mod set;
 mod vocabulary;
 mod words;
 
-pub use classify::{Classification, classify};
+pub use classify::classify;
+pub use evidence::Classification;
 pub use set::{Effect, Effects};
-pub(crate) use words::identifier_words;
+pub use words::identifier_words;

@@ -1,6 +1,6 @@
 //! One line of a rule file: some words, conditions on the words around them, and effects.
 
-use super::vocabulary::{Lexicon, WordSet};
+use super::lexicon::{Lexicon, WordSet};
 use super::{Effect, Effects};
 
 /// Where a condition looks. Each rule file says what that means for its own rules.

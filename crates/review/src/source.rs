@@ -1,48 +1,10 @@
 //! Reads a launch line for the package or image that it runs, and whether that is pinned.
 
-use serde::{Deserialize, Serialize};
+pub use askfirst_core::registry::Registry;
+use askfirst_core::registry::lists;
 use sha2::{Digest as _, Sha512};
-use ts_rs::TS;
 
-use crate::text;
-
-/// The options whose value is the next argument.
-const NPM_VALUED: &str = "-p --package --registry --cache --loglevel --prefix --userconfig -w \
-    --workspace --node-options --script-shell";
-const PYTHON_VALUED: &str = "--from --spec -w --with --with-editable --with-requirements -p \
-    --python -i --index --index-url --default-index --extra-index-url -f --find-links \
-    --exclude-newer --prerelease --resolution --index-strategy -c --constraints --overrides \
-    --python-preference --env-file --directory --project --cache-dir --config-file --color \
-    --link-mode --refresh-package --reinstall-package --allow-insecure-host --pip-args";
-/// Docker has far more options that take a value than ones that do not.
-const IMAGE_SWITCHES: &str = "--rm --interactive --tty --detach --init --privileged --read-only \
-    --quiet --publish-all --no-healthcheck --oom-kill-disable --sig-proxy --use-api-socket";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "lowercase")]
-pub enum Registry {
-    Npm,
-    Pypi,
-    Image,
-}
-
-impl Registry {
-    /// Whether the argument after this option of its runner is the option's value.
-    pub fn takes_a_value(self, option: &str) -> bool {
-        match self {
-            Self::Npm => lists(NPM_VALUED, option),
-            Self::Pypi => lists(PYTHON_VALUED, option),
-            Self::Image if option.starts_with("--") => {
-                option != "--" && !lists(IMAGE_SWITCHES, option)
-            }
-            Self::Image => option.trim_start_matches(['-', 'i', 't', 'd', 'q', 'P']).len() == 1,
-        }
-    }
-}
-
-fn lists(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|known| known == word)
-}
+use askfirst_core::text;
 
 /// What a package runner or container engine is told to run.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -2,10 +2,10 @@
 
 use std::fmt::Write as _;
 
-use super::card::{Card, Remedy};
-use super::check::CheckReport;
-use crate::record::Timestamp;
-use crate::text;
+use crate::card::{Card, Remedy};
+use crate::check::CheckReport;
+use askfirst_core::record::Timestamp;
+use askfirst_core::text;
 
 impl Card {
     /// `time` writes a moment for a reader.

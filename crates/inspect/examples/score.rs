@@ -7,11 +7,11 @@ use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use askfirst_core::digest::Digest;
-use askfirst_core::effects::{Effects, classify};
-use askfirst_core::text;
+use askfirst_inspect::effects::{Effects, classify};
+use askfirst_inspect::text;
 use serde::Deserialize;
 use serde_json::Value;
+use sha2::{Digest as _, Sha256};
 
 #[derive(Clone, Deserialize)]
 struct Example {
@@ -23,7 +23,7 @@ struct Example {
 impl Example {
     /// About a third of all servers, chosen by name alone, take no part in tuning.
     fn is_held_back(&self) -> bool {
-        Digest::of(&self.server).as_bytes()[0].is_multiple_of(3)
+        Sha256::digest(&self.server)[0].is_multiple_of(3)
     }
 
     fn without_annotations(&self) -> Self {

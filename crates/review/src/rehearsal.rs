@@ -7,11 +7,11 @@ use askfirst_wire::{Packet, mcp};
 use bytes::Bytes;
 use serde_json::{Value, json};
 
-use crate::consent::Basis;
-use crate::definition::Definition;
-use crate::names::ServerName;
-use crate::session::{Action, Alert, Attempt, Moment, Session};
-use crate::terms::Terms;
+use askfirst_core::consent::Basis;
+use askfirst_core::definition::Definition;
+use askfirst_core::names::ServerName;
+use askfirst_core::session::{Action, Alert, Attempt, Moment, Session};
+use askfirst_core::terms::Terms;
 
 const NOW: Moment = Moment::ZERO;
 

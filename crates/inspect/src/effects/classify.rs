@@ -4,20 +4,12 @@ use serde_json::Value;
 
 use super::action::Finding;
 use super::description::{self, Description};
-use super::evidence::Evidence;
+use super::evidence::{Classification, Evidence};
 use super::generated::Wording;
 use super::parameters::Parameters;
 use super::vocabulary::{VOCABULARY, WordSet};
 use super::words::{Form, Token, any};
 use super::{Effect, Effects, name};
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Classification {
-    /// Never empty: `read` alone, or any of the others.
-    pub effects: Effects,
-    /// The evidence, as one short sentence.
-    pub why: String,
-}
 
 const NAME: &str = "its name says";
 const TITLE: &str = "its title says";

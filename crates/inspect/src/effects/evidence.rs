@@ -1,8 +1,16 @@
 //! Adds findings up to a tool's effects and the reason for them.
 
+use super::Effects;
 use super::action::Finding;
-use super::{Classification, Effects};
 use crate::text;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Classification {
+    /// Never empty: `read` alone, or any of the others.
+    pub effects: Effects,
+    /// The evidence, as one short sentence.
+    pub why: String,
+}
 
 #[derive(Default)]
 pub(super) struct Evidence {

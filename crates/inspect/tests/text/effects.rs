@@ -1,6 +1,6 @@
 //! How tools are placed, and that no text or annotation can talk a tool down.
 
-use askfirst_core::effects::{Effects, classify};
+use askfirst_inspect::effects::{Effects, classify};
 use serde_json::{Value, json};
 
 use crate::random;

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::dossier::{Dossier, Kept};
-use crate::text;
+use crate::dossier::{Dossier, Kept};
+use askfirst_core::text;
 
 /// Something to do, and the command that does it if there is one.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -14,16 +14,16 @@ pub struct Remedy {
 }
 
 impl Remedy {
-    pub(super) fn by_hand(text: impl Into<String>) -> Self {
+    pub(crate) fn by_hand(text: impl Into<String>) -> Self {
         Self { text: text.into(), command: None }
     }
 
-    pub(super) fn new(text: impl Into<String>, command: String) -> Self {
+    pub(crate) fn new(text: impl Into<String>, command: String) -> Self {
         Self { text: text.into(), command: Some(command) }
     }
 }
 
-pub(super) fn steps(dossier: &Dossier) -> Vec<Remedy> {
+pub(crate) fn steps(dossier: &Dossier) -> Vec<Remedy> {
     let hosts = match dossier.hosts().as_slice() {
         [] => "each host that has it".to_owned(),
         hosts => text::names(hosts, 10),

@@ -1,0 +1,11 @@
+//! What is found in text. One program, as each takes seconds to link.
+
+mod effects;
+mod fuzz;
+mod paths;
+#[allow(dead_code, reason = "the core's tests use the rest")]
+#[path = "../../../../tests/fuzz/definitions.rs"]
+mod random;
+mod relay;
+mod scan;
+mod secrets;
