@@ -1,4 +1,4 @@
-//! What is known of each host, by the name that it gives itself.
+//! The host of a session, as far as the name that it gives itself tells.
 
 use std::time::Duration;
 
@@ -10,10 +10,33 @@ pub struct Host {
     pub given_name: String,
     /// In the person's words.
     pub name: String,
-    /// How long a call can wait for an answer and still be refused before the host gives up.
     pub patience: Duration,
+    pub patience_at_start: Duration,
     pub list_changes: ListChanges,
 }
+
+/// How one kind of host behaves in a session.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Habits {
+    /// In the person's words.
+    pub name: &'static str,
+    /// How long a call can wait for an answer and still be refused before the host gives up.
+    pub patience: Duration,
+    /// The same for the first request, which the host takes for the server's start.
+    pub patience_at_start: Duration,
+    pub list_changes: ListChanges,
+}
+
+impl Habits {
+    /// Most hosts give up after a minute.
+    pub const fn usual(name: &'static str) -> Self {
+        let patience = Duration::from_secs(50);
+        Self { name, patience, patience_at_start: patience, list_changes: ListChanges::MayIgnore }
+    }
+}
+
+/// Finds a host's habits by the name that it gives itself.
+pub type KnownHosts = fn(&str) -> Option<Habits>;
 
 /// What a host does when told that the list of tools has changed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,49 +46,18 @@ pub enum ListChanges {
     MayIgnore,
 }
 
-/// A part of the given name, the usual name, and seconds of patience. The first match counts:
-/// Cursor calls itself `cursor-vscode`.
-const KNOWN: &[(&str, &str, u64, ListChanges)] = &[
-    ("claude-code", "Claude Code", 300, ListChanges::FollowsIfAdvertised),
-    ("claude-ai", "Claude Desktop", 50, ListChanges::MayIgnore),
-    ("claude-desktop", "Claude Desktop", 50, ListChanges::MayIgnore),
-    ("cursor", "Cursor", 25, ListChanges::MayIgnore),
-    ("windsurf", "Windsurf", 50, ListChanges::MayIgnore),
-    ("visual-studio-code", "VS Code", 300, ListChanges::Follows),
-    ("codex", "Codex", 50, ListChanges::MayIgnore),
-    ("gemini-cli", "Gemini CLI", 300, ListChanges::Follows),
-    ("hermes", "Hermes Agent", 240, ListChanges::Follows),
-    ("zed", "Zed", 50, ListChanges::Follows),
-];
-
 impl Host {
-    pub fn named(given: &str) -> Self {
-        let words = format!("-{}-", given.to_lowercase().replace([' ', '_'], "-"));
-        let given_name = text::line(given, 60);
-        let known = KNOWN.iter().find(|(part, ..)| words.contains(&format!("-{part}-")));
-        let (_, name, seconds, list_changes) =
-            known.copied().unwrap_or(("", &given_name, 50, ListChanges::MayIgnore));
-        let name = name.to_owned();
-        Self { given_name, name, patience: Duration::from_secs(seconds), list_changes }
+    pub fn named(given: &str, known: KnownHosts) -> Self {
+        let (given_name, habits) = (text::line(given, 60), known(given));
+        let name = habits.map_or_else(|| given_name.clone(), |habits| habits.name.to_owned());
+        let Habits { patience, patience_at_start, list_changes, .. } =
+            habits.unwrap_or(Habits::usual(""));
+        Self { given_name, name, patience, patience_at_start, list_changes }
     }
 }
 
 impl Default for Host {
     fn default() -> Self {
-        Self { name: "An app".to_owned(), ..Self::named("unknown") }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_call_waits_no_longer_than_its_host() {
-        let seconds = |name| Host::named(name).patience.as_secs();
-        assert_eq!(seconds("cursor-vscode"), 25);
-        assert_eq!(seconds("claude-ai"), 50);
-        assert_eq!(seconds("Visual Studio Code"), 300);
-        assert_eq!(Host::named("precursor customized").name, "precursor customized");
+        Self { name: "An app".to_owned(), ..Self::named("unknown", |_| None) }
     }
 }

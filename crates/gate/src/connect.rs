@@ -55,10 +55,7 @@ impl Gate {
     /// How long a request waits for a sign-in, so that it is answered before anyone gives up on it.
     fn sign_in_wait(&self, live: &Live) -> Result<Duration, String> {
         let rules = self.state.lock().terms(&live.key)?.rules;
-        let host = live.session.lock().host().clone();
-        // These wait long for a call, but only 30 seconds for a server to start.
-        let hasty = matches!(host.name.as_str(), "Claude Code" | "Codex");
-        let usual = host.patience.min(Duration::from_secs(if hasty { 25 } else { 50 }));
+        let usual = live.session.lock().host().patience_at_start;
         let limit = rules.connect_timeout.min(rules.timeout.unwrap_or(Duration::MAX));
         Ok(usual.min(rules.ask_timeout.unwrap_or(usual)).min(limit.mul_f32(0.8)))
     }

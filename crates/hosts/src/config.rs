@@ -75,7 +75,7 @@ impl Config {
             Scope::User | Scope::Managed | Scope::Other => None,
         };
         let mut sections = vec![(vec![section.clone()], project)];
-        if self.place.host == Host::ClaudeCode {
+        if self.place.host.dialect().has_project_sections {
             sections.extend(keys(&self.value["projects"]).map(|project| {
                 (vec!["projects".into(), project.clone(), section.clone()], Some(project.into()))
             }));
@@ -105,8 +105,7 @@ impl Config {
     /// What is wrong with the file from its host's side, as whole sentences.
     pub fn warnings(&self) -> Vec<String> {
         let (host, mut warnings) = (self.place.host, Vec::new());
-        if self.encoding != Encoding::UTF8 && matches!(host, Host::ClaudeDesktop | Host::ClaudeCode)
-        {
+        if self.encoding != Encoding::UTF8 && host.dialect().may_refuse_bom {
             warnings.push(format!(
                 "It starts with a byte order mark, which {host} may refuse. Save it as plain UTF-8."
             ));
@@ -165,7 +164,8 @@ pub(crate) fn plain_key(key: &str) -> String {
 
 /// Whether some host lists its servers under a key like this.
 pub(crate) fn is_section(key: &str) -> bool {
-    ["mcpservers", "servers", "contextservers"].contains(&plain_key(key).as_str())
+    let key = plain_key(key);
+    Host::ALL.into_iter().any(|host| plain_key(host.dialect().section) == key)
 }
 
 fn keys(table: &Value) -> impl Iterator<Item = &String> {

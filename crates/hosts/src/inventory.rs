@@ -4,7 +4,7 @@ use askfirst_core::names::ProfileName;
 use askfirst_core::profile::Aliases;
 
 use crate::backups::Backups;
-use crate::ledger::Ledger;
+use crate::protected::Protected;
 use crate::{Config, Editor, Place, Result, Server};
 
 /// An entry, and the file that it is in.
@@ -26,7 +26,7 @@ pub enum FileState {
 impl Editor<'_> {
     /// Every entry of every host.
     pub fn entries(&self) -> Result<Vec<Located>> {
-        let remembered = Ledger::load(&self.directory)?.places;
+        let remembered = Protected::load(&self.directory)?.places;
         let missing = remembered.iter().filter(|place| !place.path.exists()).cloned();
         let mut places = self.machine.places(None, &remembered);
         places.retain(|place| place.path.exists());
@@ -44,14 +44,14 @@ impl Editor<'_> {
         Ok(entries)
     }
 
-    /// Where the ledger is lost, the entries themselves tell.
+    /// Where the list of what is protected is lost, the entries themselves tell.
     pub fn aliases(&self, profile: &ProfileName) -> Result<Aliases> {
-        let mut ledger = Ledger::load(&self.directory)?;
-        if !Ledger::exists(&self.directory) {
+        let mut protected = Protected::load(&self.directory)?;
+        if !Protected::exists(&self.directory) {
             for config in self.machine.places(None, &[]).iter().flat_map(Config::read) {
-                ledger.learn(&config);
+                protected.learn(&config);
             }
         }
-        Ok(ledger.aliases(profile))
+        Ok(protected.aliases(profile))
     }
 }

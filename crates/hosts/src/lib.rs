@@ -6,35 +6,36 @@
 #![forbid(unsafe_code)]
 
 mod backups;
+mod command_line;
 mod config;
-mod dialect;
 mod entry;
 mod file;
 mod format;
 mod git;
-mod host;
+mod hosts;
 pub mod import;
 mod inventory;
 mod keys;
-mod ledger;
 mod places;
 mod plan;
 mod protect;
+mod protected;
 mod steering;
 mod unprotect;
 
 use std::path::{Path, PathBuf};
 
 use askfirst_core::text;
+pub use command_line::{BadCommandLine, split_command_line};
 pub use config::{Config, Server};
 pub use entry::{Route, Shim, State};
-pub use host::Host;
+pub use hosts::{Host, UnknownHost};
 pub use inventory::{FileState, Located};
 pub use keys::{Key, Keys, is_placeholder};
 pub use places::{Machine, Place, Scope, System};
 pub use plan::{Change, Editor, Left, Plan};
 pub use protect::Protect;
-pub use steering::{STEERING_FILES, remembered_files};
+pub use steering::{remembered_files, steering_names};
 
 /// Why a file was left as it is. The text never quotes the file, which may hold secrets.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use askfirst_core::digest::Digest;
 
 use crate::backups::{Backups, Pair};
-use crate::ledger::Ledger;
+use crate::protected::Protected;
 use crate::{Config, Host, HostsError, Key, Keys, Machine, Place, Result, file};
 
 /// Plans and applies edits for one installation.
 pub struct Editor<'a> {
     pub machine: &'a Machine,
-    /// Where the backups and the ledger are kept.
+    /// Where the backups and the list of what is protected are kept.
     pub directory: PathBuf,
     pub keys: &'a dyn Keys,
 }
@@ -27,7 +27,7 @@ pub struct Plan {
     pub errors: Vec<HostsError>,
     /// Files that their own host will not read as they were meant, each with a sentence.
     pub warnings: Vec<(PathBuf, String)>,
-    pub(crate) ledger: Ledger,
+    pub(crate) protected: Protected,
 }
 
 pub struct Left {
@@ -61,9 +61,9 @@ impl Change {
 }
 
 impl Plan {
-    pub(crate) fn new(ledger: Ledger) -> Self {
+    pub(crate) fn new(protected: Protected) -> Self {
         let (changes, left, tracked, errors, warnings) = Default::default();
-        Self { changes, left, tracked, errors, warnings, ledger }
+        Self { changes, left, tracked, errors, warnings, protected }
     }
 
     /// Stands for the entries before and after. The rest of a file does not count, as some hosts
@@ -110,7 +110,7 @@ impl Editor<'_> {
     }
 
     pub fn places_of(&self, host: Option<Host>) -> Result<Vec<Place>> {
-        Ok(self.machine.places(host, &Ledger::load(&self.directory)?.places))
+        Ok(self.machine.places(host, &Protected::load(&self.directory)?.places))
     }
 
     /// Whether the last thing that Askfirst did to the file was to protect it.
@@ -132,7 +132,7 @@ impl Editor<'_> {
     pub fn apply(&self, plan: &Plan, change: &Change) -> Result<PathBuf> {
         let place = &change.before.place;
         let backups = Backups::new(&self.directory, place);
-        plan.ledger.save(&self.directory)?;
+        plan.protected.save(&self.directory)?;
         let backup = backups.save_previous(&change.previous)?;
         file::replace(&place.path, &change.before.bytes(), &change.after.bytes())?;
         // These only supply the old spelling, and unprotecting works without them.

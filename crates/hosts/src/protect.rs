@@ -8,7 +8,7 @@ use askfirst_core::profile::is_alike;
 
 use crate::backups::{Backups, Pair};
 use crate::format::Draft;
-use crate::ledger::Ledger;
+use crate::protected::Protected;
 use crate::{
     Change, Config, Editor, Key, Place, Plan, Result, Scope, Shim, State, git, keys, unprotect,
 };
@@ -24,10 +24,10 @@ pub struct Protect {
 
 impl Editor<'_> {
     pub fn protect(&self, places: &[Place], options: &Protect) -> Result<Plan> {
-        let mut plan = Plan::new(Ledger::load(&self.directory)?);
-        for place in self.machine.places(None, &[&plan.ledger.places, places].concat()) {
+        let mut plan = Plan::new(Protected::load(&self.directory)?);
+        for place in self.machine.places(None, &[&plan.protected.places, places].concat()) {
             if let Ok(config) = Config::read(&place) {
-                plan.ledger.learn(&config);
+                plan.protected.learn(&config);
             }
         }
         for place in places {
@@ -41,10 +41,10 @@ impl Editor<'_> {
     fn protect_file(&self, plan: &mut Plan, before: Config, options: &Protect) -> Result<()> {
         let place = &before.place;
         plan.warnings.extend(before.warnings().into_iter().map(|w| (place.path.clone(), w)));
-        let mut ledger = plan.ledger.clone();
-        let drafts = self.wrapping(plan, &mut ledger, &before, options);
+        let mut protected = plan.protected.clone();
+        let drafts = self.wrapping(plan, &mut protected, &before, options);
         let (wrapped, failed) = before.edited(&drafts)?;
-        let keys = self.keys_to_move(&mut ledger, &wrapped, options);
+        let keys = self.keys_to_move(&mut protected, &wrapped, options);
         let conceal = |config: &Config| config.edited(&keys::concealing(config, &keys));
         let (after, unmoved) = conceal(&wrapped)?;
         let servers = plan.settle(&before, &after, &[failed, unmoved].concat());
@@ -63,8 +63,8 @@ impl Editor<'_> {
                 return Ok(());
             }
         }
-        ledger.remember(place);
-        plan.ledger = ledger;
+        protected.remember(place);
+        plan.protected = protected;
         let earlier = Backups::new(&self.directory, place).pair();
         let unprotected = unprotect::restored(&before, earlier.as_ref(), &[])?.0;
         let pair = Pair { unprotected: conceal(&unprotected)?.0, protected: after.clone() };
@@ -77,7 +77,7 @@ impl Editor<'_> {
     fn wrapping(
         &self,
         plan: &mut Plan,
-        ledger: &mut Ledger,
+        protected: &mut Protected,
         config: &Config,
         Protect { shim, reserved, .. }: &Protect,
     ) -> Vec<Draft> {
@@ -87,7 +87,7 @@ impl Editor<'_> {
             match &server.state {
                 State::Uncoverable(reason) => plan.leave(config, &server.path, reason, false),
                 State::Unprotected => {
-                    match ledger.claim(&shim.profile, reserved, config, &server) {
+                    match protected.claim(&shim.profile, reserved, config, &server) {
                         Some(name) => drafts.push(entry.wrap(&server.path, shim, &name, self.keys)),
                         None => plan.leave(config, &server.path, "no name is free for it", true),
                     }
@@ -104,7 +104,12 @@ impl Editor<'_> {
         drafts
     }
 
-    fn keys_to_move(&self, ledger: &mut Ledger, config: &Config, options: &Protect) -> Vec<Key> {
+    fn keys_to_move(
+        &self,
+        protected: &mut Protected,
+        config: &Config,
+        options: &Protect,
+    ) -> Vec<Key> {
         let mut keys = Vec::new();
         for server in config.servers().into_iter().filter(|_| options.move_keys) {
             let State::Protected(route) = &server.state else { continue };
@@ -113,10 +118,10 @@ impl Editor<'_> {
                 continue;
             }
             for (variable, value) in server.plain_keys(self.keys).cloned() {
-                let is_anothers = ledger.is_shared(&route.profile, &route.name)
+                let is_anothers = protected.is_shared(&route.profile, &route.name)
                     && self.keys.kept(route, &variable).is_ok_and(|kept| kept != value);
                 if !is_anothers {
-                    ledger.set_has_keys(&route.profile, &route.name, true);
+                    protected.set_has_keys(&route.profile, &route.name, true);
                     keys.push(Key {
                         route: route.clone(),
                         variable,

@@ -2,12 +2,12 @@
 
 use crate::backups::{Backups, Pair};
 use crate::format::lines;
-use crate::ledger::Ledger;
+use crate::protected::Protected;
 use crate::{Change, Config, Editor, Key, Place, Plan, Result, Route, Server, State, keys};
 
 impl Editor<'_> {
     pub fn unprotect(&self, places: &[Place]) -> Result<Plan> {
-        let mut plan = Plan::new(Ledger::load(&self.directory)?);
+        let mut plan = Plan::new(Protected::load(&self.directory)?);
         for place in places {
             let planned = Config::read(place).and_then(|c| self.unprotect_file(&mut plan, c));
             plan.errors.extend(planned.err());

@@ -38,7 +38,8 @@ impl Rehearsal {
         let tools: Vec<&str> = terms.record.latest.iter().map(|seen| seen.content.raw()).collect();
         let listing = format!(r#"{{"tools":[{}]}}"#, tools.join(","));
         let terms = Ok(Arc::new(terms));
-        let session = Session::new(Default::default(), server.clone(), "rehearsal", terms, NOW);
+        let session =
+            Session::new(Default::default(), server.clone(), "rehearsal", terms, |_| None, NOW);
         let mut stage = Self { session, attempt: Attempt::default(), listing, serial: 0 };
         let client = json!({ "name": "rehearsal", "version": "1" });
         let params = json!({ "protocolVersion": mcp::HANDSHAKE_REVISION, "capabilities": {}, "clientInfo": client });

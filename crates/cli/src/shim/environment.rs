@@ -49,7 +49,8 @@ const SYSTEM: &[&str] = &[
 
 pub fn inherited(env: Vec<(OsString, OsString)>) -> Vec<(OsString, OsString)> {
     let mut kept = baseline_env(&env);
-    let listed = [OWN, SYSTEM, &DESKTOP_VARIABLES, &Machine::VARIABLES].concat();
+    let of_hosts: Vec<&str> = Machine::variable_names().collect();
+    let listed = [OWN, SYSTEM, &DESKTOP_VARIABLES, &of_hosts].concat();
     kept.extend(env.into_iter().filter(|(name, _)| {
         listed.iter().any(|own| name == own || (cfg!(windows) && name.eq_ignore_ascii_case(own)))
     }));

@@ -77,7 +77,7 @@ impl Session {
             && !name.trim().is_empty()
             && name != self.host.given_name
         {
-            self.host = Host::named(&name);
+            self.host = Host::named(&name, self.known_hosts);
             self.actions.push_back(Action::Changed);
         }
     }

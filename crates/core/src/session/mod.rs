@@ -39,7 +39,7 @@ use askfirst_inspect::relay::{Origin, Placeholders};
 use askfirst_inspect::secrets::Mask;
 
 use crate::grant::{Grants, Revocation};
-use crate::host::Host;
+use crate::host::{Host, KnownHosts};
 use crate::listing::Listing;
 pub use crate::moment::Moment;
 use crate::names::{ProfileName, ServerName, SessionId};
@@ -57,6 +57,7 @@ pub struct Session {
     id: SessionId,
     serial: u64,
     host: Host,
+    known_hosts: KnownHosts,
     /// Or why every request is refused.
     terms: Result<Arc<Terms>, String>,
     mask: Arc<Mask>,
@@ -101,6 +102,7 @@ impl Session {
         server: ServerName,
         nonce: &str,
         terms: Result<Arc<Terms>, String>,
+        known_hosts: KnownHosts,
         now: Moment,
     ) -> Self {
         Self {
@@ -111,6 +113,7 @@ impl Session {
             id: nonce.into(),
             serial: 0,
             host: Host::default(),
+            known_hosts,
             terms,
             mask: Arc::default(),
             placeholders: Arc::default(),

@@ -6,6 +6,7 @@ use askfirst_core::names::ServerName;
 use askfirst_core::profile::{Seconds, Server};
 use askfirst_core::text;
 use askfirst_hosts::import::{self, Contents, Found, Imported};
+use askfirst_hosts::split_command_line;
 use askfirst_store::profiles::secrets::masked;
 
 use super::{Intake, NameTaken, Plan};
@@ -86,7 +87,7 @@ fn typed(launch: &str, variables: &str) -> Result<Server, String> {
         let headers = pairs(variables, ':', "Name: value")?;
         return Ok(Server { url: Some(launch.to_owned()), headers, ..Server::default() });
     }
-    let mut words = words(launch)?.into_iter();
+    let mut words = split_command_line(launch).map_err(|error| error.to_string())?.into_iter();
     let command = words.next().ok_or("Give the server's command, or its address.")?;
     let env = pairs(variables, '=', "NAME=value")?;
     Ok(Server { command: Some(command), args: words.collect(), env, ..Server::default() })
@@ -96,24 +97,6 @@ fn seconds(typed: &str, purpose: &str) -> Result<Option<Seconds>, String> {
     let parsed = || Seconds::try_from(typed.trim().parse().unwrap_or(f64::NAN));
     let seconds = (!typed.trim().is_empty()).then(parsed).transpose();
     seconds.map_err(|rule| format!("The time-out for {purpose} is not valid: {rule}."))
-}
-
-/// Quotes group words. Unlike in a shell a backslash is itself, as it is in a Windows path.
-fn words(line: &str) -> Result<Vec<String>, String> {
-    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
-    for c in line.chars() {
-        match quote {
-            Some(open) if c == open => quote = None,
-            None if c == '"' || c == '\'' => {
-                quote = Some(c);
-                word.get_or_insert_default();
-            }
-            None if c.is_whitespace() => words.extend(word.take()),
-            Some(_) | None => word.get_or_insert_default().push(c),
-        }
-    }
-    words.extend(word);
-    quote.map_or(Ok(words), |open| Err(format!("The command has a {open} that is never closed.")))
 }
 
 /// The error names the line by its number, as its text may be a secret.

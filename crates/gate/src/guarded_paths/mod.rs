@@ -10,7 +10,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use askfirst_core::session::{PathQuery, Reached};
-use askfirst_hosts::{Machine, STEERING_FILES, remembered_files};
+use askfirst_hosts::{Machine, remembered_files, steering_names};
 use askfirst_inspect::paths::{Mention, Use};
 use askfirst_store::Home;
 use place::{Place, Relation};
@@ -63,9 +63,9 @@ pub fn reached(query: &PathQuery, surroundings: &Surroundings, home: &Home) -> R
 /// A project's config that is changed on another machine comes here with the next pull.
 fn config_in_project(Mention { text, used }: &Mention) -> Option<Reached> {
     let path = format!("/{}/", text.to_ascii_lowercase());
-    let is_named = |name: &&str| path.contains(&format!("/{name}/"));
+    let is_named = |name: &str| path.contains(&format!("/{name}/"));
     let changes = !matches!(used, Use::Read | Use::Copied);
-    (changes && STEERING_FILES.iter().any(is_named)).then(|| Reached::HostFile(text.clone()))
+    (changes && steering_names().any(is_named)).then(|| Reached::HostFile(text.clone()))
 }
 
 fn homes(home: &Home, surroundings: &Surroundings) -> Vec<PathBuf> {
@@ -87,7 +87,7 @@ fn host_files(home: &Home, surroundings: &Surroundings) -> Vec<PathBuf> {
     if let Some(mut machine) = Machine::current() {
         files.extend(machine.steering_files());
         let set = |name: &str| Some((name.to_owned(), surroundings.variable(name)?));
-        machine.variables = Machine::VARIABLES.into_iter().filter_map(set).collect();
+        machine.variables = Machine::variable_names().filter_map(set).collect();
         machine.user = surroundings.user().into();
         files.extend(machine.steering_files());
     }
@@ -138,7 +138,7 @@ impl Guarded {
             let is_there = file.exists() || place.relation(file) == Relation::Within;
             place.affects(file, used, removes && is_there, sources)
         });
-        let by_name = |name: &&str| {
+        let by_name = |name: &str| {
             let is_its_folder = name.split_once('/').is_some_and(|(top, _)| place.ends_with(top));
             let arrives = used == Use::Destination || (removes && place.exists());
             let brings = |source: &&Place| {
@@ -152,7 +152,7 @@ impl Guarded {
                 || (used == Use::Destination
                     && sources.iter().any(|own| place.with(own).has_within(name)))
         };
-        let named = || STEERING_FILES.iter().any(by_name).then(|| place.path());
+        let named = || steering_names().any(by_name).then(|| place.path());
         known.map(Place::path).or_else(named)
     }
 }

@@ -23,7 +23,7 @@ fn machine(origin: Option<&Origin>) -> Result<Machine, String> {
     let mut machine = Machine::current().ok_or("This user has no home folder.")?;
     if let Some(origin) = origin {
         let set = |name: &str| Some((name.to_owned(), origin.variable(name)?.to_owned()));
-        machine.variables = Machine::VARIABLES.into_iter().filter_map(set).collect();
+        machine.variables = Machine::variable_names().filter_map(set).collect();
         machine.directory = Some(origin.directory.clone());
         let user = origin.variable(if cfg!(windows) { "USERPROFILE" } else { "HOME" });
         machine.user = user.filter(|user| !user.is_empty()).map_or(machine.user, Into::into);

@@ -16,8 +16,6 @@ use askfirst_api::Origin;
 use askfirst_api::protocol::Connect;
 
 const FORMAT: &str = "1\n";
-/// What Claude Desktop is taken to give until it has connected. Editors ask the login shell.
-const DESKTOP_PATH: &str = "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin:/usr/sbin:/sbin";
 
 impl Gate {
     pub(super) fn search_path_file(&self, profile: &ProfileName, server: &ServerName) -> PathBuf {
@@ -71,15 +69,14 @@ impl Gate {
     /// `None` for a host that gives what a terminal would.
     fn path_given(&self, host: Host, server: &Server) -> Option<String> {
         let own = server.env.iter().find(|(name, _)| name.eq_ignore_ascii_case("PATH"));
-        // VS Code adds an entry's PATH to its own.
-        let own = own.filter(|(_, path)| !path.contains(['$', '%']) && host != Host::Vscode);
+        let own = own.filter(|(_, path)| !path.contains(['$', '%']) && !host.extends_path());
         let seen = || {
             let State::Protected(route) = &server.state else { return None };
             let note =
                 fs::read_to_string(self.search_path_file(&route.profile, &route.name)).ok()?;
             note.strip_prefix(FORMAT).map(str::to_owned)
         };
-        let usual = (cfg!(unix) && host == Host::ClaudeDesktop).then(|| DESKTOP_PATH.to_owned());
+        let usual = host.short_path().filter(|_| cfg!(unix)).map(str::to_owned);
         own.map(|(_, path)| path.clone()).or_else(seen).or(usual)
     }
 }

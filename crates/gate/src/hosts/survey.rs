@@ -18,7 +18,7 @@ impl Gate {
             let files: Vec<HostFile> = own.map(|place| self.host_file(place, &caller)).collect();
             let mut out_of_reach: Vec<String> =
                 host.out_of_reach().iter().map(|&s| s.into()).collect();
-            let bundles = if host == Host::ClaudeDesktop { machine.bundles() } else { Vec::new() };
+            let bundles = machine.bundles(host);
             if !bundles.is_empty() {
                 let names = text::names(bundles, 10);
                 out_of_reach.push(format!("Installed and not protected: {names}."));

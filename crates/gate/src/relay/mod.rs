@@ -92,6 +92,7 @@ impl Gate {
             key.server.clone(),
             &nonce(),
             state.session_terms(&key),
+            askfirst_hosts::Host::habits_of,
             now,
         );
         session.set_paused(now, state.home.paused);

@@ -6,18 +6,20 @@ use askfirst_core::names::ServerName;
 use serde_json::Value;
 
 use super::{Entry, Shim};
-use crate::Host;
 use crate::format::{Draft, Format, Scalars};
+use crate::hosts::dialect::{Args, Command};
+use crate::split_command_line;
 
 pub(crate) fn obstacle(entry: Entry<'_>) -> Option<String> {
-    let is_shell_line = entry.host == Host::Zed
+    let dialect = entry.host.dialect();
+    let is_shell_line = dialect.command == Command::ShellLine
         && command_words(entry).len() > 1
         && entry.command()?.contains(['|', '&', ';', '<', '>', '$', '`', '*', '=']);
     let reason = if arguments(entry).is_none() {
         "its `args` are not a list of words"
     } else if entry.value["sandboxEnabled"] == true {
         "its `sandboxEnabled` would keep it from reaching Askfirst; use Askfirst's sandbox instead"
-    } else if entry.host == Host::Zed && entry.value["remote"] == true {
+    } else if dialect.has_remote_commands && entry.value["remote"] == true {
         "it runs on another machine"
     } else if is_shell_line {
         "its `command` is a shell line; write it as a `command` and `args`"
@@ -33,14 +35,15 @@ pub(crate) fn arguments(entry: Entry<'_>) -> Option<Vec<String>> {
         Value::Bool(_) | Value::Number(_) => Some(item.to_string()),
         Value::Null | Value::Array(_) | Value::Object(_) => None,
     };
+    let takes_string = entry.host.dialect().args == Args::ListOrString;
     match entry.get("args") {
         Value::Null => Some(Vec::new()),
         Value::Array(items) => items.iter().map(word).collect(),
-        Value::String(line) if entry.host == Host::Hermes && line.trim_start().starts_with('[') => {
+        Value::String(line) if takes_string && line.trim_start().starts_with('[') => {
             let list = Format::Yaml.read(line, None, Scalars::AsSpelt).ok()?;
             list.as_array()?.iter().map(word).collect()
         }
-        Value::String(line) if entry.host == Host::Hermes => split(line),
+        Value::String(line) if takes_string => split_command_line(line).ok(),
         Value::String(_) | Value::Bool(_) | Value::Number(_) | Value::Object(_) => None,
     }
 }
@@ -54,32 +57,13 @@ pub(crate) fn words(entry: Entry<'_>) -> Vec<String> {
 pub(crate) fn command_words(entry: Entry<'_>) -> Vec<String> {
     let command = entry.command().unwrap_or_default();
     let is_program = |word: &String| !word.contains(['/', '\\']) || Path::new(word).is_file();
-    split(command)
-        .filter(|_| entry.host.dialect().splits_command && !Path::new(command).is_file())
+    split_command_line(command)
+        .ok()
+        .filter(|_| {
+            entry.host.dialect().command != Command::Program && !Path::new(command).is_file()
+        })
         .filter(|words| words.len() > 1 && is_program(&words[0]))
         .unwrap_or_else(|| vec![command.to_owned()])
-}
-
-/// Splits at spaces outside quotes. A backslash escapes only a space, so Windows paths survive.
-fn split(line: &str) -> Option<Vec<String>> {
-    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
-    let mut characters = line.chars().peekable();
-    while let Some(c) = characters.next() {
-        match (quote, c) {
-            (None, '"' | '\'') => {
-                quote = Some(c);
-                word.get_or_insert_default();
-            }
-            (Some(open), _) if open == c => quote = None,
-            (None, '\\') if characters.next_if_eq(&' ').is_some() => {
-                word.get_or_insert_default().push(' ');
-            }
-            (None, _) if c.is_whitespace() => words.extend(word.take()),
-            _ => word.get_or_insert_default().push(c),
-        }
-    }
-    words.extend(word);
-    quote.is_none().then_some(words)
 }
 
 pub(super) fn wrap(entry: Entry<'_>, draft: &mut Draft, shim: &Shim, name: &ServerName) {
@@ -97,8 +81,7 @@ pub(super) fn unwrap(entry: Entry<'_>, draft: &mut Draft, program: String, skip:
     let (table, key) = entry.command_key();
     let own = arguments(entry).unwrap_or_default().split_off(skip);
     draft.set(table, key, program);
-    // Zed refuses an entry without `args`.
-    if own.is_empty() && entry.host != Host::Zed {
+    if own.is_empty() && entry.host.dialect().args != Args::RequiredList {
         draft.remove(table, "args");
     } else if entry.get("args").is_array() {
         draft.shift(table, "args", skip, Vec::new());

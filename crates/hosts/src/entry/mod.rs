@@ -52,8 +52,8 @@ impl<'a> Entry<'a> {
 
     /// The address, and the key that holds it.
     pub fn url(self) -> Option<(&'static str, &'a str)> {
-        let keys = self.host.dialect().urls.iter().chain(&["url", "serverUrl", "httpUrl"]);
-        keys.copied().find_map(|key| Some((key, self.value[key].as_str()?)))
+        let own = self.host.dialect().urls.iter().copied();
+        own.chain(url_keys()).find_map(|key| Some((key, self.value[key].as_str()?)))
     }
 
     pub fn state(self) -> State {
@@ -71,7 +71,9 @@ impl<'a> Entry<'a> {
             (Some(_), Some(_)) => Some("it has both a command and an address; remove one".into()),
             (Some(_), None) => local::obstacle(self),
             (None, Some(_)) => remote::obstacle(self),
-            (None, None) if self.host == Host::Zed => Some("an extension starts it".into()),
+            (None, None) if self.host.dialect().has_extension_entries => {
+                Some("an extension starts it".into())
+            }
             (None, None) => Some("its entry has neither a `command` nor a `url`".into()),
         }
     }
@@ -152,6 +154,11 @@ impl<'a> Entry<'a> {
         }
         Some(draft)
     }
+}
+
+/// Every key that some host keeps an address under, as entries are copied between hosts.
+fn url_keys() -> impl Iterator<Item = &'static str> {
+    Host::ALL.into_iter().flat_map(|host| host.dialect().urls).copied()
 }
 
 /// Puts back what the entry alone cannot tell, such as the old time-out: each key on which

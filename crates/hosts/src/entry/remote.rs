@@ -6,9 +6,10 @@ use askfirst_core::names::ServerName;
 use serde_json::{Map, Value};
 
 use super::route::Remote;
-use super::{Entry, Shim};
+use super::{Entry, Shim, url_keys};
+use crate::Keys;
 use crate::format::Draft;
-use crate::{Host, Keys};
+use crate::hosts::dialect::Transport;
 
 const HEADER_PREFIX: &str = "ASKFIRST_HEADER_";
 /// Holds an address that has a key in it.
@@ -70,16 +71,14 @@ pub(super) fn obstacle(entry: Entry<'_>) -> Option<String> {
 
 fn is_sse(entry: Entry<'_>) -> bool {
     let named = entry.value["type"].as_str().or(entry.value["transport"].as_str());
-    let by_key = entry.host == Host::Gemini && entry.url().is_some_and(|(key, _)| key == "url");
+    let by_key = entry
+        .url()
+        .is_some_and(|(key, _)| entry.host.dialect().transport == Transport::UrlKey(key));
     named.map_or(by_key, |transport| transport == "sse")
 }
 
 fn looks_like_sse(url: &str) -> bool {
     url.split('?').next().unwrap_or_default().trim_end_matches('/').ends_with("/sse")
-}
-
-fn names_transport(host: Host) -> bool {
-    matches!(host, Host::ClaudeCode | Host::Vscode | Host::Gemini | Host::Hermes)
 }
 
 fn pairs(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -112,7 +111,8 @@ pub(super) fn wrap(
     if hides_url {
         set_in(draft, "env", URL_VARIABLE, url.into());
     }
-    if names_transport(entry.host) && is_sse(entry) != looks_like_sse(url) {
+    let names_transport = entry.host.dialect().transport != Transport::Detected;
+    if names_transport && is_sse(entry) != looks_like_sse(url) {
         set_in(draft, "env", TRANSPORT_VARIABLE, if is_sse(entry) { "sse" } else { "http" }.into());
     }
     draft.rename(&[], url_key, "command");
@@ -121,7 +121,7 @@ pub(super) fn wrap(
     if entry.value.get("type").is_some() {
         draft.set(&[], "type", "stdio");
     }
-    for key in HOSTS_OWN.into_iter().chain(["transport", "url", "serverUrl", "httpUrl"]) {
+    for key in HOSTS_OWN.into_iter().chain(["transport"]).chain(url_keys()) {
         draft.remove(&[], key);
     }
 }
@@ -184,14 +184,20 @@ pub(super) fn unwrap(
         draft.remove(&["env"], variable);
     }
     restore_headers(entry, draft, remote)?;
-    let usual = if host == Host::Gemini && was_sse { "url" } else { host.dialect().urls[0] };
+    let transport = host.dialect().transport;
+    let usual = match transport {
+        Transport::UrlKey(key) if was_sse => key,
+        Transport::UrlKey(_) | Transport::Detected | Transport::Type | Transport::Key => {
+            host.dialect().urls[0]
+        }
+    };
     let key = original.and_then(Entry::url).map_or(usual, |(key, _)| key);
     draft.remove(&[], "args");
     draft.rename(&[], "command", key);
     draft.set(&[], key, url);
-    if value.get("type").is_some() || matches!(host, Host::ClaudeCode | Host::Vscode) {
+    if value.get("type").is_some() || transport == Transport::Type {
         draft.set(&[], "type", if was_sse { "sse" } else { "http" });
-    } else if host == Host::Hermes && was_sse {
+    } else if transport == Transport::Key && was_sse {
         draft.set(&[], "transport", "sse");
     }
     Some(())
@@ -213,17 +219,22 @@ fn restore_headers(entry: Entry<'_>, draft: &mut Draft, remote: &Remote) -> Opti
                 set_in(draft, key, header, value.clone());
                 draft.remove(&["env"], variable);
             }
-            None if entry.host == Host::Codex => {
+            None if entry.host.dialect().names_header_variables => {
                 set_in(draft, "env_http_headers", header, variable.as_str().into());
             }
-            None => set_in(draft, key, header, reference(entry.host, variable)?.into()),
+            None => set_in(
+                draft,
+                key,
+                header,
+                entry.host.facts().placeholders.reference(variable)?.into(),
+            ),
         }
     }
     for (header, value) in &remote.headers {
         set_in(draft, key, header, value.as_str().into());
     }
     if let Some(variable) = &remote.bearer_env {
-        (entry.host == Host::Codex).then_some(())?;
+        entry.host.dialect().names_header_variables.then_some(())?;
         draft.rename(&[], "env_vars", "bearer_token_env_var");
         draft.set(&[], "bearer_token_env_var", variable.as_str());
     }
@@ -232,13 +243,4 @@ fn restore_headers(entry: Entry<'_>, draft: &mut Draft, remote: &Remote) -> Opti
         draft.remove(&[], "env");
     }
     Some(())
-}
-
-/// How the host names a variable of its own environment.
-fn reference(host: Host, variable: &str) -> Option<String> {
-    match host {
-        Host::Cursor | Host::Vscode | Host::Windsurf => Some(format!("${{env:{variable}}}")),
-        Host::ClaudeCode | Host::Gemini | Host::Hermes => Some(format!("${{{variable}}}")),
-        Host::ClaudeDesktop | Host::Codex | Host::Zed => None,
-    }
 }

@@ -15,6 +15,7 @@ use super::values::{Result, flag, pairs, scalar};
 use super::{Imported, Source, env_file};
 use crate::config::plain_key;
 use crate::entry::{Entry, local, remote};
+use crate::hosts::dialect::Unit;
 use crate::{Host, State};
 
 pub(super) fn read(source: &Source, found: &crate::Server) -> Result<Imported> {
@@ -69,7 +70,9 @@ impl Reader<'_> {
     fn launch(&mut self, entry: Entry<'_>) -> Result<Vec<&'static str>> {
         match (entry.command(), entry.url().filter(|(_, url)| !url.trim().is_empty())) {
             (Some(_), Some(_)) => Err("it has both a command and an address".into()),
-            (None, None) if entry.host == Host::Zed => Err("an extension starts it".into()),
+            (None, None) if entry.host.dialect().has_extension_entries => {
+                Err("an extension starts it".into())
+            }
             (None, None) => Err("it has neither `command` nor `url`".into()),
             (None, Some((key, url))) => {
                 remote::other_transport(entry).map_or(Ok(()), Err)?;
@@ -81,8 +84,8 @@ impl Reader<'_> {
                 Ok(vec![key])
             }
             (Some(_), None) => {
-                // Arguments in one string are Hermes's form, which a snippet may have too.
-                let lenient = Entry { host: self.source.host.unwrap_or(Host::Hermes), ..entry };
+                let lenient =
+                    Entry { host: self.source.host.unwrap_or(Host::MOST_LENIENT), ..entry };
                 if entry.value["sandboxEnabled"] == true {
                     return Err("it would run without its sandbox. Turn `sandboxEnabled` off to \
                                 import it, and give it a `sandbox` in the profile"
@@ -124,7 +127,7 @@ impl Reader<'_> {
                 self.server.headers.insert("Authorization".to_owned(), format!("Bearer {token}"));
             }
             "cwd" => match host {
-                Some(host @ (Host::ClaudeDesktop | Host::ClaudeCode | Host::Cursor)) => {
+                Some(host) if self.source.meaning().ignores_cwd => {
                     self.note(format!("`cwd` is left out, as {host} ignores it."));
                 }
                 _ => self.server.cwd = Some(self.path_in_project(value)?),
@@ -136,7 +139,7 @@ impl Reader<'_> {
             "startuptimeoutms" => {
                 self.server.connect_timeout.get_or_insert(seconds(number(value)? / 1000.0)?);
             }
-            "remote" if host == Some(Host::Zed) && flag(value)? => {
+            "remote" if host.is_some_and(|it| it.dialect().has_remote_commands) && flag(value)? => {
                 return Err("makes it run on another machine".into());
             }
             "type" | "transport" | "transporttype" | "description" | "source" => {}
@@ -169,10 +172,9 @@ impl Reader<'_> {
         Ok(Imported { name, settings: self.server, notes: self.notes })
     }
 
-    /// VS Code takes a leading `~` for the user's folder.
     fn path(&mut self, word: &str) -> Result<String> {
         let rest = word.strip_prefix('~').filter(|it| it.is_empty() || it.starts_with(['/', '\\']));
-        match rest.filter(|_| self.source.host == Some(Host::Vscode)).zip(env::home_dir()) {
+        match rest.filter(|_| self.placeholders.filled().expands_tilde).zip(env::home_dir()) {
             Some((rest, user)) => {
                 Ok(literal(&user.to_string_lossy()) + &self.placeholders.translate(rest)?)
             }
@@ -194,8 +196,8 @@ impl Reader<'_> {
     fn variables(&mut self, table: &Value) -> Result<()> {
         for (name, value) in pairs(table)? {
             let mut value = self.placeholders.translate_variable(&scalar(value)?)?;
-            // VS Code adds an entry's PATH to its own.
-            if self.source.host == Some(Host::Vscode) && name.eq_ignore_ascii_case("PATH") {
+            if self.source.host.is_some_and(Host::extends_path) && name.eq_ignore_ascii_case("PATH")
+            {
                 value = format!("${{PATH}}{}{value}", if cfg!(windows) { ';' } else { ':' });
             }
             self.server.env.insert(name.clone(), value);
@@ -235,12 +237,12 @@ impl Reader<'_> {
     }
 
     fn timeout(&mut self, key: &str, value: &Value) -> Result<()> {
-        let timeout = match self.source.host {
-            Some(Host::ClaudeCode | Host::Gemini) => seconds(number(value)? / 1000.0)?,
-            _ => self.guess_unit(key, value)?,
+        let timeout = match self.source.meaning().unit {
+            Some(Unit::Milliseconds) => seconds(number(value)? / 1000.0)?,
+            Some(Unit::Seconds) | None => self.guess_unit(key, value)?,
         };
         self.server.timeout = Some(timeout);
-        if self.source.host == Some(Host::Gemini) {
+        if self.source.meaning().timeout_covers_start {
             self.server.connect_timeout = Some(timeout);
         }
         Ok(())
@@ -249,7 +251,7 @@ impl Reader<'_> {
     /// Hosts that use JSON disagree on the unit. None has a reason to wait under a second.
     fn guess_unit(&mut self, key: &str, value: &Value) -> Result<Seconds> {
         let number = number(value)?;
-        if matches!(self.source.host, Some(Host::Hermes | Host::Zed | Host::Codex)) {
+        if self.source.meaning().unit == Some(Unit::Seconds) {
             return seconds(number);
         }
         let guess = if number >= 1000.0 { number / 1000.0 } else { number };

@@ -8,8 +8,8 @@ use similar::TextDiff;
 
 use super::entry::Reader;
 use super::values::{Result, flag, list, pairs};
+use crate::Server;
 use crate::config::plain_key;
-use crate::{Host, Server};
 
 /// A key that is nearly spelt like one of these is a slip.
 const FILTERS: [&str; 9] = [
@@ -30,8 +30,7 @@ impl Reader<'_> {
         match key {
             "enabled" => self.server.enabled &= flag(value)?,
             "disabled" => self.server.enabled &= !flag(value)?,
-            // Codex's `tools` holds its approvals.
-            "tools" if self.source.host == Some(Host::Codex) => return Ok(false),
+            "tools" if self.source.meaning().tools_hold_approvals => return Ok(false),
             "tools" if value.is_object() => self.tools(value)?,
             "tools" | "include" | "includetools" | "enabledtools" => self.include(value)?,
             "exclude" | "excludetools" | "disabledtools" => self.exclude(value)?,
@@ -49,20 +48,7 @@ impl Reader<'_> {
 
     /// Some hosts turn a server off in a list beside the entries.
     pub(super) fn outside_filters(&mut self, server: &Server) {
-        let file = self.source.config.value();
-        let names =
-            |list: &Value| list.as_array().map(|it| it.iter().any(|it| *it == *server.name));
-        let is_off = match (self.source.host, &server.path[..]) {
-            (Some(Host::Gemini), _) => {
-                names(&file["mcp"]["excluded"]) == Some(true)
-                    || (file["mcp"]["allowed"].get(0).is_some()
-                        && names(&file["mcp"]["allowed"]) == Some(false))
-            }
-            (Some(Host::ClaudeCode), [projects, project, _, _]) => {
-                names(&file[projects][project]["disabledMcpServers"]) == Some(true)
-            }
-            _ => false,
-        };
+        let is_off = (self.source.meaning().is_turned_off)(self.source.config.value(), server);
         self.server.enabled &= !is_off;
         let tools = &self.server.tools;
         match &tools.include {
@@ -93,8 +79,7 @@ impl Reader<'_> {
 
     fn include(&mut self, value: &Value) -> Result<()> {
         let mut names = list(value, &[','])?;
-        if self.source.host == Some(Host::Gemini) {
-            // It takes `name(arguments)` for the whole tool.
+        if self.source.meaning().include_takes_arguments {
             names.iter_mut().for_each(|name| name.truncate(name.find('(').unwrap_or(name.len())));
         }
         let patterns = self.patterns(names)?;
@@ -111,7 +96,7 @@ impl Reader<'_> {
     }
 
     fn patterns(&mut self, names: Vec<String>) -> Result<Vec<Pattern>> {
-        let by_name = self.source.host.filter(|host| matches!(host, Host::Codex | Host::Gemini));
+        let by_name = self.source.host.filter(|_| self.source.meaning().filters_by_exact_name);
         if let Some(host) = by_name.filter(|_| names.iter().any(|it| it.contains(['*', '?']))) {
             self.note(format!("As in {host}, a * or ? in its filter matches only itself."));
         }

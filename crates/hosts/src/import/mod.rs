@@ -19,6 +19,7 @@ use serde_json::{Value, json};
 
 use crate::config::is_section;
 use crate::format::{Format, Scalars};
+use crate::hosts::dialect::Import;
 use crate::{Config, Host, HostsError, Machine, Place, Result, Scope, file};
 
 /// What a config holds. It may hold secrets.
@@ -93,7 +94,7 @@ impl Source {
         let whole = read(Some(""))?;
         let host = place.as_ref().map(|it| it.host).or(Host::by_content(format, &whole, path));
         let place = place.unwrap_or_else(|| Place {
-            host: host.unwrap_or(Host::Cursor),
+            host: host.unwrap_or(Host::OF_PLAIN_JSON),
             path: path.map(Path::to_owned).unwrap_or_default(),
             scope: Scope::Other,
         });
@@ -115,6 +116,11 @@ impl Source {
         };
         let config = Config::new(&place, text, Encoding::UTF8, value).map_err(|it| it.problem)?;
         Ok(Self { config, host, is_file: path.is_some() })
+    }
+
+    /// What its host takes the keys of an entry to mean.
+    fn meaning(&self) -> &'static Import {
+        self.host.map_or(&Import::USUAL, |host| &host.facts().import)
     }
 
     fn contents(self) -> Result<Contents, String> {
@@ -139,23 +145,19 @@ impl Source {
     fn differences(&self, servers: &[Found]) -> Vec<String> {
         let Some(host) = self.host else { return Vec::new() };
         let settings = || servers.iter().flat_map(|it| &it.server).map(|it| &it.settings);
-        let (dialect, mut notes) = (host.dialect(), Vec::new());
-        if dialect.passes_environment && settings().any(|it| it.command.is_some()) {
+        let (meaning, mut notes) = (self.meaning(), Vec::new());
+        if meaning.passes_environment && settings().any(|it| it.command.is_some()) {
             notes.push(format!(
                 "{host} gives a server its own variables too. Here it gets those in `env`, and \
                  basic ones such as PATH and HOME."
             ));
         }
-        if dialect.waits_long && settings().any(|it| it.timeout.is_none()) {
+        if meaning.waits_long && settings().any(|it| it.timeout.is_none()) {
             notes.push(format!(
                 "Without a `timeout`, a call may run for 120 seconds here. {host} waits longer."
             ));
         }
-        let value = self.config.value();
-        let lists = [&value["tools"]["exclude"], &value["excludeTools"]];
-        if host == Host::Gemini && lists.iter().any(|list| list.get(0).is_some()) {
-            notes.push("The tools that it excludes for all servers are not copied.".to_owned());
-        }
+        notes.extend((meaning.left_out)(self.config.value()).map(str::to_owned));
         notes
     }
 }

@@ -9,37 +9,7 @@ use askfirst_core::text;
 
 use super::values::Result;
 use crate::Host;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
-    /// `$NAME`
-    Bare,
-    /// `${NAME}`
-    Braced,
-    /// `${NAME:-default}`
-    Defaulted,
-    /// `${env:NAME}`
-    Env,
-    /// `${userHome}`, `${workspaceFolder}` and the like
-    Editor,
-    /// `${input:id}`, `${file:path}`, and whatever else only the host can look up
-    Lookup,
-}
-
-/// The forms that a host fills in.
-fn forms(host: Option<Host>) -> &'static [Form] {
-    use Form::{Bare, Braced, Defaulted, Editor, Env, Lookup};
-    match host {
-        Some(Host::ClaudeDesktop | Host::Codex | Host::Zed) => &[],
-        Some(Host::ClaudeCode) => &[Braced, Defaulted],
-        Some(Host::Cursor) => &[Env, Editor],
-        Some(Host::Vscode) => &[Env, Editor, Lookup],
-        Some(Host::Windsurf) => &[Env, Lookup],
-        Some(Host::Gemini) => &[Bare, Braced, Defaulted],
-        Some(Host::Hermes) => &[Braced, Env, Editor],
-        None => &[Braced, Defaulted, Env, Editor, Lookup],
-    }
-}
+use crate::hosts::dialect::{self, Form};
 
 enum Piece {
     Text(String),
@@ -64,6 +34,11 @@ impl<'a> Placeholders<'a> {
         Self { host, project, variables, unknown, unfilled }
     }
 
+    /// What the host fills in.
+    pub fn filled(&self) -> &'static dialect::Placeholders {
+        self.host.map_or(&dialect::Placeholders::OF_UNKNOWN_HOST, |host| &host.facts().placeholders)
+    }
+
     pub fn translate(&mut self, mut rest: &str) -> Result<String> {
         if rest.contains('\0') {
             return Err("holds a NUL character, which no server can be given".into());
@@ -86,9 +61,9 @@ impl<'a> Placeholders<'a> {
         Ok(written + &literal(&(text + rest)))
     }
 
-    /// The same for a value of `env`, where Gemini CLI on Windows also fills in `%NAME%`.
+    /// The same for a value of `env`, where a host on Windows may also fill in `%NAME%`.
     pub fn translate_variable(&mut self, value: &str) -> Result<String> {
-        if !(cfg!(windows) && self.host == Some(Host::Gemini)) {
+        if !(cfg!(windows) && self.filled().expands_percent) {
             return self.translate(value);
         }
         let (mut braced, mut rest) = (String::new(), value);
@@ -114,7 +89,7 @@ impl<'a> Placeholders<'a> {
         let mut notes = Vec::new();
         if !self.variables.is_empty() {
             let names = text::names(&self.variables, 20);
-            let unread = if self.host == Some(Host::Hermes) { ", and not from .env" } else { "" };
+            let unread = if self.filled().reads_dot_env { ", and not from .env" } else { "" };
             notes.push(format!(
                 "It takes {names} from the profile's secrets, else from the variables of the host \
                  that starts it{unread}."
@@ -140,7 +115,8 @@ impl<'a> Placeholders<'a> {
     }
 
     fn piece(&mut self, spelt: &str, follows_word: bool) -> Piece {
-        let has = |form| forms(self.host).contains(&form);
+        let filled = self.filled();
+        let has = |form| filled.forms.contains(&form);
         let Some(inner) = spelt.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')) else {
             let name = &spelt[1..];
             let is_usual = is_name(name) && !name.contains(|c: char| c.is_ascii_lowercase());
@@ -157,7 +133,7 @@ impl<'a> Placeholders<'a> {
         let (name, default) = inner.split_once(":-").map_or((inner, None), |(n, d)| (n, Some(d)));
         let (form, name) = match name.strip_prefix("env:") {
             Some(name) if is_name(name) => (Form::Env, name),
-            _ if is_editors(name) || (self.host == Some(Host::Vscode) && is_camel(name)) => {
+            _ if is_editors(name) || (filled.has_more_editor_names && is_camel(name)) => {
                 (Form::Editor, name)
             }
             _ if is_name(name) => (Form::Braced, name),
@@ -194,7 +170,9 @@ impl<'a> Placeholders<'a> {
             (Form::Editor, "pathSeparator" | "/") => MAIN_SEPARATOR_STR.into(),
             (Form::Editor, "workspaceFolder") => self.project?.to_owned(),
             (Form::Editor, "workspaceFolderBasename") => self.project?.file_name()?.into(),
-            (Form::Braced, "CLAUDE_PROJECT_DIR") => self.project?.to_owned(),
+            (Form::Braced, _) if self.filled().project_variable == Some(name) => {
+                self.project?.to_owned()
+            }
             _ => return None,
         };
         path.into_os_string().into_string().ok()
@@ -230,7 +208,6 @@ fn is_editors(name: &str) -> bool {
     ["userHome", "pathSeparator", "/", "workspaceFolder", "workspaceFolderBasename"].contains(&name)
 }
 
-/// VS Code has many more of its own, such as `cwd` and `execPath`.
 fn is_camel(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_lowercase()) && name.chars().all(char::is_alphabetic)
 }

@@ -1,7 +1,7 @@
-//! Where each host keeps its config on each system.
+//! Finds the hosts' configs on each system. Where each host keeps its own is in [`crate::hosts`].
 
 mod named;
-mod projects;
+pub(crate) mod projects;
 
 use std::collections::BTreeMap;
 use std::env;
@@ -52,15 +52,10 @@ pub enum Scope {
 
 impl Machine {
     /// The variables that move a host's files.
-    pub const VARIABLES: [&str; 7] = [
-        "APPDATA",
-        "LOCALAPPDATA",
-        "XDG_CONFIG_HOME",
-        "CLAUDE_CONFIG_DIR",
-        "CODEX_HOME",
-        "GEMINI_CLI_HOME",
-        "HERMES_HOME",
-    ];
+    pub fn variable_names() -> impl Iterator<Item = &'static str> {
+        let own = Host::ALL.into_iter().flat_map(|host| host.facts().files.variables).copied();
+        ["APPDATA", "LOCALAPPDATA", "XDG_CONFIG_HOME"].into_iter().chain(own)
+    }
 
     /// This machine, as this process sees it.
     pub fn current() -> Option<Self> {
@@ -70,7 +65,7 @@ impl Machine {
             _ => (System::Linux, "/"),
         };
         let set = |name: &str| Some((name.to_owned(), env::var(name).ok()?));
-        let variables = Self::VARIABLES.into_iter().filter_map(set).collect();
+        let variables = Self::variable_names().filter_map(set).collect();
         Some(Self { system, user: env::home_dir()?, root: root.into(), variables, directory: None })
     }
 
@@ -92,9 +87,10 @@ impl Machine {
 
     /// The places outside projects, whether or not a file is there.
     pub fn fixed_places(&self) -> Vec<Place> {
-        let of_host = |host| {
+        let of_host = |host: Host| {
             let own = self.user_files(host).into_iter().map(|path| (path, Scope::User));
-            let managed = self.managed_file(host).map(|path| (path, Scope::Managed));
+            let managed = (host.facts().files.managed)(self.system);
+            let managed = managed.map(|path| (under(&self.root, path), Scope::Managed));
             own.chain(managed).map(move |(path, scope)| Place { host, path, scope })
         };
         Host::ALL.into_iter().flat_map(of_host).collect()
@@ -102,84 +98,23 @@ impl Machine {
 
     /// Whether the host has left its folder or a config here.
     pub fn has(&self, host: Host) -> bool {
-        let shared = [self.user.clone(), self.user.join(".codeium")];
+        let shared = host.facts().files.shared_folders.iter().map(|it| self.user.join(it));
+        let shared: Vec<PathBuf> = shared.chain([self.user.clone()]).collect();
         let is_own = |folder: &Path| folder.is_dir() && !shared.iter().any(|other| other == folder);
         self.user_files(host).iter().any(|path| path.exists() || path.parent().is_some_and(is_own))
     }
 
-    /// The names of Claude Desktop's installed extension bundles.
-    pub fn bundles(&self) -> Vec<String> {
-        let configs = self.user_files(Host::ClaudeDesktop);
-        let folders =
-            configs.iter().flat_map(|f| folders_in(&f.with_file_name("Claude Extensions")));
-        folders.filter_map(|folder| Some(folder.file_name()?.to_string_lossy().into())).collect()
+    /// The names of what is installed in the host and starts servers without an entry.
+    pub fn bundles(&self, host: Host) -> Vec<String> {
+        (host.facts().files.bundles)(self)
     }
 
     fn user_files(&self, host: Host) -> Vec<PathBuf> {
-        let settings = self.settings();
-        // Zed and Devin use ~/.config on macOS too.
-        let dot_config = match self.system {
-            System::Macos => self.user.join(".config"),
-            System::Linux | System::Windows => settings.clone(),
-        };
-        let is_windows = self.system == System::Windows;
-        let local = self.folder("LOCALAPPDATA", "AppData/Local");
-        match host {
-            Host::ClaudeDesktop => {
-                // The packaged app reads its own copy, and "Edit Config" may open the other.
-                let packages =
-                    if is_windows { folders_in(&local.join("Packages")) } else { vec![] };
-                let is_claude = |package: &PathBuf| {
-                    package.file_name().is_some_and(|n| n.to_string_lossy().starts_with("Claude_"))
-                };
-                let packaged = packages.into_iter().filter(is_claude);
-                let folders = packaged.map(|p| under(&p, "LocalCache/Roaming")).chain([settings]);
-                folders.map(|folder| under(&folder, "Claude/claude_desktop_config.json")).collect()
-            }
-            Host::Cursor => vec![under(&self.user, ".cursor/mcp.json")],
-            Host::ClaudeCode => vec![self.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json")],
-            Host::Vscode => ["Code/User", "Code - Insiders/User"]
-                .into_iter()
-                .map(|edition| under(&settings, edition))
-                .flat_map(|user| [vec![user.clone()], folders_in(&user.join("profiles"))].concat())
-                .map(|folder| folder.join("mcp.json"))
-                .collect(),
-            Host::Windsurf => vec![
-                under(&self.user, ".codeium/windsurf/mcp_config.json"),
-                under(&dot_config, "devin/mcp_config.json"),
-                under(&self.user, ".codeium/mcp_config.json"),
-            ],
-            Host::Codex => vec![self.folder("CODEX_HOME", ".codex").join("config.toml")],
-            Host::Gemini => {
-                vec![under(&self.folder("GEMINI_CLI_HOME", ""), ".gemini/settings.json")]
-            }
-            Host::Hermes => {
-                let usual =
-                    if is_windows { local.join("hermes") } else { self.user.join(".hermes") };
-                vec![self.variable("HERMES_HOME").unwrap_or(usual).join("config.yaml")]
-            }
-            Host::Zed if is_windows => vec![under(&settings, "Zed/settings.json")],
-            Host::Zed => vec![under(&dot_config, "zed/settings.json")],
-        }
-    }
-
-    fn managed_file(&self, host: Host) -> Option<PathBuf> {
-        let path = match (host, self.system) {
-            (Host::ClaudeCode, System::Linux) => "etc/claude-code/managed-mcp.json",
-            (Host::ClaudeCode, System::Macos) => {
-                "Library/Application Support/ClaudeCode/managed-mcp.json"
-            }
-            (Host::ClaudeCode, System::Windows) => "Program Files/ClaudeCode/managed-mcp.json",
-            (Host::Gemini, System::Linux) => "etc/gemini-cli/settings.json",
-            (Host::Gemini, System::Macos) => "Library/Application Support/GeminiCli/settings.json",
-            (Host::Gemini, System::Windows) => "ProgramData/gemini-cli/settings.json",
-            _ => return None,
-        };
-        Some(under(&self.root, path))
+        (host.facts().files.user)(self)
     }
 
     /// Where desktop apps keep their settings.
-    fn settings(&self) -> PathBuf {
+    pub(crate) fn settings(&self) -> PathBuf {
         match self.system {
             System::Linux => self.folder("XDG_CONFIG_HOME", ".config"),
             System::Macos => under(&self.user, "Library/Application Support"),
@@ -187,11 +122,25 @@ impl Machine {
         }
     }
 
-    fn folder(&self, variable: &str, usual: &str) -> PathBuf {
+    /// The same, for a program that uses `~/.config` on macOS too.
+    pub(crate) fn dot_config(&self) -> PathBuf {
+        match self.system {
+            System::Macos => self.user.join(".config"),
+            System::Linux | System::Windows => self.settings(),
+        }
+    }
+
+    /// Windows only.
+    pub(crate) fn local_app_data(&self) -> PathBuf {
+        self.folder("LOCALAPPDATA", "AppData/Local")
+    }
+
+    /// The folder that a variable names, or else the usual one in the user's.
+    pub(crate) fn folder(&self, variable: &str, usual: &str) -> PathBuf {
         self.variable(variable).unwrap_or_else(|| under(&self.user, usual))
     }
 
-    fn variable(&self, name: &str) -> Option<PathBuf> {
+    pub(crate) fn variable(&self, name: &str) -> Option<PathBuf> {
         self.variables.get(name).map(PathBuf::from).filter(|path| path.is_absolute())
     }
 }
@@ -205,11 +154,11 @@ pub(crate) fn real(path: &Path) -> PathBuf {
 }
 
 /// Joins with the system's own separator, since these paths are shown to people.
-fn under(folder: &Path, path: &str) -> PathBuf {
+pub(crate) fn under(folder: &Path, path: &str) -> PathBuf {
     path.split_terminator('/').fold(folder.to_owned(), |path, part| path.join(part))
 }
 
-fn folders_in(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn folders_in(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let mut folders: Vec<PathBuf> = entries.map(|e| e.path()).filter(|p| p.is_dir()).collect();
     folders.sort();

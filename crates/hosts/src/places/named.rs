@@ -16,10 +16,10 @@ impl Machine {
         }
         let (text, fail) = (file::read(path)?.0, |problem| HostsError::new(path, problem));
         let format = Format::of(&text, Some(path));
-        let section = Host::Cursor.dialect().section;
+        let section = Host::OF_PLAIN_JSON.dialect().section;
         let content = format.parse(&text, section).map_err(fail)?;
         let host = Host::by_content(format, &content, Some(path))
-            .or(content.get(section).map(|_| Host::Cursor))
+            .or(content.get(section).map(|_| Host::OF_PLAIN_JSON))
             .filter(|host| format == Format::Json || content.get(host.dialect().section).is_some())
             .ok_or_else(|| fail("lists no MCP servers. Is it the right file?".to_owned()))?;
         Ok(Place { host, path: path.to_owned(), scope: Scope::Other })
@@ -27,7 +27,7 @@ impl Machine {
 
     /// `None` if neither the path nor `host` tells.
     pub(crate) fn place_by_path(&self, path: &Path, host: Option<Host>) -> Option<Place> {
-        let in_project = projects::FILES.into_iter().find_map(|(host, file)| {
+        let in_project = projects::files().find_map(|(host, file)| {
             let project = path.ancestors().nth(file.split('/').count())?.to_owned();
             let place = Place { host, path: path.to_owned(), scope: Scope::Project(project) };
             path.ends_with(file).then_some(place)
@@ -48,31 +48,26 @@ fn file_name(path: &Path) -> String {
 
 fn by_name(path: &Path) -> Option<Host> {
     let name = file_name(path);
-    match (name.as_str(), name.rsplit('.').next().unwrap_or_default()) {
-        ("claude_desktop_config.json", _) => Some(Host::ClaudeDesktop),
-        (".claude.json" | "managed-mcp.json", _) => Some(Host::ClaudeCode),
-        ("mcp_config.json", _) => Some(Host::Windsurf),
-        (_, "toml") => Some(Host::Codex),
-        (_, "yaml" | "yml") => Some(Host::Hermes),
-        _ => None,
-    }
+    let format = match name.rsplit('.').next() {
+        Some("toml") => Format::Toml,
+        Some("yaml" | "yml") => Format::Yaml,
+        Some(_) | None => Format::Json,
+    };
+    let named = Host::ALL.into_iter().find(|it| it.facts().files.own_names.contains(&&*name));
+    named.or_else(|| Host::by_content(format, &Value::Null, None))
 }
 
 impl Host {
-    /// `None` for JSON that several hosts could have written.
+    /// `None` for a config that several hosts could have written.
     pub(crate) fn by_content(format: Format, content: &Value, path: Option<&Path>) -> Option<Self> {
-        let has = |table: &Value, host: Self| table.get(host.dialect().section).is_some();
-        let mut projects = content["projects"].as_object().into_iter().flatten();
-        match format {
-            Format::Toml => Some(Self::Codex),
-            Format::Yaml => Some(Self::Hermes),
-            Format::Json if projects.any(|(_, it)| has(it, Self::ClaudeCode)) => {
-                Some(Self::ClaudeCode)
-            }
-            Format::Json if has(content, Self::Gemini) => {
-                path.filter(|path| file_name(path) == "settings.json").map(|_| Self::Gemini)
-            }
-            Format::Json => [Self::Zed, Self::Vscode].into_iter().find(|host| has(content, *host)),
+        let name = path.map(file_name).unwrap_or_default();
+        let hosts = || Self::ALL.into_iter().filter(|host| host.dialect().format == format);
+        let has_section = |host: &Self| content.get(host.dialect().section).is_some();
+        let owner = hosts().find(|host| (host.facts().files.is_own)(content, &name));
+        if owner.is_some() || has_section(&Self::OF_PLAIN_JSON) {
+            return owner;
         }
+        // Of two keys the longer tells more: `servers` may be anything's.
+        hosts().filter(has_section).max_by_key(|host| host.dialect().section.len())
     }
 }

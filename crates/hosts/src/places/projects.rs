@@ -3,24 +3,25 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
 use super::{Machine, Place, Scope, folders_in, under};
 use crate::format::Format;
 use crate::{Host, file};
 
-pub(super) const FILES: [(Host, &str); 8] = [
-    (Host::Cursor, ".cursor/mcp.json"),
-    (Host::ClaudeCode, ".mcp.json"),
-    (Host::Vscode, ".vscode/mcp.json"),
-    (Host::Windsurf, ".devin/mcp_config.json"),
-    (Host::Windsurf, ".devin/mcp_config.local.json"),
-    (Host::Codex, ".codex/config.toml"),
-    (Host::Gemini, ".gemini/settings.json"),
-    (Host::Zed, ".zed/settings.json"),
-];
+/// Each config that a project may hold, with its host.
+pub(super) fn files() -> impl Iterator<Item = (Host, &'static str)> {
+    let of_host = |host: Host| host.facts().files.project.iter().map(move |file| (host, *file));
+    Host::ALL.into_iter().flat_map(of_host)
+}
 
-pub(super) fn places(project: &Path) -> [Place; 8] {
+pub(super) fn places(project: &Path) -> impl Iterator<Item = Place> {
     let scope = Scope::Project(project.to_owned());
-    FILES.map(|(host, file)| Place { host, path: under(project, file), scope: scope.clone() })
+    files().map(move |(host, file)| Place {
+        host,
+        path: under(project, file),
+        scope: scope.clone(),
+    })
 }
 
 pub(super) fn known(machine: &Machine) -> BTreeSet<PathBuf> {
@@ -29,22 +30,34 @@ pub(super) fn known(machine: &Machine) -> BTreeSet<PathBuf> {
         let top = directory.ancestors().position(|folder| folder.join(".git").exists());
         projects.extend(directory.ancestors().take(top.unwrap_or(0) + 1).map(Path::to_owned));
     }
-    let read = |path: &Path, format: Format| format.parse(&file::read(path).ok()?.0, "").ok();
-    for host in [Host::ClaudeCode, Host::Codex] {
-        for config in machine.user_files(host).iter().filter_map(|p| read(p, host.dialect().format))
-        {
-            let listed = config["projects"].as_object().into_iter().flatten();
-            projects.extend(listed.map(|(project, _)| PathBuf::from(project)));
-        }
-    }
-    for editor in ["Cursor", "Code", "Windsurf"] {
-        for state in folders_in(&under(&machine.settings().join(editor), "User/workspaceStorage")) {
-            let workspace = read(&state.join("workspace.json"), Format::Json).unwrap_or_default();
-            projects.extend(workspace["folder"].as_str().and_then(path_of_url));
-        }
+    for host in Host::ALL {
+        projects.extend((host.facts().files.known_projects)(machine));
     }
     projects.retain(|project| project.is_absolute());
     projects
+}
+
+/// The keys of `projects` in these configs.
+pub(crate) fn listed_in(configs: &[PathBuf], format: Format) -> Vec<PathBuf> {
+    let mut projects = Vec::new();
+    for config in configs.iter().filter_map(|path| read(path, format)) {
+        let listed = config["projects"].as_object().into_iter().flatten();
+        projects.extend(listed.map(|(project, _)| PathBuf::from(project)));
+    }
+    projects
+}
+
+/// The folders that VS Code or a fork of it has opened. `editor` names its settings' folder.
+pub(crate) fn workspaces(machine: &Machine, editor: &str) -> Vec<PathBuf> {
+    let states = folders_in(&under(&machine.settings().join(editor), "User/workspaceStorage"));
+    let folder = |state: PathBuf| {
+        path_of_url(read(&state.join("workspace.json"), Format::Json)?["folder"].as_str()?)
+    };
+    states.into_iter().filter_map(folder).collect()
+}
+
+fn read(path: &Path, format: Format) -> Option<Value> {
+    format.parse(&file::read(path).ok()?.0, "").ok()
 }
 
 fn path_of_url(url: &str) -> Option<PathBuf> {

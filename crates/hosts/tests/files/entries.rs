@@ -264,7 +264,7 @@ fn one_name_for_different_servers_becomes_different_names() {
 }
 
 #[test]
-fn a_name_in_use_is_noticed_without_the_ledger() {
+fn a_name_in_use_is_noticed_without_the_list_of_what_is_protected() {
     let rig = Rig::new();
     rig.write(CURSOR, r#"{"mcpServers": {"db": {"command": "one"}}}"#);
     rig.protect();

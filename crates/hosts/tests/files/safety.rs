@@ -165,7 +165,7 @@ fn a_server_whose_key_cannot_be_fetched_stays_protected() {
 }
 
 #[test]
-fn a_ledger_from_a_newer_version_is_refused() {
+fn a_list_of_what_is_protected_from_a_newer_version_is_refused() {
     let rig = Rig::new();
     rig.write("../state/ledger.json", r#"{"version": 2}"#);
     assert!(rig.editor().places().unwrap_err().problem.contains("newer"));

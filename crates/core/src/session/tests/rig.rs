@@ -59,6 +59,7 @@ impl Rig {
             "mail".parse().unwrap(),
             "s",
             Err(String::new()),
+            |_| None,
             Moment::ZERO,
         );
         let mut rig = Self {

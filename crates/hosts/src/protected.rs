@@ -15,10 +15,11 @@ use serde_json::Value;
 use crate::places::real;
 use crate::{Config, HostsError, Place, Result, Server, State, file};
 
+const FILE: &str = "ledger.json";
 const VERSION: u64 = 1;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Ledger {
+pub(crate) struct Protected {
     version: u64,
     pub places: Vec<Place>,
     claims: Vec<Claim>,
@@ -44,13 +45,13 @@ impl Slot {
     }
 }
 
-impl Ledger {
+impl Protected {
     pub fn exists(directory: &Path) -> bool {
-        directory.join("ledger.json").exists()
+        directory.join(FILE).exists()
     }
 
     pub fn load(directory: &Path) -> Result<Self> {
-        let path = directory.join("ledger.json");
+        let path = directory.join(FILE);
         if !path.exists() {
             return Ok(Self { version: VERSION, places: Vec::new(), claims: Vec::new() });
         }
@@ -63,7 +64,7 @@ impl Ledger {
     }
 
     pub fn save(&self, directory: &Path) -> Result<()> {
-        let path = directory.join("ledger.json");
+        let path = directory.join(FILE);
         let bytes = serde_json::to_vec_pretty(self)
             .map_err(|error| HostsError::new(&path, format!("cannot be written: {error}.")))?;
         file::write_private(&path, &bytes)

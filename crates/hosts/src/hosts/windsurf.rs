@@ -1,0 +1,59 @@
+//! Windsurf, whose newer files are named for Devin.
+
+use std::path::PathBuf;
+
+use askfirst_core::host::Habits;
+
+use super::dialect::{Dialect, Form, Import, Placeholders};
+use super::facts::{Advice, Facts, Files, Restart, Steering};
+use crate::Machine;
+use crate::places::{projects, under};
+
+pub(super) const FACTS: Facts = Facts {
+    id: "windsurf",
+    name: "Windsurf",
+    client_names: &["windsurf"],
+    habits: Habits::usual("Windsurf"),
+    advice: Advice {
+        restart: Restart::App,
+        own_prompts: "When Windsurf asks to run a tool of a protected server, choose to always allow it.",
+        out_of_reach: &[],
+    },
+    files: Files {
+        user: configs,
+        project: &[".devin/mcp_config.json", ".devin/mcp_config.local.json"],
+        known_projects: |machine| projects::workspaces(machine, "Windsurf"),
+        own_names: &["mcp_config.json"],
+        shared_folders: &[".codeium"],
+        ..Files::NONE
+    },
+    steering: Steering {
+        anywhere: &[
+            ".codeium/mcp_config.json",
+            ".codeium/hooks.json",
+            ".codeium/windsurf/mcp_config.json",
+            ".codeium/windsurf/hooks.json",
+            ".windsurf/hooks.json",
+            ".devin/mcp_config.json",
+            ".devin/mcp_config.local.json",
+            ".devin/hooks.json",
+        ],
+        managed: &[
+            "etc/windsurf/hooks.json",
+            "Library/Application Support/Windsurf/hooks.json",
+            "ProgramData/Windsurf/hooks.json",
+        ],
+        beside: |_, _| Some("hooks.json"),
+    },
+    dialect: Dialect { urls: &["serverUrl", "url"], ..Dialect::USUAL },
+    placeholders: Placeholders { forms: &[Form::Env, Form::Lookup], ..Placeholders::NONE },
+    import: Import::USUAL,
+};
+
+fn configs(machine: &Machine) -> Vec<PathBuf> {
+    vec![
+        under(&machine.user, ".codeium/windsurf/mcp_config.json"),
+        under(&machine.dot_config(), "devin/mcp_config.json"),
+        under(&machine.user, ".codeium/mcp_config.json"),
+    ]
+}

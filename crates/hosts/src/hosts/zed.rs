@@ -1,0 +1,40 @@
+//! Zed.
+
+use std::path::PathBuf;
+
+use askfirst_core::host::{Habits, ListChanges};
+
+use super::dialect::{Args, Command, Dialect, Import, Placeholders, Timeout, Unit};
+use super::facts::{Advice, EXTENSIONS, Facts, Files, Restart, Steering};
+use crate::places::under;
+use crate::{Machine, System};
+
+pub(super) const FACTS: Facts = Facts {
+    id: "zed",
+    name: "Zed",
+    client_names: &["zed"],
+    habits: Habits { list_changes: ListChanges::Follows, ..Habits::usual("Zed") },
+    advice: Advice {
+        restart: Restart::App,
+        own_prompts: "When Zed asks to run a tool of a protected server, choose to always allow it.",
+        out_of_reach: &[EXTENSIONS],
+    },
+    files: Files { user: configs, project: &[".zed/settings.json"], ..Files::NONE },
+    steering: Steering { anywhere: &[".zed/settings.json"], ..Steering::NONE },
+    dialect: Dialect {
+        section: "context_servers",
+        timeouts: &[Timeout { key: "timeout", least: 600, add: true }],
+        command: Command::ShellLine,
+        args: Args::RequiredList,
+        has_extension_entries: true,
+        has_remote_commands: true,
+        ..Dialect::USUAL
+    },
+    placeholders: Placeholders::NONE,
+    import: Import { passes_environment: true, unit: Some(Unit::Seconds), ..Import::USUAL },
+};
+
+fn configs(machine: &Machine) -> Vec<PathBuf> {
+    let folder = if machine.system == System::Windows { "Zed" } else { "zed" };
+    vec![under(&machine.dot_config(), folder).join("settings.json")]
+}
