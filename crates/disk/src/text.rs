@@ -1,34 +1,31 @@
-//! Reads UTF-8 and UTF-16, and remembers which it was.
+//! The one place where bytes become text: UTF-8, or what a byte order mark (BOM) says.
 
 use std::fs::File;
 use std::io::{self, Read as _};
 use std::path::Path;
 
-const BOM: &str = "\u{feff}";
+use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 
+/// How a file was written, so that an edit of it is written the same way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Encoding {
-    units: Units,
-    has_bom: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Units {
-    Utf8,
-    Utf16Little,
-    Utf16Big,
+    bom: Option<&'static encoding_rs::Encoding>,
 }
 
 impl Encoding {
     /// Without a BOM.
-    pub const UTF8: Self = Self { units: Units::Utf8, has_bom: false };
+    pub const UTF8: Self = Self { bom: None };
 
+    /// `encoding_rs` writes no UTF-16, as the web does not.
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let text = [if self.has_bom { BOM } else { "" }, text].concat();
-        match self.units {
-            Units::Utf8 => text.into_bytes(),
-            Units::Utf16Little => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Units::Utf16Big => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        let Some(encoding) = self.bom else { return text.into() };
+        let text = format!("\u{feff}{text}");
+        if encoding == UTF_16LE {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if encoding == UTF_16BE {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            text.into_bytes()
         }
     }
 }
@@ -69,36 +66,17 @@ pub fn read(path: &Path, most_mib: u64) -> Result<(String, Encoding), Unreadable
 
 /// [`Encoding::encode`] gives the same bytes back.
 pub fn decode(bytes: &[u8]) -> Result<(String, Encoding), Unreadable> {
-    let (units, text) = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => {
-            (Units::Utf16Little, utf16(bytes, u16::from_le_bytes)?)
-        }
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => {
-            (Units::Utf16Big, utf16(bytes, u16::from_be_bytes)?)
-        }
-        _ => {
-            let text =
-                str::from_utf8(bytes).map_err(|error| not_text(bytes, error.valid_up_to()))?;
-            (Units::Utf8, text.to_owned())
-        }
-    };
-    Ok(match text.strip_prefix(BOM) {
-        Some(rest) => (rest.to_owned(), Encoding { units, has_bom: true }),
-        None => (text, Encoding { units, has_bom: false }),
-    })
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Unreadable> {
-    let mut text = String::new();
-    let (pairs, odd) = bytes.as_chunks();
-    for c in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(c.map_err(|_| not_text(text.as_bytes(), text.len()))?);
+    let bom = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+    let mut decoder = bom.unwrap_or(UTF_8).new_decoder_with_bom_removal();
+    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+    let mut text = String::with_capacity(room.unwrap_or_default());
+    let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+    // No text holds a NUL, but UTF-16 without its BOM would pass for UTF-8 that does.
+    let malformed = (result != DecoderResult::InputEmpty).then_some(text.len());
+    match text.find('\0').or(malformed) {
+        Some(offset) => Err(Unreadable::NotText { line: line_at(text.as_bytes(), offset) }),
+        None => Ok((text, Encoding { bom })),
     }
-    if odd.is_empty() { Ok(text) } else { Err(not_text(text.as_bytes(), text.len())) }
-}
-
-fn not_text(text: &[u8], offset: usize) -> Unreadable {
-    Unreadable::NotText { line: line_at(text, offset) }
 }
 
 /// Lines count from 1.
@@ -111,10 +89,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_encoding_is_told_from_the_others() {
-        for units in [Units::Utf8, Units::Utf16Little, Units::Utf16Big] {
-            for has_bom in [false, true] {
-                let (text, encoding) = ("# é😀\r\n".to_owned(), Encoding { units, has_bom });
+    fn text_is_written_back_as_it_was_read() {
+        for bom in [None, Some(UTF_8), Some(UTF_16LE), Some(UTF_16BE)] {
+            for text in ["", "# é😀\r\n", "a\u{feff}\u{fffd}"] {
+                let (text, encoding) = (text.to_owned(), Encoding { bom });
                 assert_eq!(decode(&encoding.encode(&text)).unwrap(), (text, encoding));
             }
         }
@@ -122,8 +100,16 @@ mod tests {
 
     #[test]
     fn what_is_not_text_is_found_by_its_line() {
-        for bytes in [&b"a\n\xe9"[..], b"a\0\n\0\x3d\xd8", b"\0a\0\n\0"] {
+        let cases = [&b"a\n\xe9"[..], b"a\n\0", b"\xff\xfea\0\n\0\x3d\xd8", b"\xfe\xff\0a\0\n\0"];
+        for bytes in cases {
             assert!(matches!(decode(bytes), Err(Unreadable::NotText { line: 2 })), "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn utf16_without_its_bom_is_not_guessed() {
+        for bytes in [b"a\0b\0", b"\0a\0b"] {
+            assert!(matches!(decode(bytes), Err(Unreadable::NotText { line: 1 })), "{bytes:?}");
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use askfirst_disk::{Encoding, Replacement, Unreadable, line_at};
+use askfirst_disk::{Encoding, Replacement};
 
 use crate::{HostsError, Result};
 
@@ -19,11 +19,7 @@ pub(crate) fn read(path: &Path) -> Result<(String, Encoding)> {
 
 /// Reads a pipe too, for text that is never written back.
 pub(crate) fn read_once(path: &Path) -> Result<(String, Encoding)> {
-    let without_nul = |(text, encoding): (String, Encoding)| match text.find('\0') {
-        Some(at) => Err(Unreadable::NotText { line: line_at(text.as_bytes(), at) }),
-        None => Ok((text, encoding)),
-    };
-    let read = askfirst_disk::read(path, MOST_MIB).and_then(without_nul);
+    let read = askfirst_disk::read(path, MOST_MIB);
     read.map_err(|unreadable| HostsError::new(path, unreadable.problem()))
 }
 
