@@ -1,10 +1,15 @@
 //! The one shape in which the gate sees every server.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use askfirst_wire::Id;
 use tokio::io::{AsyncRead, AsyncWrite};
 
-use crate::process::Process;
-use crate::remote::Tether;
+use crate::oauth::Account;
+use crate::process::{self, Process, Program, StartError, Started};
+use crate::remote::{self, Opened, Tether};
+use crate::site::Site;
 
 /// A running server. Messages cross as lines of JSON-RPC.
 pub struct Connection {
@@ -17,10 +22,30 @@ pub struct Connection {
     pub life: Life,
 }
 
-/// Keeps a server alive. Dropping it ends the server at once, with all that it started.
-pub struct Life(pub(crate) Kind);
+/// Starts a program. Call it inside a tokio runtime.
+pub fn start(program: &Program) -> Result<Connection, StartError> {
+    process::start(program).map(Connection::local)
+}
 
-pub(crate) enum Kind {
+/// Makes a connection, which reaches out when it gets its first message. A request waits at most
+/// `patience` for a sign-in, which then goes on without it.
+pub fn connect(site: Site, account: Arc<Account>, patience: Duration) -> Connection {
+    let Opened { input, output, log, tether } = remote::open(site, account, patience);
+    let life = Life(Kind::Remote(tether));
+    Connection { input: Box::new(input), output: Box::new(output), log: Box::new(log), life }
+}
+
+impl Connection {
+    pub(crate) fn local(Started { input, output, log, process }: Started) -> Self {
+        let life = Life(Kind::Local(Box::new(process)));
+        Self { input: Box::new(input), output: Box::new(output), log: Box::new(log), life }
+    }
+}
+
+/// Keeps a server alive. Dropping it ends the server at once, with all that it started.
+pub struct Life(Kind);
+
+enum Kind {
     Local(Box<Process>),
     Remote(Tether),
 }

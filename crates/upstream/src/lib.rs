@@ -7,8 +7,7 @@ mod remote;
 mod sandbox;
 mod site;
 
-pub use connection::{Connection, Life};
-pub use process::{Program, StartError, baseline_env, locate, start};
-pub use remote::connect;
+pub use connection::{Connection, Life, connect, start};
+pub use process::{Program, StartError, baseline_env, locate};
 pub use sandbox::{CAN_CONFINE, Confinement, SandboxError, start_confined};
 pub use site::{Address, Remote, RemoteError, Site};

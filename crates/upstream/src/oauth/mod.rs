@@ -20,16 +20,4 @@ pub(crate) use recovery::{Challenge, Recovery};
 pub use sign_in::{Proposal, SignIn, Stage, Wish};
 pub use slot::{Slot, Whose};
 
-/// What a profile says about signing in to one server.
-#[derive(Clone, Default)]
-pub struct Settings {
-    /// A client registered beforehand.
-    pub client_id: Option<String>,
-    pub client_secret: Option<String>,
-    /// The address of a client metadata document, for issuers that take one.
-    pub client_metadata_url: Option<String>,
-    /// For a client whose redirect address was registered with a port.
-    pub redirect_port: Option<u16>,
-    /// The only scopes to ask for.
-    pub scopes: Option<Vec<String>>,
-}
+pub use crate::site::Settings;

@@ -15,7 +15,6 @@ use std::time::Duration;
 use askfirst_core::text;
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 
-use crate::connection::{Connection, Kind, Life};
 pub use environment::baseline_env;
 pub use lookup::find as locate;
 pub(crate) use os::Process;
@@ -75,8 +74,14 @@ struct Pipes {
     log: Option<ChildStderr>,
 }
 
-/// Starts a program. Call it inside a tokio runtime.
-pub fn start(program: &Program) -> Result<Connection, StartError> {
+pub(crate) struct Started {
+    pub input: ChildStdin,
+    pub output: ChildStdout,
+    pub log: ChildStderr,
+    pub process: Process,
+}
+
+pub(crate) fn start(program: &Program) -> Result<Started, StartError> {
     let mut command = Command::new(lookup::find(program)?);
     command
         .args(&program.args)
@@ -87,18 +92,13 @@ pub fn start(program: &Program) -> Result<Connection, StartError> {
 }
 
 /// `command` runs the program, directly or inside a sandbox.
-pub(crate) fn spawn(mut command: Command, program: &Program) -> Result<Connection, StartError> {
+pub(crate) fn spawn(mut command: Command, program: &Program) -> Result<Started, StartError> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let (process, pipes) = Process::spawn(command).map_err(|cause| explain(program, cause))?;
     let Pipes { input: Some(input), output: Some(output), log: Some(log) } = pipes else {
         return Err(explain(program, io::Error::other("its pipes could not be opened")));
     };
-    Ok(Connection {
-        input: Box::new(input),
-        output: Box::new(output),
-        log: Box::new(log),
-        life: Life(Kind::Local(Box::new(process))),
-    })
+    Ok(Started { input, output, log, process })
 }
 
 fn explain(program: &Program, cause: io::Error) -> StartError {

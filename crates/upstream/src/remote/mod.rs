@@ -1,4 +1,4 @@
-//! A remote server as a [`Connection`]. Lines from the gate become HTTP requests, and whatever
+//! A remote server as a stream of lines. Lines from the gate become HTTP requests, and whatever
 //! the server sends becomes lines. Every request gets an answer: the server's, or an error that
 //! names the cause.
 
@@ -28,7 +28,6 @@ use tokio::io::{AsyncWriteExt, DuplexStream, duplex};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
-use crate::connection::{Connection, Kind, Life};
 use crate::oauth::Account;
 use crate::site::Site;
 use endpoint::Endpoint;
@@ -37,21 +36,21 @@ use link::Link;
 const PIPE: usize = 256 << 10;
 const FAREWELL: Duration = Duration::from_millis(1500);
 
-/// Makes a connection, which reaches out when it gets its first message. A request waits at most
-/// `patience` for a sign-in, which then goes on without it.
-pub fn connect(site: Site, account: Arc<Account>, patience: Duration) -> Connection {
+pub(crate) struct Opened {
+    pub input: DuplexStream,
+    pub output: DuplexStream,
+    pub log: DuplexStream,
+    pub tether: Tether,
+}
+
+pub(crate) fn open(site: Site, account: Arc<Account>, patience: Duration) -> Opened {
     let (input, from_gate) = duplex(PIPE);
     let (output, lines) = pipe(8);
     let (log, remarks) = pipe(64);
     let link = Link::new(Endpoint::new(site, account, remarks), lines, patience);
     let (busy, idle) = mpsc::channel(1);
     link.spawn(link.clone().dispatch(from_gate, busy));
-    Connection {
-        input: Box::new(input),
-        output: Box::new(output),
-        log: Box::new(log),
-        life: Life(Kind::Remote(Tether { link, idle })),
-    }
+    Opened { input, output, log, tether: Tether { link, idle } }
 }
 
 /// One task writes each pipe, so that a request cancelled in mid-write cannot tear a line.

@@ -52,7 +52,7 @@ pub async fn start_confined(
     confinement: &Confinement,
 ) -> Result<Connection, SandboxError> {
     os::check().await.map_err(SandboxError::Unenforceable)?;
-    let mut plan = Plan::bare(program, confinement)?;
+    let mut plan = runtime::bare_plan(program, confinement)?;
     let mut granted = plan.clone();
     granted.grant(&confinement.sandbox)?;
     if let Some(runner) = Runner::of(&plan) {
@@ -62,5 +62,5 @@ pub async fn start_confined(
 }
 
 fn launch(plan: &Plan) -> Result<Connection, SandboxError> {
-    Ok(process::spawn(os::command(plan)?, &plan.program)?)
+    Ok(Connection::local(process::spawn(os::command(plan)?, &plan.program)?))
 }

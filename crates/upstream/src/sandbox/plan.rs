@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use askfirst_core::profile::Sandbox;
 
-use super::{Confinement, SandboxError, os, runtime};
+use super::{Confinement, SandboxError, os};
 use crate::process::{Program, lookup, shown};
 
 /// They lead to services that the sandbox closes off.
@@ -48,8 +48,8 @@ pub enum Cache {
 }
 
 impl Plan {
-    /// Enough to run the program, and nothing more.
-    pub fn bare(program: &Program, confinement: &Confinement) -> Result<Self, SandboxError> {
+    /// With nothing to read or write.
+    pub fn empty(program: &Program, confinement: &Confinement) -> Result<Self, SandboxError> {
         let user = std::env::home_dir().unwrap_or_else(|| "/nonexistent".into());
         let keys = os::KEY_STORES.iter().map(|folder| user.join(folder));
         let hidden = confinement.hidden.iter().cloned().chain(keys);
@@ -65,13 +65,6 @@ impl Plan {
             user,
         };
         plan.program.env.retain(|(name, _)| WITHHELD.iter().all(|withheld| name != withheld));
-        // A link that the server could have made must not lead it anywhere.
-        let writable = confinement.sandbox.write.iter().map(|path| plan.expand(path));
-        plan.write = writable.filter_map(|path| path.canonicalize().ok()).collect();
-        for path in os::SYSTEM.iter().map(PathBuf::from).chain(runtime::needs(&plan)) {
-            plan.show(&path);
-        }
-        plan.write.clear();
         Ok(plan)
     }
 
@@ -137,7 +130,7 @@ impl Plan {
         self.variable("HOME").map_or_else(|| self.user.clone(), PathBuf::from)
     }
 
-    fn expand(&self, listed: &str) -> PathBuf {
+    pub fn expand(&self, listed: &str) -> PathBuf {
         Path::new(listed).strip_prefix("~").map_or(listed.into(), |rest| self.user.join(rest))
     }
 }

@@ -5,6 +5,7 @@ use std::io::Read as _;
 use std::path::{Path, PathBuf};
 
 use super::plan::Plan;
+use super::{Confinement, SandboxError, os};
 use crate::process::{Program, lookup};
 
 const INTERPRETERS: &[&str] =
@@ -17,7 +18,20 @@ const CERTIFICATES: &[&str] =
     &["SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE"];
 const MOST_SIBLINGS: usize = 200;
 
-pub fn needs(plan: &Plan) -> Vec<PathBuf> {
+/// Enough to run the program, and nothing more.
+pub fn bare_plan(program: &Program, confinement: &Confinement) -> Result<Plan, SandboxError> {
+    let mut plan = Plan::empty(program, confinement)?;
+    // A link that the server could have made must not lead it anywhere.
+    let writable = confinement.sandbox.write.iter().map(|path| plan.expand(path));
+    plan.write = writable.filter_map(|path| path.canonicalize().ok()).collect();
+    for path in os::SYSTEM.iter().map(PathBuf::from).chain(needs(&plan)) {
+        plan.show(&path);
+    }
+    plan.write.clear();
+    Ok(plan)
+}
+
+fn needs(plan: &Plan) -> Vec<PathBuf> {
     let Program { command, args, directory, .. } = &plan.program;
     let mut needs = Vec::new();
     executable(plan, Path::new(command), &mut needs, 0);

@@ -1,4 +1,4 @@
-//! The HTTP client: trusted roots, proxies, redirects and the size of bodies.
+//! The HTTP client: trusted roots, proxies and redirects.
 
 use std::path::Path;
 use std::time::Duration;
@@ -98,22 +98,6 @@ impl Http {
         }
         Err(Failure::unsent(format!("{} redirects in a loop; check the address", origin(&url))))
     }
-}
-
-/// Reads a body of at most `limit` bytes.
-pub(crate) async fn read_body(mut response: Response, limit: usize) -> Result<Vec<u8>, Failure> {
-    let url = response.url().clone();
-    if response.content_length().is_some_and(|length| length > limit as u64) {
-        return Err(Failure::too_long(&url, limit));
-    }
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(|e| Failure::network(&url, &e))? {
-        if body.len() + chunk.len() > limit {
-            return Err(Failure::too_long(&url, limit));
-        }
-        body.extend_from_slice(&chunk);
-    }
-    Ok(body)
 }
 
 fn read_roots(path: &Path) -> Result<Vec<Certificate>, RemoteError> {

@@ -10,7 +10,7 @@ use http::header::{CONTENT_TYPE, RETRY_AFTER};
 use reqwest::Response;
 use url::Url;
 
-use super::{Site, origin, read_body};
+use super::{Site, origin};
 
 const LONGEST_ERROR_PAGE: usize = 1 << 20;
 const ERROR_PAGE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -189,4 +189,20 @@ pub(crate) fn content_type(response: &Response) -> String {
 pub(super) fn root_cause(error: &reqwest::Error) -> String {
     let root = std::iter::successors(error.source(), |&cause| cause.source()).last();
     root.map_or_else(|| "no cause was given".to_owned(), |root| text::line(&root.to_string(), 200))
+}
+
+/// Reads a body of at most `limit` bytes.
+pub(crate) async fn read_body(mut response: Response, limit: usize) -> Result<Vec<u8>, Failure> {
+    let url = response.url().clone();
+    if response.content_length().is_some_and(|length| length > limit as u64) {
+        return Err(Failure::too_long(&url, limit));
+    }
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(|e| Failure::network(&url, &e))? {
+        if body.len() + chunk.len() > limit {
+            return Err(Failure::too_long(&url, limit));
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
 }

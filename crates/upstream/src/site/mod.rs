@@ -4,6 +4,7 @@
 mod address;
 mod client;
 mod failure;
+mod settings;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -12,11 +13,10 @@ use std::sync::Arc;
 pub use address::Address;
 pub(crate) use address::{is_loopback, origin};
 use askfirst_core::text;
-pub(crate) use client::{Http, read_body};
-pub(crate) use failure::{Failure, Reach, content_type};
+pub(crate) use client::Http;
+pub(crate) use failure::{Failure, Reach, content_type, read_body};
 use http::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
-
-use crate::oauth::Settings;
+pub use settings::Settings;
 
 /// Headers that the transport sets. A value from elsewhere would break its framing or its session.
 const RESERVED: &[&str] = &[
