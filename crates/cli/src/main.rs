@@ -2,7 +2,7 @@
 
 mod commands;
 mod output;
-mod shim;
+mod start;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -1,25 +1,26 @@
 //! The shim: what a host launches in place of a server. It passes lines to the gate and back, and
 //! decides nothing. It remembers only what it takes to outlive a gate: the open requests, how the
 //! host set its connection up, and whether a call has reached a server.
+//!
+//! One runs for every server of every host, so it links little: not even the code that starts a gate.
+#![forbid(unsafe_code)]
 
-mod environment;
+mod handover;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
-pub mod start;
 mod stderr;
 
 use std::collections::HashSet;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use askfirst_api::Origin;
 use askfirst_api::pipe::{Inbox, Outbox};
-use askfirst_api::protocol::{self, Connect, Purpose, Target, tag};
-use askfirst_core::names::{ProfileName, ServerName};
-use askfirst_store::Home;
+use askfirst_api::protocol::{self, Connect, Purpose, tag};
+use askfirst_api::{Boxed, Home};
 use askfirst_wire::{Fault, Frame, Id, MAX_MESSAGE, Message, Packet, Role, Setup, compose, mcp};
 use bytes::Bytes;
+pub use handover::{Handover, START_GATE};
 use stderr::Stderr;
 
 /// With this much waiting for one side, the other is not read.
@@ -29,9 +30,14 @@ const LOOKS: u32 = 8;
 const FIRST_LOOK: Duration = Duration::from_millis(100);
 
 const QUIT: &str = "Askfirst has been quit, so nothing runs until it is started again.";
+const STOPPED: &str = "Askfirst's gate stopped as soon as it had started. Try again.";
 const LOST: &str = "Askfirst's gate stopped before the server answered. The request may have run, and was not sent again.";
 
-pub fn run(home: Home, profile: ProfileName, server: ServerName, target: Target) -> ExitCode {
+/// Starts the home's gate, and returns once that answers. The error is whole sentences.
+pub type StartGate<'a> = &'a dyn Fn(Home) -> Boxed<'static, Result<(), String>>;
+
+/// Relays between the standard streams and the gate, until the host has gone.
+pub fn run(home: Home, connect: Connect, start_gate: StartGate<'_>) -> ExitCode {
     let mut stderr = Stderr::default();
     let runtime = match tokio::runtime::Builder::new_current_thread().enable_all().build() {
         Ok(runtime) => runtime,
@@ -41,13 +47,13 @@ pub fn run(home: Home, profile: ProfileName, server: ServerName, target: Target)
             return ExitCode::FAILURE;
         }
     };
-    let purpose =
-        Purpose::Session(Box::new(Connect { profile, server, target, origin: Origin::here() }));
+    let purpose = Purpose::Session(Box::new(connect));
     runtime.block_on(async {
         let (input, output, _restore) = os::standard_streams();
         let mut shim = Shim {
             home,
             purpose,
+            start_gate,
             from_host: Inbox::new(input, MAX_MESSAGE),
             to_host: Outbox::new(output),
             stderr,
@@ -68,9 +74,10 @@ pub fn run(home: Home, profile: ProfileName, server: ServerName, target: Target)
     ExitCode::SUCCESS
 }
 
-struct Shim {
+struct Shim<'a> {
     home: Home,
     purpose: Purpose,
+    start_gate: StartGate<'a>,
     from_host: Inbox,
     to_host: Outbox,
     stderr: Stderr,
@@ -93,7 +100,7 @@ enum Event {
     Look,
 }
 
-impl Shim {
+impl Shim<'_> {
     async fn relay(&mut self) {
         if let Err(cause) = self.connect(true).await {
             self.stderr.write(format!("Askfirst: {cause}").into());
@@ -152,7 +159,10 @@ impl Shim {
     async fn connect(&mut self, may_start: bool) -> Result<(), String> {
         let gate = match protocol::call(&self.home, self.purpose.clone()).await? {
             Some(gate) => gate,
-            None if may_start => start::gate(&self.home, &self.purpose).await?,
+            None if may_start => {
+                (self.start_gate)(self.home.clone()).await?;
+                protocol::call(&self.home, self.purpose.clone()).await?.ok_or(STOPPED)?
+            }
             None => return Err(QUIT.to_owned()),
         };
         (self.gate, self.quit) = (Some(gate), false);
@@ -240,7 +250,6 @@ impl Shim {
             tag::CALLED => self.called = true,
             tag::LOG => self.stderr.write(line),
             tag::QUIT => self.quit = true,
-            // A newer gate's.
             _ => {}
         }
     }

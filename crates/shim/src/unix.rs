@@ -1,9 +1,6 @@
-//! The shim's standard streams, and starting a gate, on Linux and macOS.
+//! The shim's standard streams on Linux and macOS.
 
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::process::CommandExt;
-use std::path::Path;
-use std::process::Command;
 
 use askfirst_api::pipe::{Reader, Writer};
 use rustix::fs::{FileType, OFlags};
@@ -51,20 +48,4 @@ fn socket(stream: BorrowedFd<'_>) -> Option<UnixStream> {
     let socket = std::os::unix::net::UnixStream::from(stream.try_clone_to_owned().ok()?);
     socket.set_nonblocking(true).ok()?;
     UnixStream::from_std(socket).ok()
-}
-
-/// The shell exits at once, so the gate is no descendant of a host that kills its whole tree.
-pub fn detached(program: &Path) -> Command {
-    let mut command = Command::new("/bin/sh");
-    command.args(["-c", r#""$0" "$@" &"#]).arg(program).process_group(0);
-    command
-}
-
-pub fn has_desktop() -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if cfg!(target_os = "macos") {
-        !is_set("SSH_CONNECTION") && !is_set("CI")
-    } else {
-        is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
-    }
 }

@@ -110,6 +110,8 @@ pub enum Command {
     Demo(demo::Demo),
     #[command(hide = true)]
     DemoServer(demo::DemoServer),
+    #[command(hide = true, name = askfirst_shim::START_GATE)]
+    StartGate,
     /// Print completions for a shell
     Completions(manual::Completions),
     /// Print the manual page
@@ -132,6 +134,7 @@ impl Command {
             Self::Demo(command) => block_on(command.run()),
             Self::DemoServer(command) => command.run(),
             Self::Completions(command) => command.run(),
+            Self::StartGate => block_on(connect::start_gate(&context()?)),
             Self::Man => manual::man(),
             Self::Protect(command) => block_on(command.run(&context()?)),
             Self::Unprotect(files) => block_on(files.unprotect(&context()?)),

@@ -1,7 +1,6 @@
 //! `login` and `logout`: the account at a remote server.
 
 use askfirst_api::Client;
-use askfirst_api::protocol::Purpose;
 use askfirst_api::{AwaitSignIn, Origin, PasteRedirect, SignInView, SignOut, StartSignIn};
 use askfirst_core::names::ServerName;
 use clap::Args;
@@ -9,7 +8,7 @@ use tokio::sync::mpsc;
 
 use super::{Context, Outcome, Stop};
 use crate::output::{self, say};
-use crate::shim;
+use crate::start;
 
 #[derive(Args)]
 pub struct Login {
@@ -30,7 +29,7 @@ impl Login {
         let Self { server, url, scope, no_browser } = self;
         context.check_profile_exists()?;
         // The sign-in is the gate's, so that hosts can join it and this command may be ended.
-        shim::start::gate(&context.home, &Purpose::Control).await.map_err(Stop::failure)?;
+        start::gate(&context.home).await.map_err(Stop::failure)?;
         let gate =
             context.running_gate().await?.ok_or_else(|| Stop::failure("The gate has stopped."))?;
         let scopes: Vec<String> = (scope.iter().flat_map(|given| given.split([' ', ','])))

@@ -1,5 +1,10 @@
 //! Starts a gate when none runs: the tray app where that is right, else `serve`.
 
+mod environment;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod os;
+
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read as _;
@@ -7,30 +12,27 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
-use askfirst_api::pipe::{Inbox, Outbox};
 use askfirst_api::protocol::{self, Purpose};
 use askfirst_api::socket;
 use askfirst_core::text;
 use askfirst_store::{Home, HomeState};
 use tokio::time::{Instant, sleep};
 
-use super::os;
-
 /// Less than any host waits for a server to start.
 const PATIENCE: Duration = Duration::from_secs(25);
 const PAUSE: Duration = Duration::from_millis(5);
 
-/// The error is whole sentences.
-pub async fn gate(home: &Home, purpose: &Purpose) -> Result<(Inbox, Outbox), String> {
-    let starter = Starter { home, purpose, gives_up: Instant::now() + PATIENCE };
+/// Returns once a gate answers. The error is whole sentences.
+pub async fn gate(home: &Home) -> Result<(), String> {
+    let starter = Starter { home, gives_up: Instant::now() + PATIENCE };
     let unusable = |error| format!("The home {} cannot be used: {error}.", home.path().display());
     // Of ten shims that start together, one starts the gate and nine wait for it.
     let _only_starter = loop {
         let lock = socket::try_lock(home, "start.lock").map_err(unusable)?;
-        match (starter.look().await?, lock) {
-            (Some(gate), _) => return Ok(gate),
-            (None, Some(lock)) => break lock,
-            (None, None) => sleep(PAUSE).await,
+        match (starter.is_running().await?, lock) {
+            (true, _) => return Ok(()),
+            (false, Some(lock)) => break lock,
+            (false, None) => sleep(PAUSE).await,
         }
     };
 
@@ -55,26 +57,20 @@ pub async fn gate(home: &Home, purpose: &Purpose) -> Result<(Inbox, Outbox), Str
 
 struct Starter<'a> {
     home: &'a Home,
-    purpose: &'a Purpose,
     gives_up: Instant,
 }
 
 impl Starter<'_> {
-    async fn look(&self) -> Result<Option<(Inbox, Outbox)>, String> {
-        match protocol::call(self.home, self.purpose.clone()).await? {
+    async fn is_running(&self) -> Result<bool, String> {
+        match protocol::call(self.home, Purpose::Control).await? {
             None if Instant::now() > self.gives_up => {
                 Err("The gate did not start in time.".to_owned())
             }
-            found => Ok(found),
+            found => Ok(found.is_some()),
         }
     }
 
-    async fn start(
-        &self,
-        program: &Path,
-        words: &[&str],
-        state: &HomeState,
-    ) -> Result<(Inbox, Outbox), String> {
+    async fn start(&self, program: &Path, words: &[&str], state: &HomeState) -> Result<(), String> {
         let failed = |why: &dyn std::fmt::Display| {
             format!("{} could not be started: {why}", program.display())
         };
@@ -91,27 +87,26 @@ impl Starter<'_> {
         let watcher = std::thread::spawn(move || {
             let output = child.stdout.take();
             let _ = child.wait();
-            output.into_iter().for_each(|mut output| drop(output.read_to_end(&mut Vec::new())));
+            if let Some(mut output) = output {
+                let _ = output.read_to_end(&mut Vec::new());
+            }
         });
         loop {
             let exited = watcher.is_finished();
-            match self.look().await? {
-                Some(gate) => return Ok(gate),
-                None if exited => {
-                    let said = std::fs::read_to_string(&log).unwrap_or_default();
-                    return Err(failed(&text::line(
-                        said.lines().last().unwrap_or("it exited at once."),
-                        400,
-                    )));
-                }
-                None => sleep(PAUSE).await,
+            if self.is_running().await? {
+                return Ok(());
+            } else if exited {
+                let said = std::fs::read_to_string(&log).unwrap_or_default();
+                let cause = said.lines().last().unwrap_or("it exited at once.");
+                return Err(failed(&text::line(cause, 400)));
             }
+            sleep(PAUSE).await;
         }
     }
 }
 
 fn environment(state: &HomeState) -> Vec<(OsString, OsString)> {
-    let mut env = super::environment::inherited(std::env::vars_os().collect());
+    let mut env = environment::inherited(std::env::vars_os().collect());
     let withheld = state.desktop.iter().filter(|(name, _)| std::env::var_os(name).is_none());
     env.extend(withheld.map(|(name, value)| (name.into(), value.into())));
     env

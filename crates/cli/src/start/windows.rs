@@ -1,4 +1,4 @@
-//! The shim's standard streams, and starting a gate, on Windows.
+//! Starting a gate on Windows.
 //!
 //! `unsafe` is for the one Win32 call that keeps a handle from being inherited.
 #![allow(unsafe_code)]
@@ -9,18 +9,10 @@ use std::os::windows::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 
-use askfirst_api::pipe::{Reader, Writer};
 use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
 
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-
-pub struct Restore;
-
-/// An anonymous pipe cannot be polled, so these go through threads.
-pub fn standard_streams() -> (Reader, Writer, Restore) {
-    (Box::new(tokio::io::stdin()), Box::new(tokio::io::stdout()), Restore)
-}
 
 pub fn detached(program: &Path) -> Command {
     // A child inherits these whatever its own streams are. The gate would hold the host's pipes

@@ -64,16 +64,18 @@ fn copy_in(home: &Home) -> PathBuf {
     home.path().join("bin").join(NAME)
 }
 
-/// An AppImage is mounted somewhere else each time, so its shim is copied into the home, beside a
-/// link through which the shim starts the image.
+/// An AppImage is mounted somewhere else each time, so `askfirst` and its shim are copied into the
+/// home, beside a link through which they start the image.
 pub(crate) fn install(home: &Home) -> Result<(), String> {
     let Some(image) = app_image() else { return Ok(()) };
     let (source, copy) = (beside_this_program()?, copy_in(home));
     let (staged, tray) = (copy.with_extension("new"), copy.with_file_name("askfirst-tray"));
     let write = || -> io::Result<()> {
         fs::create_dir_all(home.path().join("bin"))?;
-        fs::copy(&source, &staged)?;
-        fs::rename(&staged, &copy)?;
+        for name in ["askfirst-shim", NAME] {
+            fs::copy(source.with_file_name(name), &staged)?;
+            fs::rename(&staged, copy.with_file_name(name))?;
+        }
         #[cfg(unix)]
         std::os::unix::fs::symlink(&image, &staged)?;
         #[cfg(not(unix))]

@@ -1,14 +1,18 @@
 //! `connect`: the shim's command line.
 
+#[cfg(unix)]
+mod handover;
+
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use askfirst_api::protocol::Target;
+use askfirst_api::Origin;
+use askfirst_api::protocol::{self, Target};
 use askfirst_core::names::ServerName;
 use clap::Args;
 
 use super::{Context, Outcome, Stop};
-use crate::shim;
+use crate::{output, start};
 
 #[derive(Args)]
 #[command(after_help = "With neither a command nor --url, the profile defines the server.")]
@@ -45,8 +49,24 @@ impl Connect {
             None if self.command.is_empty() => Target::Defined,
             None => Target::Command(self.command),
         };
-        Ok(shim::run(context.home, context.profile, self.name, target))
+        let (profile, server) = (context.profile, self.name);
+        let mut connect = protocol::Connect { profile, server, target, origin: Origin::default() };
+        #[cfg(unix)]
+        handover::exec_shim(&context.home, &connect);
+        connect.origin = Origin::here();
+        Ok(askfirst_shim::run(context.home, connect, &|home| {
+            Box::pin(async move { start::gate(&home).await })
+        }))
     }
+}
+
+/// For `askfirst-shim`, which tells its host what this prints.
+pub async fn start_gate(context: &Context) -> Outcome {
+    start::gate(&context.home).await.map_err(|cause| {
+        output::say(&cause);
+        output::flush();
+        Stop::failure(cause)
+    })
 }
 
 fn variable(name: &str) -> Outcome<String> {
