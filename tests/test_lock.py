@@ -1,9 +1,12 @@
 """A lock file carries acknowledgements to a machine that nobody watches."""
 
+from subprocess import PIPE
+
 import pytest
 
 from rig.profiles import profile
 from rig.tools import DRAFT, MAIL, READ, SEARCH, SEND
+from rig.waiting import DEADLINE
 
 
 @pytest.fixture
@@ -103,11 +106,33 @@ def test_check_sees_a_changed_launch_line_and_starts_nothing(locked, server):
 
 def test_check_fails_for_a_server_that_cannot_be_asked(locked, server):
     server.on["initialize"] = lambda run, request: run.crash()
-    locked.run("lock", "--check", code=1)
+    error = locked.run("lock", "--check", code=1).stderr
+    assert error == "askfirst: The server mail was ended by signal 9 (SIGKILL).\n"
 
 
-@pytest.mark.parametrize("text", ["", "{", "[]", '{"version": 999, "servers": {}}'])
-def test_a_file_that_is_no_lock_file_is_refused(home, text):
-    (home.work / "askfirst.lock").write_text(text)
-    home.run("lock", "--import", code=1)
-    home.run("lock", "--check", code=1)
+@pytest.mark.parametrize("action", ["--import", "--check"])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "cannot be used: EOF while parsing a value at line 1"),
+        (b"{", "cannot be used: EOF while parsing an object at line 1"),
+        (b"[]", "cannot be used: invalid length 0"),
+        (b'{"servers": {}}', "cannot be used: missing field `askfirst_lock`"),
+        (b'{"askfirst_lock": 999, "servers": {}}', "cannot be used: a newer Askfirst wrote it"),
+        (b'{"askfirst_lock": 1, "servers": {"a": {"grants": []}}}', "unknown field `grants`"),
+        (b'{"askfirst_lock": 1, "servers": {"a": {}, "a": {}}}', "it repeats the key a"),
+        (b'{\n"caf\xe9": 1}', "is not UTF-8 text, on line 2. Save it as UTF-8."),
+        ("{}".encode("utf-16-le"), "is not UTF-8 text, on line 1. Save it as UTF-8."),
+    ],
+)
+def test_a_file_that_is_no_lock_file_is_refused_with_its_own_cause(home, action, content, cause):
+    (home.work / "askfirst.lock").write_bytes(content)
+    assert cause in home.run("lock", action, code=1).stderr
+    assert home.json("list") == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_standard_input_is_read_as_a_file_is(locked, encoding):
+    content = (locked.work / "askfirst.lock").read_text().encode(encoding)
+    check = locked.spawn(locked.command("lock", "--check", "-"), stdin=PIPE, stdout=PIPE)
+    assert check.communicate(content, DEADLINE)[0] == b"The servers match the lock file.\n"

@@ -1,7 +1,7 @@
 //! The one place where bytes become text: UTF-8, or what a byte order mark (BOM) says.
 
 use std::fs::File;
-use std::io::{self, Read as _};
+use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
@@ -54,10 +54,13 @@ impl Unreadable {
 
 /// The text of a file of at most `most_mib` MiB, without its BOM.
 pub fn read(path: &Path, most_mib: u64) -> Result<(String, Encoding), Unreadable> {
+    read_from(File::open(path).map_err(Unreadable::Io)?, most_mib)
+}
+
+/// The same for a stream, such as standard input.
+pub fn read_from(source: impl Read, most_mib: u64) -> Result<(String, Encoding), Unreadable> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take((most_mib << 20) + 1).read_to_end(&mut bytes))
-        .map_err(Unreadable::Io)?;
+    source.take((most_mib << 20) + 1).read_to_end(&mut bytes).map_err(Unreadable::Io)?;
     if bytes.len() as u64 > most_mib << 20 {
         return Err(Unreadable::TooLarge { most_mib });
     }

@@ -1,6 +1,6 @@
 //! `lock`: carries acknowledgements to another machine, and checks for drift there.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use askfirst_api::{CheckLock, ExportLock, ImportLock, Origin};
@@ -77,10 +77,9 @@ impl Lock {
         if path != Path::new("-") {
             return Ok(read_text(path, MOST_MIB)?);
         }
-        let mut text = String::new();
-        let read = io::stdin().take(MOST_MIB << 20).read_to_string(&mut text);
-        read.map_err(|error| Stop::failure(format!("The lock file cannot be read: {error}.")))?;
-        Ok(text.trim_start_matches('\u{feff}').to_owned())
+        let (text, _) = askfirst_disk::read_from(io::stdin(), MOST_MIB)
+            .map_err(|error| Stop::failure(format!("The lock file {}", error.problem())))?;
+        Ok(text)
     }
 
     fn write(&self, context: &Context, text: &str) -> Outcome {
