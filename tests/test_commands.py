@@ -1,6 +1,7 @@
 """What all commands share, and the small ones: `classify`, `pause`, `new-session`, `demo`."""
 
 import json
+import re
 import tomllib
 
 import jsonschema
@@ -11,22 +12,40 @@ from rig.tools import DELETE, DRAFT, READ, RUN, SEND, tool
 
 
 @pytest.mark.parametrize(
-    "words",
-    [[], ["nonsense"], ["connect"], ["answer", "1", "maybe"], ["revoke"], ["status", "--yaml"]],
-    ids=str,
+    ("words", "cause"),
+    [
+        ("", "Usage: askfirst"),
+        ("nonsense", "unrecognized subcommand 'nonsense'"),
+        ("connect", "not provided:\n  <NAME>"),
+        ("answer 1 maybe", "invalid value 'maybe'"),
+        ("revoke", "not provided:\n  <SERVER|--all|--all-profiles>"),
+        ("status --yaml", "unexpected argument '--yaml'"),
+    ],
 )
-def test_wrong_use_exits_2(home, words):
-    assert home.run(*words, code=2).stdout == ""
+def test_wrong_use_exits_2_and_says_what_is_wrong(home, words, cause):
+    done = home.run(*words.split(), code=2)
+    assert done.stdout == "" and cause in done.stderr
 
 
-def test_every_command_has_help_and_is_in_the_manual(home):
-    listing = home.run("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
-    names = {line.split()[0] for line in listing.splitlines() if line[2] != " "} - {"help"}
-    assert names >= {"connect", "serve", "pending", "answer", "changes", "ack", "audit", "lock"}
-    manual = "".join(page.read_text() for page in (PROJECT / "docs").glob("*.md"))
-    for name in names:
-        assert "Usage:" in home.run(name, "--help").stdout
-        assert f"`{name}" in manual or f"askfirst {name}" in manual
+def commands(home, *parent):
+    """Each command that has help, as its words."""
+    text = home.run(*parent, "--help").stdout
+    assert re.search(r"^Usage: " + " ".join(["askfirst", *parent]) + r"( |$)", text, re.M)
+    listing = text.partition("Commands:\n")[2].split("\n\n")[0]
+    names = set(re.findall(r"^  (\S+)", listing, re.M)) - {"help"}
+    is_only_a_group = names and re.search(r"^Usage: .*<COMMAND>", text, re.M)
+    own = [] if is_only_a_group else [parent]
+    return own + [words for name in names for words in commands(home, *parent, name)]
+
+
+def test_the_manual_has_a_row_for_each_command_and_for_no_other(home):
+    manual = (PROJECT / "docs/commands.md").read_text()
+    tables = re.findall(r"^\| Command \| Does \|\n((?:\|.*\n)+)", manual, re.M)
+    cells = " ".join(row.split(" | ")[0] for table in tables for row in table.splitlines())
+    rows = re.findall(r"`([a-z][a-z-]*(?: [a-z][a-z-]*)*)(?: [^`]*)?`", cells)
+    found = {" ".join(words) for words in commands(home)}
+    assert found >= {"connect", "serve", "audit", "audit verify", "secret set"}
+    assert set(rows) == found
 
 
 def test_commands_that_only_read_need_no_gate_and_start_none(home):
