@@ -5,6 +5,7 @@ import re
 from rig.home import PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+BESIDE = [PROJECT / name for name in ("CHANGELOG.md", "CONTRIBUTING.md", "SECURITY.md")]
 
 
 def test_each_test_that_the_security_page_names_exists():
@@ -15,12 +16,30 @@ def test_each_test_that_the_security_page_names_exists():
     assert [name for name in named if f"def test_{name}(" not in sources] == []
 
 
-def test_each_link_leads_to_a_file():
-    links = [
-        (page, to) for page in PAGES for to in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text())
-    ]
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
-    assert [(page.name, to) for page, to in links if not (page.parent / to).exists()] == []
+
+def test_each_link_leads_to_a_file_and_a_heading_that_exist():
+    broken = []
+    for page in PAGES + BESIDE:
+        for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", page.read_text()):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append((page.name, path, anchor))
+
+    assert broken == []
+
+
+def test_each_source_file_that_a_page_names_exists():
+    pattern = r"`((?:crates|src-tauri|ui|tests|scripts|packaging|\.github)/[a-z0-9_./-]+)`"
+    named = {
+        (page.name, it) for page in PAGES + BESIDE for it in re.findall(pattern, page.read_text())
+    }
+
+    assert len(named) > 20
+    assert [(page, path) for page, path in named if not (PROJECT / path).exists()] == []
 
 
 def test_the_readme_lists_every_page():
