@@ -59,6 +59,10 @@ class Host:
             raise RuntimeError(f"{self.process.args!r} did not deliver {tool}'s result whole")
         return elapsed
 
+    def send_large(self, tool: str, characters: int) -> None:
+        arguments = {"text": "A line that is sent.\n" * (characters // 22)}
+        self.read(self.start("tools/call", {"name": tool, "arguments": arguments}))
+
     def skip_line(self) -> int:
         """Reads a reply without parsing it, and returns its length."""
         return len(self._output.readline())

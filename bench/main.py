@@ -19,6 +19,7 @@ MEASURES: dict[str, Callable[[Path, int], Iterator[Row]]] = {
 if platform.system() == "Linux":
     MEASURES |= {
         "memory": size.memory,
+        "peak": size.large_messages,
         "sessions": size.many_sessions,
         "tools": size.many_tools,
         "million": size.many_calls,

@@ -4,6 +4,7 @@ import contextlib
 import os
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from host import Host
@@ -41,6 +42,16 @@ def memory(program: Path, rounds: int) -> Iterator[Row]:
         yield Row("Resident memory of a shim", "MB", {"shim": [shim]}, "shim", None, 5)
         figures = {"20 sessions": [resident(gate.process.pid)]}
         yield Row("Resident memory of serve", "MB", figures, "20 sessions", None, 25)
+
+
+def large_messages(program: Path, rounds: int) -> Iterator[Row]:
+    """A call that fails ends the run."""
+    with sessions(program, 8) as (gate, hosts), ThreadPoolExecutor(len(hosts)) as senders:
+        list(senders.map(lambda host: host.send_large("read_word", 60_000_000), hosts))
+        status = Path(f"/proc/{gate.process.pid}/status").read_text()
+        peak = int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+        title = "Peak memory of serve, with eight sessions each sending 60 MB"
+        yield Row(title, "MB", {"serve": [peak]}, "serve", None, 512)
 
 
 def growth(title: str, unit: str, figures: dict[str, list[float]], target: float | None) -> Row:

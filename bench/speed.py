@@ -23,7 +23,7 @@ def calls(program: Path, rounds: int) -> Iterator[Row]:
     with running_gate(program) as gate, connected(routes(gate)) as hosts:
         gate.grant_reading(hosts[ASKFIRST])
         small = interleave(hosts, rounds, lambda route: median_call(hosts[route]))
-        yield Row("Small granted call, median", "µs", small, ASKFIRST, COPY, 2.5)
+        yield Row("Small granted call, median", "µs", small, ASKFIRST, COPY, 2.0)
         large = interleave(
             hosts, rounds, lambda route: median_call(hosts[route], "read_mebibyte", 1 << 20, 15)
         )

@@ -66,8 +66,9 @@ fn main() -> ExitCode {
     }
 }
 
-/// Writes to standard error, which may be a pipe that a shim has long closed.
+/// Writes to the log, and to standard error, which may be a pipe that a shim has long closed.
 fn report(problem: impl Display) {
+    tracing::warn!("{problem}");
     let _ = writeln!(std::io::stderr(), "askfirst-tray: {problem}");
 }
 
@@ -75,6 +76,7 @@ fn start(flags: Flags) -> Result<(), Box<dyn Error>> {
     // Before the gate opens: from then on the home counts as one that the tray app has used.
     platform::reach_desktop()?;
     let home = Home::locate(flags.home)?;
+    askfirst_log::start(home.path(), "tray");
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
     tauri::async_runtime::set(runtime.handle().clone());

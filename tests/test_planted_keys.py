@@ -44,6 +44,7 @@ def test_no_output_and_no_file_holds_a_planted_key(keyring, home, web, person):
         ran.add(words[0])
         outputs.append((words, home.run(*words, code=None, **options).output))
 
+    run("logs", "--level", "trace")
     home.serve()
     run("secret", "set", "TOKEN", input=key("stored"))
     defined = home.mock([{**SEARCH, "description": f"Search as {key('stored')}."}])
@@ -108,6 +109,8 @@ def test_no_output_and_no_file_holds_a_planted_key(keyring, home, web, person):
     home.quit()
     look()
     run("remove", "added")
+    run("logs")
+    run("doctor", "--report", "report.txt")
 
     listed = re.findall(r"^  ([a-z][a-z-]+)  ", home.run("--help").stdout, re.M)
     assert "status" in listed and set(listed) - NOT_RUN <= ran

@@ -23,7 +23,8 @@ pub fn commands(builder: Builder<Wry>) -> Builder<Wry> {
         main_window::start_at_login,
         downloads::save_audit,
         downloads::save_card,
-        downloads::save_lock
+        downloads::save_lock,
+        downloads::save_report
     ])
 }
 

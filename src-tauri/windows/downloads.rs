@@ -4,7 +4,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use askfirst_api::{Caller, ExportLock, Failure, GetCards};
+use askfirst_api::{Caller, ExportLock, Failure, GetCards, GetOverview};
 use askfirst_core::names::{ProfileName, ServerName};
 use askfirst_gate::{ExportFormat, Gate, local_time};
 use askfirst_store::audit::Filter;
@@ -40,6 +40,18 @@ pub async fn save_card(
     let cards = gate.ask(Caller::Person, request).await?;
     let text = cards.iter().map(|card| card.markdown(local_time)).collect::<String>();
     save_text(&window, "askfirst-trust-card", "md", askfirst_core::text::visible(&text)).await
+}
+
+#[tauri::command]
+pub async fn save_report(window: Window, gate: State<'_, Gate>) -> Result<PathBuf, Failure> {
+    only_main(&window)?;
+    let overview = gate.ask(Caller::Person, GetOverview {}).await;
+    let state = overview.map_or_else(|why| vec![why.to_string()], |it| it.for_report());
+    let home = gate.home().path().to_owned();
+    let write = move |out: &mut dyn Write| {
+        out.write_all(askfirst_log::report(&home, &[("Gate", state)]).as_bytes())
+    };
+    save(&window, "askfirst-report", "txt", write).await.map(|(path, ())| path)
 }
 
 /// Saves the rows that a search finds, and returns the file and their number.

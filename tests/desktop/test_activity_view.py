@@ -1,6 +1,7 @@
 """The Activity view: the live log, its search and its export."""
 
 import json
+import shutil
 import stat
 from pathlib import Path
 
@@ -42,5 +43,7 @@ def test_an_export_that_cannot_be_written_says_where_and_why(idle_app, home):
     app = idle_app.start(
         env={"HOME": str(gone), "XDG_DATA_HOME": str(home.work), "XDG_CACHE_HOME": str(home.work)}
     )
-    window = MainWindow.open(app).choose("Done").go("Activity").choose("Export…").choose("Export")
-    window.wait(f"Nothing was saved in {gone}: No such file").assert_accessible()
+    window = MainWindow.open(app).choose("Done").go("Activity").choose("Export…")
+    # The app has noted there that this home uses the keyring.
+    shutil.rmtree(gone, ignore_errors=True)
+    window.choose("Export").wait(f"Nothing was saved in {gone}: No such file").assert_accessible()

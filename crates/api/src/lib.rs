@@ -12,8 +12,10 @@ mod hosts;
 mod origin;
 pub mod pipe;
 pub mod protocol;
+mod report;
 mod requests;
 pub mod socket;
+pub mod turns;
 mod views;
 mod widening;
 

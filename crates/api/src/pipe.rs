@@ -3,6 +3,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, IoSlice};
+use std::sync::{Arc, Weak};
 
 use askfirst_wire::{Frame, Lines};
 use bytes::{Buf, Bytes, BytesMut};
@@ -10,21 +11,56 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
+use crate::turns::{Turn, Turns};
+
 pub type Reader = Box<dyn AsyncRead + Send + Unpin>;
 pub type Writer = Box<dyn AsyncWrite + Send + Unpin>;
 
 /// A line this long is worth not copying, and its buffer is worth giving back.
 const LARGE: usize = 16 << 10;
+/// A line is read beyond this only in its turn.
+const HUGE: usize = 4 << 20;
 
 pub struct Inbox {
     reader: Reader,
     lines: Lines,
     ended: bool,
+    turns: Option<&'static Turns>,
+    /// That of the line being read.
+    turn: Option<Arc<Turn>>,
+    /// That of the last huge line. A stream does not wait for itself: a session has its own limits.
+    earlier: Weak<Turn>,
+    is_working: bool,
+}
+
+/// A huge line keeps its turn for as long as any part of it is in memory.
+struct InTurn {
+    line: Bytes,
+    _turn: Arc<Turn>,
+}
+
+impl AsRef<[u8]> for InTurn {
+    fn as_ref(&self) -> &[u8] {
+        &self.line
+    }
 }
 
 impl Inbox {
     pub fn new(reader: Reader, limit: usize) -> Self {
-        Self { reader, lines: Lines::with_limit(limit), ended: false }
+        Self {
+            reader,
+            lines: Lines::with_limit(limit),
+            ended: false,
+            turns: None,
+            turn: None,
+            earlier: Weak::new(),
+            is_working: false,
+        }
+    }
+
+    /// Its huge lines wait for those of all others that share these turns.
+    pub fn taking(self, turns: &'static Turns) -> Self {
+        Self { turns: Some(turns), ..self }
     }
 
     /// Whether all that the stream held has been read.
@@ -43,15 +79,40 @@ impl Inbox {
 
     /// `None` at the end of the stream, or if it breaks.
     pub async fn next(&mut self) -> Option<Frame> {
+        if std::mem::take(&mut self.is_working)
+            && let Some(turn) = self.earlier.upgrade()
+        {
+            turn.note_rest();
+        }
         while !self.ended {
             if let Some(frame) = self.lines.pop() {
                 if matches!(&frame, Frame::Line(line) if line.len() > LARGE) {
                     self.lines.shrink();
                 }
-                return Some(frame);
+                return Some(match (frame, self.turn.take()) {
+                    (Frame::Line(line), Some(turn)) => {
+                        turn.note_work();
+                        (self.earlier, self.is_working) = (Arc::downgrade(&turn), true);
+                        Frame::Line(Bytes::from_owner(InTurn { line, _turn: turn }))
+                    }
+                    (frame, _) => frame,
+                });
+            }
+            match (&self.turn, self.turns) {
+                _ if self.lines.unfinished() < HUGE => self.turn = None,
+                (Some(turn), _) => turn.note_progress(),
+                (None, Some(turns)) => {
+                    self.turn = Some(match self.earlier.upgrade() {
+                        Some(own) => own,
+                        None => Arc::new(turns.take().await),
+                    });
+                    self.lines.make_room();
+                }
+                (None, None) => {}
             }
             self.ended = !matches!(self.reader.read_buf(self.lines.space()).await, Ok(1..));
         }
+        self.turn = None;
         None
     }
 
@@ -153,6 +214,34 @@ impl Outbox {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// An inbox to which one huge line is on its way.
+    fn huge_line(turns: &'static Turns) -> Inbox {
+        let line = [vec![b'x'; 3 * HUGE], vec![b'\n']].concat();
+        Inbox::new(Box::new(std::io::Cursor::new(line)), 4 * HUGE).taking(turns)
+    }
+
+    /// The clock is virtual: it moves only when every task waits.
+    #[tokio::test(start_paused = true)]
+    async fn a_huge_line_waits_until_the_last_has_left_memory_or_is_stuck() {
+        static TURNS: Turns = Turns::new(std::time::Duration::from_secs(60));
+        let start = tokio::time::Instant::now();
+        let Some(Frame::Line(first)) = huge_line(&TURNS).next().await else { panic!() };
+        let part = first.slice(..1);
+        drop(first);
+        let mut second = huge_line(&TURNS);
+        let patience = std::time::Duration::from_secs(1);
+        assert!(tokio::time::timeout(patience, second.next()).await.is_err());
+
+        drop(part);
+        let kept = second.next().await;
+        assert!(kept.is_some() && start.elapsed() == patience);
+        let mut third = huge_line(&TURNS);
+        assert!(tokio::time::timeout(30 * patience, third.next()).await.is_err());
+
+        assert!(second.next().await.is_none());
+        assert!(third.next().await.is_some() && start.elapsed() == 36 * patience);
+    }
 
     #[tokio::test]
     async fn large_and_small_lines_arrive_whole_and_in_order() {

@@ -30,7 +30,12 @@ struct Arguments {
 
 fn main() -> ExitCode {
     let Arguments { home, profile, command } = Arguments::parse();
-    let context = || Ok(Context::new(Home::locate(home).map_err(Stop::failure)?, profile));
+    let program = if matches!(command, Command::Serve(_)) { "serve" } else { "askfirst" };
+    let context = || {
+        let home = Home::locate(home).map_err(Stop::failure)?;
+        askfirst_log::start(home.path(), program);
+        Ok(Context::new(home, profile))
+    };
     match command
         .run(context)
         .and_then(|code| output::finish().map_err(Stop::failure).map(|()| code))

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use askfirst_core::text;
 use askfirst_store::audit::{Filter, Row};
 use askfirst_wire::Json;
+use csv::{QuoteStyle, Terminator, WriterBuilder};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -136,7 +137,14 @@ fn csv(row: &Row) -> String {
         optional(&row.outcome),
         row.duration_ms.map(|duration| duration.to_string()).unwrap_or_default(),
     ];
-    cells.join(",") + "\r\n"
+    let mut builder = WriterBuilder::new();
+    let mut line = builder
+        .quote_style(QuoteStyle::NonNumeric)
+        .terminator(Terminator::CRLF)
+        .from_writer(Vec::new());
+    // It writes to memory, which cannot fail.
+    let _ = line.write_record(cells);
+    String::from_utf8(line.into_inner().unwrap_or_default()).unwrap_or_default()
 }
 
 /// An apostrophe goes before whatever could start a formula. That includes the text after a
@@ -145,10 +153,10 @@ fn cell(text: &str) -> String {
     let defused = |part: &str| {
         let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
         let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-        format!("{}{}", if is_formula { "'" } else { "" }, part.replace('"', "\"\""))
+        format!("{}{part}", if is_formula { "'" } else { "" })
     };
     let parts: Vec<String> = text::line(text, usize::MAX).split(';').map(defused).collect();
-    format!("\"{}\"", parts.join(";"))
+    parts.join(";")
 }
 
 #[cfg(test)]
@@ -157,8 +165,8 @@ mod tests {
 
     #[test]
     fn no_cell_can_start_a_formula_or_a_row() {
-        assert_eq!(cell("=1+1"), r#""'=1+1""#);
-        assert_eq!(cell(" @a;-2"), r#""' @a;'-2""#);
-        assert_eq!(cell("a\",\n=b"), r#""a"",<U+000A>=b""#);
+        assert_eq!(cell("=1+1"), "'=1+1");
+        assert_eq!(cell(" @a;-2"), "' @a;'-2");
+        assert_eq!(cell("a\",\n=b"), "a\",<U+000A>=b");
     }
 }

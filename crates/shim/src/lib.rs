@@ -103,6 +103,7 @@ enum Event {
 impl Shim<'_> {
     async fn relay(&mut self) {
         if let Err(cause) = self.connect(true).await {
+            tracing::warn!("no gate: {cause}");
             self.stderr.write(format!("Askfirst: {cause}").into());
         }
         while !(self.from_host.has_ended() && self.gate.is_none() && self.to_host.is_empty()) {
@@ -256,6 +257,7 @@ impl Shim<'_> {
 
     /// A subscription stays open, and is made again with the next gate.
     fn on_gate_gone(&mut self) {
+        tracing::debug!("the gate has gone");
         (self.gate, self.looks) = (None, 0);
         self.answered.clear();
         for id in self.open.extract_if(|id| !self.setup.listens(id)).collect::<Vec<_>>() {

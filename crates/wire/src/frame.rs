@@ -51,9 +51,20 @@ impl Lines {
 
     /// Gives back the memory that a long line needed.
     pub fn shrink(&mut self) {
-        if self.buffer.is_empty() {
-            self.buffer = BytesMut::new();
+        if self.buffer.len() <= Self::SMALL {
+            self.buffer = BytesMut::from(&self.buffer[..]);
         }
+    }
+
+    /// How much has been read of the line that [`Self::pop`] did not find the end of.
+    pub fn unfinished(&self) -> usize {
+        self.buffer.len()
+    }
+
+    /// Makes room for the longest line, so that it is not copied as it grows. The system gives no
+    /// memory to the part that stays empty.
+    pub fn make_room(&mut self) {
+        self.buffer.reserve((self.limit + Self::SMALL).saturating_sub(self.buffer.len()));
     }
 
     /// At the end of input: makes a last line that has no newline count.

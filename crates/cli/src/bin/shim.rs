@@ -12,7 +12,10 @@ fn main() -> ExitCode {
         return fail(2, &"Only `askfirst connect` of the same release runs this program.");
     };
     match Home::locate(Some(handover.home.clone().into())) {
-        Ok(home) => handover.run(home),
+        Ok(home) => {
+            askfirst_log::start(home.path(), "shim");
+            handover.run(home)
+        }
         Err(error) => fail(1, &error),
     }
 }

@@ -14,6 +14,7 @@ mod grants;
 mod import;
 mod interruption;
 mod lock;
+mod logs;
 mod manual;
 mod new_secrets;
 mod picker;
@@ -39,7 +40,9 @@ pub enum Command {
     /// Take Askfirst out of hosts' configs again
     Unprotect(protect::Files),
     /// Check the keyring, desktop, gate and hosts, and say how to mend each
-    Doctor(Format),
+    Doctor(doctor::Doctor),
+    /// Print what Askfirst has logged of its own starts, stops and faults
+    Logs(logs::Logs),
     /// Stand in for a server: a host launches this in its place
     Connect(connect::Connect),
     /// Run the gate in the foreground, without a desktop
@@ -138,7 +141,8 @@ impl Command {
             Self::Man => manual::man(),
             Self::Protect(command) => block_on(command.run(&context()?)),
             Self::Unprotect(files) => block_on(files.unprotect(&context()?)),
-            Self::Doctor(format) => block_on(doctor::run(&context()?, format)),
+            Self::Doctor(command) => block_on(command.run(&context()?)),
+            Self::Logs(command) => command.run(&context()?),
             Self::Serve(command) => block_on(command.run(&context()?)),
             Self::Status(format) => block_on(status::run(&context()?, format)),
             Self::Pending(command) => block_on(command.run(&context()?)),

@@ -7,7 +7,7 @@ use askfirst_gate::DESKTOP_VARIABLES;
 use askfirst_hosts::Machine;
 use askfirst_upstream::baseline_env;
 
-const OWN: &[&str] = &["ASKFIRST_HOME", "ASKFIRST_STORE", "BROWSER"];
+const OWN: &[&str] = &["ASKFIRST_HOME", "ASKFIRST_LOG", "ASKFIRST_STORE", "BROWSER"];
 
 /// What the system's toolkit needs to draw, speak and take input as it does in other programs.
 #[cfg(not(any(windows, target_os = "macos")))]

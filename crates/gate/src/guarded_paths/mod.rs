@@ -43,10 +43,9 @@ pub fn reached(query: &PathQuery, surroundings: &Surroundings, home: &Home) -> R
         return query.paths.iter().find_map(config_in_project).unwrap_or(Reached::Nothing);
     }
     let changes = query.paths.iter().any(|own| !matches!(own.used, Use::Read | Use::Copied));
-    let places = |paths: Vec<PathBuf>| paths.iter().flat_map(|path| Place::all(path)).collect();
     let guarded = Guarded {
-        homes: places(homes(home, surroundings)),
-        host_files: places(if changes { host_files(home, surroundings) } else { Vec::new() }),
+        homes: homes(query, home, surroundings),
+        host_files: if changes { places(host_files(home, surroundings)) } else { Vec::new() },
     };
     let paths = resolved(query, surroundings);
     let is_carried = |used: &Use| matches!(used, Use::Copied | Use::Removed);
@@ -68,17 +67,27 @@ fn config_in_project(Mention { text, used }: &Mention) -> Option<Reached> {
     (changes && steering_names().any(is_named)).then(|| Reached::HostFile(text.clone()))
 }
 
-fn homes(home: &Home, surroundings: &Surroundings) -> Vec<PathBuf> {
-    let profiles = home.profiles_dir().read_dir().into_iter().flatten().flatten();
-    let linked = profiles.filter(|file| file.file_type().is_ok_and(|kind| kind.is_symlink()));
-    let mut homes = vec![home.path().to_owned(), home.profiles_dir()];
-    homes.extend(linked.map(|file| file.path()));
-    let users = std::env::home_dir().into_iter().chain([surroundings.user().into()]);
-    let usual = users.flat_map(|user| USUAL_PLACES.map(|place| user.join(place)));
-    homes.extend(BTreeSet::from_iter(usual).into_iter().filter(|place| place.exists()));
-    homes.extend(surroundings.variable("ASKFIRST_HOME").map(PathBuf::from));
-    homes.retain(|path| path.is_absolute());
-    homes
+fn places(paths: impl IntoIterator<Item = PathBuf>) -> Vec<Place> {
+    paths.into_iter().filter(|path| path.is_absolute()).flat_map(|it| Place::all(&it)).collect()
+}
+
+fn homes(query: &PathQuery, home: &Home, surroundings: &Surroundings) -> Vec<Place> {
+    let profiles = home.profiles_dir();
+    let files = profiles.read_dir().into_iter().flatten().flatten();
+    let linked = files.filter(|file| file.file_type().is_ok_and(|kind| kind.is_symlink()));
+    let mut others: Vec<PathBuf> = linked.map(|file| file.path()).collect();
+    others.extend(profiles.is_symlink().then_some(profiles));
+    // A plain path into another home is known by the files on its way, which costs less.
+    let is_plain = |Mention { text, used }: &Mention| {
+        matches!(used, Use::Read | Use::Changed) && !text.contains(['*', '?', '[', '{'])
+    };
+    if !query.paths.iter().all(is_plain) {
+        let users = std::env::home_dir().into_iter().chain([surroundings.user().into()]);
+        let usual = users.flat_map(|user| USUAL_PLACES.map(|place| user.join(place)));
+        others.extend(BTreeSet::from_iter(usual).into_iter().filter(|place| place.exists()));
+        others.extend(surroundings.variable("ASKFIRST_HOME").map(PathBuf::from));
+    }
+    places(others).into_iter().chain([Place::real(home.path())]).collect()
 }
 
 /// Where the gate's variables put them, and where the host's do.
@@ -160,9 +169,7 @@ impl Guarded {
 /// Any home is known by its files. One of them alone may be a copy that someone keeps.
 fn is_home(folder: &Path) -> bool {
     let has = |file: &str| folder.join(file).exists();
-    let files = ["store.json", "gate.lock", "askfirst.db", "vault.json"];
-    (has("gate.lock") || has("store.json"))
-        && files.into_iter().filter(|file| has(file)).count() >= 2
+    has("store.json") && ["gate.lock", "askfirst.db", "vault.json"].into_iter().any(has)
 }
 
 /// Whether a home lies near the top of a folder. Links are not followed, as no move follows them.

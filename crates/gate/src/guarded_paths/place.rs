@@ -47,6 +47,11 @@ impl Place {
         places
     }
 
+    /// For a path that exists and has no link in it.
+    pub fn real(path: &Path) -> Self {
+        Self { existing: path.to_owned(), missing: Vec::new(), names: names(path) }
+    }
+
     fn followed(path: &Path) -> Self {
         let parts = |path: &Path| -> Vec<OsString> {
             path.components().rev().map(|part| part.as_os_str().to_owned()).collect()

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use askfirst_inspect::words::{self, among_singular};
 use percent_encoding::percent_decode_str;
@@ -18,6 +19,8 @@ pub struct Surroundings {
     pub directory: PathBuf,
     pub arguments: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
+    /// Leave it empty: it is worked out from the rest, once.
+    pub given_folders: OnceLock<Vec<PathBuf>>,
 }
 
 impl Surroundings {
@@ -34,6 +37,13 @@ impl Surroundings {
     /// The folders from which it may resolve a relative path: its own, those that it was given, and
     /// the host's roots.
     pub(super) fn folders(&self, roots: &[String]) -> Vec<PathBuf> {
+        let roots = roots.iter().flat_map(|root| self.meanings(root)).filter(|it| it.has_root());
+        let given = self.given_folders.get_or_init(|| self.find_folders()).iter().cloned();
+        let all = roots.take(MOST_FOLDERS).chain(given).chain([self.directory.clone()]);
+        BTreeSet::from_iter(all).into_iter().collect()
+    }
+
+    fn find_folders(&self) -> Vec<PathBuf> {
         let names_folder = |name: &OsString| {
             let name = words::of(&name.to_string_lossy());
             let folders = "dir directory directories folder root path workspace vault";
@@ -43,12 +53,10 @@ impl Surroundings {
         let given = self.arguments.iter().chain(variables).map(|word| word.to_string_lossy());
         let given =
             given.flat_map(|word| word.split(['=', ',']).map(String::from).collect::<Vec<_>>());
-        let given = roots.iter().cloned().chain(given).flat_map(|word| self.meanings(&word));
+        let given = given.flat_map(|word| self.meanings(&word));
         let folders =
             given.map(|path| self.directory.join(path)).filter(|it| super::place::is_folder(it));
-        let mut folders: BTreeSet<PathBuf> = folders.take(MOST_FOLDERS).collect();
-        folders.insert(self.directory.clone());
-        folders.into_iter().collect()
+        folders.take(MOST_FOLDERS).collect()
     }
 
     pub(super) fn meanings(&self, text: &str) -> BTreeSet<PathBuf> {

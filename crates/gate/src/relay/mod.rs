@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use askfirst_api::turns::Turns;
 use askfirst_core::digest::Digest;
 use askfirst_core::session::{Attempt, LinkState, Moment, Session};
 use askfirst_upstream::Connection;
@@ -31,6 +32,8 @@ const STALLED_BACKLOG: usize = 96 << 20;
 /// How long answers may take once the host has closed its input, and once the gate is stopping.
 const AFTER_HOST: Duration = Duration::from_secs(3);
 const AFTER_STOP: Duration = Duration::from_secs(10);
+
+static FROM_HOSTS: Turns = Turns::new(Duration::from_secs(60));
 
 type Starting = std::pin::Pin<Box<dyn Future<Output = Result<Connection, NotStarted>> + Send>>;
 
@@ -62,7 +65,7 @@ impl Gate {
         let mut relay = Relay {
             gate: self,
             live,
-            from_shim,
+            from_shim: from_shim.taking(&FROM_HOSTS),
             to_shim,
             server: None,
             starting: None,

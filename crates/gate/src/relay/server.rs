@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use askfirst_api::turns::Turns;
 use askfirst_core::session::Attempt;
 use askfirst_upstream::{Connection, Life};
 use askfirst_wire::{Frame, MAX_MESSAGE};
@@ -13,6 +14,9 @@ use askfirst_api::pipe::{Inbox, Outbox};
 /// After the first sign of its end, how long its last output and exit status may take.
 const LAST_WORDS: Duration = Duration::from_millis(300);
 const LONGEST_LOG_LINE: usize = 1 << 20;
+
+/// Short, as a server is not read again for as long as its host does not read.
+static FROM_SERVERS: Turns = Turns::new(Duration::from_secs(5));
 
 pub struct Server {
     pub attempt: Attempt,
@@ -42,7 +46,7 @@ impl Server {
         Self {
             attempt,
             input: Outbox::new(input),
-            output: Inbox::new(output, MAX_MESSAGE),
+            output: Inbox::new(output, MAX_MESSAGE).taking(&FROM_SERVERS),
             log: Inbox::new(log, LONGEST_LOG_LINE),
             life,
             exit: None,

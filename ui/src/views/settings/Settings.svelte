@@ -11,6 +11,7 @@
   import HostsDialog from "../hosts/HostsDialog.svelte";
   import { stay } from "../place.svelte";
   import Profiles from "./Profiles.svelte";
+  import Report from "./Report.svelte";
   import Retention from "./Retention.svelte";
   import StartAtLogin from "./StartAtLogin.svelte";
 
@@ -65,6 +66,7 @@
       />
     </div>
     <Retention {task} />
+    <Report {task} />
     <section class="stack">
       <h2 class="caption">Before you remove Askfirst</h2>
       <div class="card">

@@ -7,14 +7,26 @@ mod desktop;
 mod hosts;
 mod profiles;
 
+use std::path::{Path, PathBuf};
+
 use askfirst_api::GetOverview;
 use askfirst_core::text;
 use askfirst_store::{HomeState, Vault};
+use clap::Args;
 use serde::Serialize;
 
 use super::status::losses;
 use super::{Context, Format, Outcome, Stop};
 use crate::output::{self, say};
+
+#[derive(Args)]
+pub struct Doctor {
+    #[command(flatten)]
+    format: Format,
+    /// Also write the findings and the log to this file, for a bug report
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+}
 
 #[derive(Serialize)]
 struct Check {
@@ -39,25 +51,54 @@ impl State {
     }
 }
 
-pub async fn run(context: &Context, format: Format) -> Outcome {
-    let mut checks = vec![keyring(context), gate(context).await];
-    if checks[0].state != State::Problem {
-        checks.extend(database(context).await);
+impl Check {
+    fn line(&self) -> String {
+        let Self { name, state, detail } = self;
+        format!("{:8} {}: {detail}", output::word(state), output::name(name))
     }
-    checks.extend(desktop::checks().await);
-    checks.extend(profiles::checks(context).await);
-    checks.extend(hosts::checks(context).await);
-    if format.json {
-        output::json(&checks);
-    } else {
-        for Check { name, state, detail } in &checks {
-            say(format!("{:8} {}: {detail}", output::word(state), output::name(name)));
+}
+
+impl Doctor {
+    pub async fn run(self, context: &Context) -> Outcome {
+        let mut checks = vec![keyring(context), gate(context).await];
+        if checks[0].state != State::Problem {
+            checks.extend(database(context).await);
+        }
+        checks.extend(desktop::checks().await);
+        checks.extend(profiles::checks(context).await);
+        checks.extend(hosts::checks(context).await);
+        if self.format.json {
+            output::json(&checks);
+        } else {
+            checks.iter().map(Check::line).for_each(say);
+        }
+        if let Some(file) = &self.report {
+            save_report(context, &checks, file).await?;
+        }
+        match checks.iter().filter(|check| check.state == State::Problem).count() {
+            0 => Ok(()),
+            problems => Err(Stop::failure(format!("Found {}.", text::count(problems, "problem")))),
         }
     }
-    match checks.iter().filter(|check| check.state == State::Problem).count() {
-        0 => Ok(()),
-        problems => Err(Stop::failure(format!("Found {}.", text::count(problems, "problem")))),
+}
+
+async fn save_report(context: &Context, checks: &[Check], file: &Path) -> Outcome {
+    let mut sections = vec![("Checks", checks.iter().map(Check::line).collect())];
+    if let Ok(Some(gate)) = context.running_gate().await {
+        let overview = gate.ask(GetOverview {}).await;
+        sections.push((
+            "Gate",
+            overview.map_or_else(|why| vec![why.to_string()], |it| it.for_report()),
+        ));
     }
+    let report = askfirst_log::report(context.home.path(), &sections);
+    let saved = std::path::absolute(file)
+        .and_then(|file| askfirst_disk::write_private(&file, report.as_bytes()));
+    saved.map_err(|error| {
+        Stop::failure(format!("The report cannot be saved as {}: {error}.", file.display()))
+    })?;
+    output::warn(format!("Saved the report as {}. Read it before you share it.", file.display()));
+    Ok(())
 }
 
 fn keyring(context: &Context) -> Check {
