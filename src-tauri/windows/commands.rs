@@ -8,7 +8,7 @@ use serde_json::Value;
 use tauri::{Builder, State, Window, Wry};
 
 use super::permit::{self, Permit};
-use super::{Scene, Stage, Windows, downloads, main_window};
+use super::{Scene, Stage, Windows, chosen_file, downloads, main_window};
 use crate::action::{Action, Actions};
 
 pub fn commands(builder: Builder<Wry>) -> Builder<Wry> {
@@ -20,6 +20,7 @@ pub fn commands(builder: Builder<Wry>) -> Builder<Wry> {
         tour,
         go_on,
         close,
+        chosen_file::decode_text,
         main_window::start_at_login,
         downloads::save_audit,
         downloads::save_card,

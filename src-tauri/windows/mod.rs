@@ -1,6 +1,7 @@
 //! The open windows, at most one for each kind of page. A closed window is destroyed, with its
 //! webview.
 
+mod chosen_file;
 mod commands;
 mod downloads;
 mod frame;

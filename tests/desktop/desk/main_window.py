@@ -80,18 +80,19 @@ class MainWindow:
         until(lambda: self.script(enter, label, text), f"the field {label!r}")
         return self
 
-    def give_file(self, label, text):
+    def give_file(self, label, text, encoding="utf-8"):
         """Stands in for the system's file dialog."""
         give = """
             const input = document.querySelector(`input[aria-label="${arguments[0]}"]`);
             if (input?.previousElementSibling.ariaDisabled !== 'false') return false;
             const files = new DataTransfer();
-            files.items.add(new File([arguments[1]], 'chosen'));
+            files.items.add(new File([new Uint8Array(arguments[1])], 'chosen'));
             input.files = files.files;
             input.dispatchEvent(new Event('change', {bubbles: true}));
             return true;
         """
-        until(lambda: self.script(give, label, text), f"{label!r} to take a file")
+        content = list(text.encode(encoding))
+        until(lambda: self.script(give, label, content), f"{label!r} to take a file")
         return self
 
     def assert_accessible(self):

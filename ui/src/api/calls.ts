@@ -18,6 +18,7 @@ export const tour = (): Promise<unknown> => invoke("tour");
 export const goOn = (): Promise<unknown> => invoke("go_on");
 export const startAtLogin = (on: boolean | null): Promise<boolean> =>
   invoke("start_at_login", { on });
+export const decodeText = (bytes: ArrayBuffer): Promise<string> => invoke("decode_text", bytes);
 export const saveLock = (profile: string): Promise<string> => invoke("save_lock", { profile });
 export const saveReport = (): Promise<string> => invoke("save_report");
 export const saveCard = (profile: string, server: string): Promise<string> =>

@@ -1,5 +1,6 @@
 <!-- Lets the person choose a text file, in the system's own dialog. -->
 <script lang="ts">
+  import { decodeText } from "../api/calls";
   import type { Task } from "../api/state.svelte";
   import Button from "./Button.svelte";
 
@@ -14,9 +15,7 @@
     if (!file) return;
     try {
       if (file.size > MOST_MIB << 20) throw new Error(`The file is larger than ${MOST_MIB} MiB.`);
-      const bytes = new Uint8Array(await file.arrayBuffer());
-      const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
-      await ontext(new TextDecoder(encoding).decode(bytes));
+      await ontext(await decodeText(await file.arrayBuffer()));
     } finally {
       // Otherwise choosing the same file again would be no change.
       input.value = "";
