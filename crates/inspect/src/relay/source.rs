@@ -24,6 +24,8 @@ const CONTENT: &str =
 const NOT_CONTENT: &str = "command cmd query sql arg pattern subject message comment";
 const VERBS: &str = "get read fetch retrieve view show load open list describe write update edit \
     save set put patch replace modify change a an the by api id";
+/// Tools whose result holds many things that their arguments do not name.
+const LISTING: &str = "list search find query grep all";
 const MOST_LOCATORS: usize = 1000;
 const LONGEST_LOCATOR: usize = 4096;
 
@@ -48,6 +50,8 @@ pub(super) struct Subject {
     locators: Vec<Locator>,
     /// The words of the tool's name that say what it acts on.
     nouns: Vec<String>,
+    /// The other short arguments, by name. One of them may pick the thing out all the same.
+    others: Vec<(String, String)>,
 }
 
 /// One value that picks a thing out: a path, an id, a repository.
@@ -63,6 +67,8 @@ struct Locator {
 #[derive(Debug, Default)]
 pub struct Request {
     nouns: Vec<String>,
+    others: Vec<(String, String)>,
+    is_listing: bool,
     shared: Vec<Locator>,
     /// Those of each element of a list, by the list's name and the position.
     listed: HashMap<Element, Vec<Locator>>,
@@ -73,7 +79,11 @@ type Element = (String, usize);
 
 impl Source {
     pub(super) fn size(&self) -> usize {
-        self.subject.iter().flat_map(|own| &own.locators).map(|own| own.value.len()).sum()
+        let size = |own: &Subject| {
+            let others = own.others.iter().map(|(name, value)| name.len() + value.len());
+            own.locators.iter().map(|own| own.value.len()).chain(others).sum()
+        };
+        self.subject.as_ref().map_or(0, size)
     }
 }
 
@@ -84,6 +94,15 @@ pub(super) fn describe(origin: &Origin, subject: Option<&Subject>) -> String {
     match values[..] {
         [] => origin.server.clone(),
         _ => format!("{} on {}", values.join(", "), origin.server),
+    }
+}
+
+impl Locator {
+    /// Whether it names one thing, and not what holds many.
+    fn is_specific(&self) -> bool {
+        let is_holder =
+            among_singular(HOLDERS, &self.of) && !among("note document doc record item", &self.of);
+        self.class == "path" || (self.class == "id" && !is_holder)
     }
 }
 
@@ -104,7 +123,15 @@ impl Subject {
             one.class == other.class && one.value == other.value && is_named_alike
         };
         let has = |all: &Self, one: &Locator| all.locators.iter().any(|own| is_same(own, one));
-        if read.locators.is_empty() {
+        let is_specific = read.locators.iter().any(Locator::is_specific);
+        let agrees =
+            |(name, value): &(String, String)| match self.others.iter().find(|it| it.0 == *name) {
+                Some((_, own)) => own == value,
+                None => is_specific || self.others.iter().any(|(_, own)| own == value),
+            };
+        if !read.others.iter().all(agrees) {
+            return false;
+        } else if read.locators.is_empty() {
             return self.locators.is_empty() && self.nouns == read.nouns && shares_noun;
         }
         read.locators.iter().all(|one| has(self, one))
@@ -115,11 +142,13 @@ impl Subject {
 impl Request {
     pub fn new(tool: &str, arguments: Json<'_>) -> Self {
         let mut nouns = words::of(tool);
+        let is_listing = nouns.iter().any(|word| among(LISTING, word));
         nouns.retain(|word| !among(VERBS, word));
         nouns.iter_mut().for_each(|noun| noun.truncate(noun.trim_end_matches('s').len()));
-        let (mut request, mut count) = (Self { nouns, ..Self::default() }, 0);
+        let (mut request, mut count) = (Self { nouns, is_listing, ..Self::default() }, 0);
         arguments.leaves(|path, leaf| {
             let Some(locator) = (!request.is_cut).then(|| locator(path, leaf)).flatten() else {
+                request.note_other(path, leaf);
                 return;
             };
             count += 1;
@@ -132,14 +161,34 @@ impl Request {
         request
     }
 
+    fn note_other(&mut self, path: &[Step<'_>], leaf: Json<'_>) {
+        let is_scalar = matches!(leaf.kind(), Kind::String | Kind::Number);
+        if let [step] = path
+            && is_scalar
+            && leaf.raw().len() <= LONGEST_LOCATOR
+        {
+            self.is_cut |= self.others.len() >= MOST_LOCATORS;
+            let value = leaf.as_str().unwrap_or(leaf.raw().into()).into_owned();
+            let name = step.name().unwrap_or_default().into_owned();
+            self.others.extend((!self.is_cut).then_some((name, value)));
+        }
+    }
+
     pub fn of_resource(uri: &str) -> Self {
         let path = Locator { class: "path".to_owned(), of: String::new(), value: normal_path(uri) };
         Self { shared: vec![path], is_cut: uri.len() > LONGEST_LOCATOR, ..Self::default() }
     }
 
     fn subject<'a>(&self, own: impl IntoIterator<Item = &'a Locator>) -> Option<Subject> {
-        let locators = self.shared.iter().cloned().chain(own.into_iter().cloned()).collect();
-        (!self.is_cut).then(|| Subject { locators, nouns: self.nouns.clone() })
+        let locators: Vec<_> =
+            self.shared.iter().cloned().chain(own.into_iter().cloned()).collect();
+        let is_known =
+            !self.is_cut && (!self.is_listing || locators.iter().any(Locator::is_specific));
+        is_known.then(|| Subject {
+            locators,
+            nouns: self.nouns.clone(),
+            others: self.others.clone(),
+        })
     }
 
     /// Where the value at this path of the arguments would be written. A value outside every list

@@ -202,6 +202,42 @@ fn a_value_returns_unasked_only_to_its_own_file_or_record() {
             json!({ "id": "d", "to": [{ "email": "x" }], "body": "@" }),
             true,
         ),
+        (
+            ("get_row", json!({ "ticket": "a" })),
+            "update_row",
+            json!({ "ticket": "a", "text": "@" }),
+            false,
+        ),
+        (
+            ("get_row", json!({ "ticket": "a" })),
+            "update_row",
+            json!({ "ticket": "b", "text": "@" }),
+            true,
+        ),
+        (
+            ("get_row", json!({ "ticket": "a" })),
+            "update_row",
+            json!({ "issue": "b", "text": "@" }),
+            true,
+        ),
+        (
+            ("get_cells", json!({ "id": "s", "tab": "a" })),
+            "set_cells",
+            json!({ "id": "s", "tab": "b", "text": "@" }),
+            true,
+        ),
+        (
+            ("list_rows", json!({ "project_id": "p" })),
+            "update_row",
+            json!({ "project_id": "p", "row": "b", "text": "@" }),
+            true,
+        ),
+        (
+            ("read_file", json!({ "path": "/a", "head": 5 })),
+            "write_file",
+            json!({ "path": "/a", "content": "@" }),
+            false,
+        ),
         (("get_config", json!({})), "set_config", json!({ "content": "@" }), false),
         (("list_notes", json!({})), "create_note", json!({ "body": "@" }), true),
     ] {
