@@ -68,7 +68,11 @@ mod tests {
     fn the_manual_has_every_command() {
         let manual = include_str!("../../../docs/commands.md");
         for command in Arguments::command().get_subcommands().filter(|c| !c.is_hide_set()) {
-            assert!(manual.contains(&format!("`{}", command.get_name())), "{}", command.get_name());
+            let name = command.get_name();
+            assert!(
+                [' ', '`'].iter().any(|end| manual.contains(&format!("`{name}{end}"))),
+                "{name}"
+            );
         }
     }
 }
