@@ -1,4 +1,4 @@
-//! The tray app: the gate, with a tray menu, notifications and windows as its face.
+//! The tray app: the gate, with a tray menu, notifications and windows.
 
 #![forbid(unsafe_code)]
 #![windows_subsystem = "windows"]
@@ -7,6 +7,7 @@ mod action;
 mod controller;
 #[cfg(target_os = "linux")]
 mod dark_mode;
+mod desktop;
 #[cfg(test)]
 mod fixtures;
 mod login;
@@ -29,7 +30,7 @@ use std::time::Duration;
 
 use askfirst_api::Client;
 use askfirst_api::{Page, ShowWindow};
-use askfirst_gate::{Face, Gate, OpenError};
+use askfirst_gate::{OpenError, RunAs, Service};
 use askfirst_store::Home;
 use clap::Parser;
 use tauri::{Manager as _, RunEvent};
@@ -37,6 +38,7 @@ use tokio::runtime::Runtime;
 
 use crate::action::{Action, Actions};
 use crate::controller::Controller;
+use crate::desktop::TauriDesktop;
 use crate::notifications::{Notifier, Toast};
 use crate::tray::Tray;
 use crate::windows::Windows;
@@ -81,7 +83,7 @@ fn start(flags: Flags) -> Result<(), Box<dyn Error>> {
         tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
     tauri::async_runtime::set(runtime.handle().clone());
 
-    match runtime.block_on(Gate::open(home.clone(), Face::Tray { by_shim: flags.by_shim })) {
+    match runtime.block_on(Service::open(home.clone(), RunAs::Tray { by_shim: flags.by_shim })) {
         Ok(gate) => run(&runtime, gate, flags.offer_tour, flags.by_shim),
         Err(OpenError::AlreadyRunning) if flags.by_shim => Ok(()),
         Err(OpenError::AlreadyRunning) => runtime.block_on(show_running_app(&home)),
@@ -101,7 +103,7 @@ async fn show_running_app(home: &Home) -> Result<(), Box<dyn Error>> {
 
 fn run(
     runtime: &Runtime,
-    gate: Gate,
+    gate: Service,
     offer_tour: bool,
     by_shim: bool,
 ) -> Result<(), Box<dyn Error>> {
@@ -124,7 +126,8 @@ fn run(
         runtime.spawn(welcome::offer(gate.clone(), actions.clone()));
     }
     let tray = Tray::new(app.handle(), actions.clone())?;
-    let controller = Controller::new(gate.clone(), tray, notifier.clone(), windows, inbox);
+    let desktop = TauriDesktop::new(tray, notifier.clone(), windows);
+    let controller = Controller::new(gate.clone(), desktop, inbox);
     // On a thread of its own, as it waits on the desktop, which must never delay a call.
     let handle = runtime.handle().clone();
     let (stop, stopping) = tokio::sync::mpsc::channel(1);

@@ -1,7 +1,7 @@
 //! "Try it": the gate's tour, told in a small window beside the real notifications and questions.
 
 use askfirst_api::Page;
-use askfirst_gate::Gate;
+use askfirst_gate::Service;
 use askfirst_gate::tour::{self, Guide, Step, StepKind};
 use tokio::task::JoinHandle;
 
@@ -20,7 +20,7 @@ pub struct Tour(Option<JoinHandle<()>>);
 
 impl Tour {
     /// Tells the story in the tour's window, which must be open. Closing that ends it.
-    pub fn start(&mut self, gate: &Gate, windows: &Windows, notifier: &Notifier) {
+    pub fn start(&mut self, gate: &Service, windows: &Windows, notifier: &Notifier) {
         if self.0.as_ref().is_some_and(|running| !running.is_finished()) {
             return;
         }
@@ -33,7 +33,7 @@ impl Tour {
             };
             windows.close_page(&Page::Tour);
             if let Err(cause) = told {
-                notifier.tell(Toast::news("The tour stopped", &cause));
+                notifier.tell(Toast::news("The tour stopped", &cause.message));
             }
         }));
     }

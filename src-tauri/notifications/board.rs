@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use askfirst_api::{Overview, Page};
-use askfirst_core::digest::Digest;
-use askfirst_core::names::{ProfileName, QuestionId};
+
+use askfirst_core::names::QuestionId;
 use askfirst_core::prompt::Prompt;
 
 use super::Toast;
@@ -22,7 +22,7 @@ const MOST_NEWS: usize = 64;
 pub enum Topic {
     News(u64),
     Digest(u64),
-    Edit(ProfileName, Digest),
+    Edit(QuestionId),
     Question(QuestionId),
     Questions(u64),
 }
@@ -66,7 +66,7 @@ impl Board {
             Topic::Digest(number) => self.news.retain(|news| news.digest != Some(*number)),
             Topic::Question(id) => self.dismissed.extend([id.clone()]),
             Topic::Questions(_) => self.dismissed.append(&mut self.folded),
-            Topic::Edit(..) => {}
+            Topic::Edit(_) => {}
         }
     }
 
@@ -79,7 +79,7 @@ impl Board {
         let mut wanted = self.questions(&overview.questions);
         for profile in &overview.profiles {
             if let Some(edit) = &profile.edit {
-                let topic = Topic::Edit(profile.name.clone(), edit.id);
+                let topic = Topic::Edit(edit.id.clone());
                 wanted.insert(topic, Toast::edit(&profile.name, edit));
             }
         }

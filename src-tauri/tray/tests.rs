@@ -82,7 +82,7 @@ fn troubles_come_first_and_a_changed_server_is_marked() {
     let overview = Overview {
         troubles: vec!["The keyring is locked. Unlock it.".to_owned()],
         servers: vec![mail],
-        commands: vec![HeldCommand { id: "c".to_owned(), title, details: Vec::new() }],
+        commands: vec![HeldCommand { id: "c".into(), title, details: Vec::new() }],
         ..asking(0..1)
     };
     let expected = "

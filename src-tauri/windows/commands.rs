@@ -3,11 +3,10 @@
 use std::time::Instant;
 
 use askfirst_api::{Caller, Failure, Page, Request};
-use askfirst_gate::Gate;
+use askfirst_gate::{Admission, Service};
 use serde_json::Value;
 use tauri::{Builder, State, Window, Wry};
 
-use super::permit::{self, Permit};
 use super::{Scene, Stage, Windows, chosen_file, downloads, main_window};
 use crate::action::{Action, Actions};
 
@@ -60,22 +59,28 @@ fn shown(window: Window, windows: State<'_, Windows>, ids: Vec<String>) {
 async fn ask(
     window: Window,
     windows: State<'_, Windows>,
-    gate: State<'_, Gate>,
+    gate: State<'_, Service>,
     request: Request,
 ) -> Result<Value, Failure> {
-    windows.with(window.label(), |stage| admit(stage, &request)).ok_or_else(closed)??;
+    windows.with(window.label(), |stage| admit(&gate, stage, &request)).ok_or_else(closed)??;
     gate.handle(Caller::Person, request).await
 }
 
-fn admit(stage: &Stage, request: &Request) -> Result<(), Failure> {
-    match permit::request(&stage.page(), request) {
-        Permit::Look => Ok(()),
-        Permit::Decide(ids) if stage.guard.admits(&ids, Instant::now()) => Ok(()),
-        Permit::Decide(_) => {
+fn admit(gate: &Service, stage: &Stage, request: &Request) -> Result<(), Failure> {
+    match gate.admit_window(&stage.page(), request)? {
+        Admission::Free => Ok(()),
+        Admission::Guarded(ids) if stage.guard.admits(&ids, Instant::now()) => Ok(()),
+        Admission::Guarded(_) => {
             Err(Failure::new("The window had only just changed, so nothing was done. Try again."))
         }
-        Permit::Refuse => Err(not_permitted()),
     }
+}
+
+fn may_open(from: &Page, to: &Page) -> bool {
+    matches!(
+        (from, to),
+        (Page::Home, _) | (Page::Question { .. } | Page::Tour, Page::Question { .. })
+    )
 }
 
 #[tauri::command]
@@ -86,7 +91,7 @@ fn open(
     page: Page,
 ) -> Result<(), Failure> {
     let from = windows.with(window.label(), |stage| stage.page()).ok_or_else(closed)?;
-    permit::opens(&from, &page).then(|| actions.send(Action::Open(page))).ok_or_else(not_permitted)
+    may_open(&from, &page).then(|| actions.send(Action::Open(page))).ok_or_else(not_permitted)
 }
 
 #[tauri::command]
@@ -108,4 +113,19 @@ fn go_on(window: Window, windows: State<'_, Windows>) {
 #[tauri::command]
 fn close(window: Window, windows: State<'_, Windows>) {
     windows.close(window.label());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_that_decides_something_else_opens_no_question() {
+        let changes =
+            Page::Changes { profile: Default::default(), server: "mail".parse().unwrap() };
+        let edit = Page::RuleEdit { profile: Default::default() };
+        for page in [Page::Home, changes, edit, Page::Command { id: "q1".into() }] {
+            assert_eq!(may_open(&page, &Page::Question { id: "q1".into() }), page == Page::Home);
+        }
+    }
 }

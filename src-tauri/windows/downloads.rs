@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use askfirst_api::{Caller, ExportLock, Failure, GetCards, GetOverview};
 use askfirst_core::names::{ProfileName, ServerName};
-use askfirst_gate::{ExportFormat, Gate, local_time};
+use askfirst_gate::{ExportFormat, Service, local_time};
 use askfirst_store::audit::Filter;
 use tauri::ipc::Channel;
 use tauri::{Manager as _, State, Window};
@@ -20,7 +20,7 @@ const MOST_NAMESAKES: u32 = 1000;
 #[tauri::command]
 pub async fn save_lock(
     window: Window,
-    gate: State<'_, Gate>,
+    gate: State<'_, Service>,
     profile: ProfileName,
 ) -> Result<PathBuf, Failure> {
     only_main(&window)?;
@@ -31,7 +31,7 @@ pub async fn save_lock(
 #[tauri::command]
 pub async fn save_card(
     window: Window,
-    gate: State<'_, Gate>,
+    gate: State<'_, Service>,
     profile: ProfileName,
     server: ServerName,
 ) -> Result<PathBuf, Failure> {
@@ -43,7 +43,7 @@ pub async fn save_card(
 }
 
 #[tauri::command]
-pub async fn save_report(window: Window, gate: State<'_, Gate>) -> Result<PathBuf, Failure> {
+pub async fn save_report(window: Window, gate: State<'_, Service>) -> Result<PathBuf, Failure> {
     only_main(&window)?;
     let overview = gate.ask(Caller::Person, GetOverview {}).await;
     let state = overview.map_or_else(|why| vec![why.to_string()], |it| it.for_report());
@@ -58,7 +58,7 @@ pub async fn save_report(window: Window, gate: State<'_, Gate>) -> Result<PathBu
 #[tauri::command]
 pub async fn save_audit(
     window: Window,
-    gate: State<'_, Gate>,
+    gate: State<'_, Service>,
     format: ExportFormat,
     text: String,
     refused: bool,

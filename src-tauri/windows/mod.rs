@@ -7,7 +7,7 @@ mod downloads;
 mod frame;
 mod guard;
 mod main_window;
-mod permit;
+
 mod scene;
 mod stage;
 #[cfg(test)]

@@ -104,7 +104,7 @@ mod tests {
     #[test]
     fn a_window_with_nothing_left_to_ask_closes() {
         let edit = Page::RuleEdit { profile: Default::default() };
-        for page in [page("q0"), edit, Page::Command { id: "c".to_owned() }] {
+        for page in [page("q0"), edit, Page::Command { id: "c".into() }] {
             assert_eq!(current(&page, &Overview::default()), None);
         }
     }

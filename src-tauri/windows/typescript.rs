@@ -67,12 +67,9 @@ fn typescript() -> String {
     types.visit::<askfirst_gate::ExportFormat>();
     types.request::<api::GetOverview>();
     types.request::<api::GetDetail>();
-    types.request::<api::AnswerQuestion>();
+    types.request::<api::Decide>();
     types.request::<api::GetChanges>();
     types.request::<api::Review>();
-    types.request::<api::DecideEdit>();
-    types.request::<api::DecideCommand>();
-    types.request::<api::DecideSignIn>();
     types.request::<api::SetPaused>();
     types.request::<api::SetTerminalApproval>();
     types.request::<api::ApplyEdit>();

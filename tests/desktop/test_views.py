@@ -26,9 +26,10 @@ def test_every_view_is_a_key_away_and_accessible(theme, idle_app, home):
 
 def test_waiting_sends_a_question_to_the_approval_window(app, host, person):
     call = host.start_call("create_draft")
-    answer = {"id": person.question("create_draft")["id"], "answer": "once", "always": False}
+    once = {"kind": "answer", "answer": "once", "always": False}
+    answer = {"id": person.question("create_draft")["id"], "decision": once}
     window = MainWindow.open(app).wait("Review")
-    assert "may not" in window.invoke("ask", request={"answer_question": answer})
+    assert "may not" in window.invoke("ask", request={"decide": answer})
     window.choose("Review")
     approval = app.window().wait("create_draft")
     window.press("ctrl+w")

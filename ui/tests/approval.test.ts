@@ -23,14 +23,14 @@ async function drawQuestion(description = "Sends a mail."): Promise<void> {
   const prompt = { ...names, kind: "call", effects: ["send"], headline: "Send?", offers: OFFERS };
   const call = { fields: [], raw_arguments: "{}", diff: null, findings: [], read: [] };
   app.replies.get_detail = () => ({ prompt, description, why: "its name", ...call });
-  app.replies.answer_question = () => null;
+  app.replies.decide = () => null;
   draw(Approval, { id: "q1", queue: [] });
   await wait();
 }
 
-const answers = (): object[] => app.asked.filter((request) => "answer_question" in request);
+const answers = (): object[] => app.asked.filter((request) => "decide" in request);
 const answered = (answer: string, always: boolean): object[] => [
-  { answer_question: { id: "q1", answer, always } },
+  { decide: { id: "q1", decision: { kind: "answer", answer, always } } },
 ];
 
 test("a click just after the question appears answers nothing", async () => {
@@ -82,7 +82,7 @@ test("Escape denies", async () => {
 test("an answer that fails says why, and can be given again", async () => {
   await drawQuestion();
   await outwaitGuard();
-  app.replies.answer_question = () => Promise.reject({ message: "The keyring is locked." });
+  app.replies.decide = () => Promise.reject({ message: "The keyring is locked." });
   click(button("Approve tool"));
   await wait();
   expect(document.querySelector("[role=alert]")?.textContent).toContain("The keyring is locked.");

@@ -1,6 +1,6 @@
 //! What the control API shows of signing in. Issuers and scopes are raw text from a server.
 
-use askfirst_core::names::{ProfileName, ServerName};
+use askfirst_core::names::{ProfileName, QuestionId, ServerName};
 use askfirst_core::text;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -53,7 +53,7 @@ impl AccountView {
 /// One sign-in, from its start to its end.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct SignInView {
-    pub id: String,
+    pub id: QuestionId,
     pub profile: ProfileName,
     pub server: ServerName,
     pub stage: SignInStage,

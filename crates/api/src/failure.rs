@@ -7,11 +7,21 @@ use ts_rs::TS;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, thiserror::Error)]
 #[error("{message}")]
 pub struct Failure {
+    pub kind: FailureKind,
     pub message: String,
+}
+
+/// What a caller may branch on. The message is only for the person.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum FailureKind {
+    Failed,
+    /// Nothing was done yet. The person has been asked, and may still carry it out.
+    Held,
 }
 
 impl Failure {
     pub fn new(message: impl ToString) -> Self {
-        Self { message: message.to_string() }
+        Self { kind: FailureKind::Failed, message: message.to_string() }
     }
 }

@@ -4,6 +4,7 @@
 mod accounts;
 mod activity;
 mod client;
+mod decision;
 mod edits;
 mod evidence;
 mod failure;
@@ -17,11 +18,11 @@ mod requests;
 pub mod socket;
 pub mod turns;
 mod views;
-mod widening;
 
 pub use accounts::*;
 pub use activity::*;
 pub use client::{Boxed, Client, StandIn};
+pub use decision::Decision;
 pub use edits::*;
 pub use evidence::*;
 pub use failure::*;

@@ -47,7 +47,7 @@ impl Origin {
     }
 
     /// Whether a trial keeps the server's credentials from it.
-    pub fn is_deprived(&self) -> bool {
+    pub fn lacks_credentials(&self) -> bool {
         self.trial.as_deref().is_some_and(|trial| *trial != Trial::Given)
     }
 }

@@ -2,13 +2,14 @@
 
 use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, QuestionId, SecretName, ServerName, ToolName};
-use askfirst_core::prompt::{Answer, Detail};
+use askfirst_core::prompt::Detail;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::accounts::*;
 use crate::activity::*;
+use crate::decision::Decision;
 use crate::edits::*;
 use crate::evidence::*;
 use crate::hosts::*;
@@ -24,6 +25,8 @@ pub enum Caller {
 
 /// A request with the type of its reply.
 pub trait Ask: Into<Request> {
+    /// For logs.
+    const NAME: &'static str;
     type Reply: Serialize + DeserializeOwned;
 }
 
@@ -35,6 +38,7 @@ macro_rules! requests {
             pub struct $name { $($(#[$attribute])* pub $field: $type),* }
 
             impl Ask for $name {
+                const NAME: &'static str = stringify!($name);
                 type Reply = $reply;
             }
 
@@ -48,6 +52,14 @@ macro_rules! requests {
         #[derive(Clone, Serialize, Deserialize, TS)]
         #[serde(rename_all = "snake_case")]
         pub enum Request { $($name($name)),* }
+
+        /// Evaluates an expression with whichever request a [`Request`] holds.
+        #[macro_export]
+        macro_rules! with_request {
+            ($request:expr, |$each:ident| $body:expr) => {
+                match $request { $($crate::Request::$name($each) => $body),* }
+            };
+        }
     };
 }
 
@@ -56,8 +68,8 @@ requests! {
     GetOverview {} -> Overview;
     /// One question in full.
     GetDetail { id: QuestionId } -> Detail;
-    /// Answers a question. An id whose question has ended fails and approves nothing.
-    AnswerQuestion { id: QuestionId, answer: Answer, always: bool } -> ();
+    /// Decides anything that waits for the person. An id that no longer waits fails, and approves nothing.
+    Decide { id: QuestionId, decision: Decision } -> ();
     /// Ends grants: one tool's, one server's, one profile's, or with no profile every grant.
     Revoke { profile: Option<ProfileName>, server: Option<ServerName>, tool: Option<ToolName> } -> Revoked;
     /// Ends the one grant with this [`GrantView::id`].
@@ -68,8 +80,6 @@ requests! {
     SetPaused { paused: bool } -> ();
     /// Whether commands may widen access in a home that the tray app has used.
     SetTerminalApproval { allowed: bool } -> ();
-    /// Carries out or drops a [`HeldCommand`].
-    DecideCommand { id: String, accept: bool } -> ();
     /// Opens the tray app's window.
     ShowWindow {} -> ();
     /// Lets running calls finish, stops every server, and tells shims to start nothing.
@@ -95,8 +105,6 @@ requests! {
 
     /// Reads the profile files again, and returns the state of each.
     Reload {} -> Vec<ProfileView>;
-    /// Accepts a waiting edit by its [`RuleEdit::id`], or puts the accepted file back.
-    DecideEdit { profile: ProfileName, id: Digest, accept: bool } -> ();
     /// Deletes a profile's file, records and secrets.
     DeleteProfile { profile: ProfileName } -> ();
     /// Deletes a server's record: its acknowledgements, grants and blocks.
@@ -165,12 +173,10 @@ requests! {
 
     /// Starts a sign-in or joins the one in progress. Returns once it waits for the person.
     StartSignIn { profile: ProfileName, server: ServerName, url: Option<String>, scopes: Option<Vec<String>>, open_browser: bool, origin: Option<Origin> } -> Option<SignInView>;
-    /// Lets a proposed sign-in go on with these of its scopes, or with none given cancels it.
-    DecideSignIn { id: String, scopes: Option<Vec<String>> } -> ();
     /// Finishes a sign-in with the address that a browser was sent back to.
-    PasteRedirect { id: String, address: String } -> ();
+    PasteRedirect { id: QuestionId, address: String } -> ();
     /// Returns when a sign-in has ended, and fails if it did.
-    AwaitSignIn { id: String } -> ();
+    AwaitSignIn { id: QuestionId } -> ();
     /// Deletes a server's tokens, and revokes them at the issuer.
     SignOut { profile: ProfileName, server: ServerName } -> SignedOut;
 }

@@ -37,7 +37,7 @@ pub struct Overview {
 /// A command that would widen access. It exited non-zero; the person may still carry it out.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct HeldCommand {
-    pub id: String,
+    pub id: QuestionId,
     /// "A command wants to unblock send_message on mail."
     pub title: String,
     pub details: Vec<String>,
@@ -119,7 +119,7 @@ pub struct ProfileView {
 /// An outside edit of a profile that widens access, and waits for the person.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct RuleEdit {
-    pub id: Digest,
+    pub id: QuestionId,
     /// Each way in which it widens access, as a sentence.
     pub widens: Vec<String>,
     /// The file, one span a line.
@@ -246,10 +246,10 @@ pub enum Page {
     },
     /// A command that widens access, held until the person confirms it.
     Command {
-        id: String,
+        id: QuestionId,
     },
     SignIn {
-        id: String,
+        id: QuestionId,
     },
     Tour,
     Home,

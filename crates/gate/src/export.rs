@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use askfirst_core::text;
+use askfirst_store::Audit;
 use askfirst_store::audit::{Filter, Row};
 use askfirst_wire::Json;
 use csv::{QuoteStyle, Terminator, WriterBuilder};
@@ -11,7 +12,6 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::clock::rfc3339;
-use crate::gate::Gate;
 
 const CSV_HEADING: &str = "row,time,kind,profile,host,session,server,tool,arguments,decision,reason,outcome,duration_ms\r\n";
 
@@ -55,30 +55,28 @@ impl ExportFormat {
             Self::Jsonl | Self::Csv => "",
         }
     }
-}
 
-impl Gate {
     /// Writes the matching rows and returns their number, which `progress` hears as it grows.
     /// It blocks for as long as that takes.
-    pub fn export_audit(
-        &self,
+    pub(crate) fn write(
+        self,
+        audit: &Audit,
         filter: &Filter,
-        format: ExportFormat,
         out: &mut impl Write,
         mut progress: impl FnMut(u64),
     ) -> io::Result<u64> {
         // The log is most needed when something is broken, so it is read even if this fails.
-        let _ = self.audit.flush();
-        out.write_all(format.opening().as_bytes())?;
+        let _ = audit.flush();
+        out.write_all(self.opening().as_bytes())?;
         let (mut rows, mut written) = (0, Ok(()));
-        let read = self.audit.query(filter, |row| {
-            written = out.write_all(format.row(&row, rows).as_bytes());
+        let read = audit.query(filter, |row| {
+            written = out.write_all(self.row(&row, rows).as_bytes());
             rows += 1;
             progress(rows);
             written.is_ok()
         });
         written.and(read.map_err(io::Error::other))?;
-        out.write_all(format.closing(rows).as_bytes()).map(|()| rows)
+        out.write_all(self.closing(rows).as_bytes()).map(|()| rows)
     }
 }
 

@@ -1,167 +1,142 @@
-//! The gate as a handle on what all its parts share.
+//! Joins the owners of the gate's state. It holds none itself, and decides nothing.
 //!
-//! Locks are taken in the order `desk`, `state`, then one session. Only `desk` is held across I/O.
+//! Locks are taken in this order, and only the first is held while a store is read or written:
+//!
+//! 1. the store queue;
+//! 2. the lock of one of `profiles`, `secrets`, `records`, `accounts` and `sign_ins`;
+//! 3. `inbox` or `terms`;
+//! 4. `sessions`;
+//! 5. one session;
+//! 6. `settings`, `events` or `clock`, under which nothing else is locked.
 
-use std::ops::Deref;
 use std::sync::Arc;
 
-use askfirst_store::{Audit, Home, HomeState, Records, Vault};
-use parking_lot::{Mutex, ReentrantMutex};
-use tokio::sync::{Notify, Semaphore, broadcast, watch};
+use askfirst_store::{Audit, Home, HomeState, Vault};
 
-use crate::accounts::Accounts;
+use crate::accounts::{self, Accounts, SignIns};
+use crate::additions::Additions;
+use crate::audit::AuditLog;
 use crate::clock::Clock;
-use crate::service::{MAX_SESSIONS, Tenure};
-use crate::state::State;
-use askfirst_api::Notice;
-
-/// Which program the gate is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Face {
-    Tray {
-        by_shim: bool,
-    },
-    Serve {
-        strict: bool,
-        by_shim: bool,
-    },
-    /// Inside a command, for one request, because no gate runs.
-    Command,
-}
-
-impl Face {
-    pub(crate) fn is_tray(self) -> bool {
-        matches!(self, Self::Tray { .. })
-    }
-}
-
-/// Why the gate is stopping.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Stop {
-    /// Shims start no other.
-    Quit,
-    Other,
-}
+use crate::events::Events;
+use crate::inbox::Inbox;
+use crate::profiles::{self, Profiles};
+use crate::records::{self, Records};
+use crate::run_as::RunAs;
+use crate::secrets::{self, Secrets};
+use crate::sessions::Sessions;
+use crate::settings::Settings;
+use crate::stores::{StoreQueue, Stores};
+use crate::tasks::Tasks;
+use crate::terms::TermsInForce;
 
 #[derive(Clone)]
-pub struct Gate(Arc<Shared>);
-
-pub struct Shared {
-    pub(crate) home: Home,
-    pub(crate) face: Face,
-    pub(crate) vault: Vault,
-    pub(crate) records: Records,
-    pub(crate) audit: Audit,
-    pub(crate) clock: Clock,
-    /// Held, on a blocking thread, by whatever reads or changes the stores.
-    pub(crate) desk: ReentrantMutex<()>,
-    pub(crate) state: Mutex<State>,
-    pub(crate) accounts: Mutex<Accounts>,
-    pub(crate) tenure: Mutex<Tenure>,
-    /// Each session of a shim holds one.
-    pub(crate) seats: Semaphore,
-    pub(crate) audited: Notify,
-    pub(crate) stop: watch::Sender<Option<Stop>>,
-    /// Each task that must finish before the process exits holds a receiver.
-    pub(crate) tasks: watch::Sender<()>,
-    changes: watch::Sender<()>,
-    notices: broadcast::Sender<Notice>,
-}
-
-impl Deref for Gate {
-    type Target = Shared;
-
-    fn deref(&self) -> &Shared {
-        &self.0
-    }
+pub struct Gate {
+    pub home: Home,
+    pub run_as: RunAs,
+    pub accounts: Arc<Accounts>,
+    pub additions: Arc<Additions>,
+    pub audit: Arc<AuditLog>,
+    pub clock: Arc<Clock>,
+    pub events: Arc<Events>,
+    pub inbox: Arc<Inbox>,
+    pub profiles: Arc<Profiles>,
+    pub records: Arc<Records>,
+    pub secrets: Arc<Secrets>,
+    pub sessions: Arc<Sessions>,
+    pub settings: Arc<Settings>,
+    pub sign_ins: Arc<SignIns>,
+    pub tasks: Arc<Tasks>,
+    pub terms: Arc<TermsInForce>,
+    queue: StoreQueue,
 }
 
 impl Gate {
-    pub(crate) fn new(home: Home, face: Face, home_state: HomeState, tenure: Tenure) -> Self {
+    /// Each owner is given only owners that were made before it.
+    pub fn new(home: Home, run_as: RunAs, state: HomeState) -> Self {
         let vault = Vault::new(&home);
-        Self(Arc::new(Shared {
-            records: Records::new(&home, vault.clone()),
-            audit: Audit::new(&home, vault.clone()),
-            vault,
+        let queue = StoreQueue::new(&home, vault.clone());
+        let clock = Arc::new(Clock::default());
+        let events = Arc::new(Events::default());
+        let tasks = Arc::new(Tasks::default());
+        let audit = Arc::new(AuditLog::new(Audit::new(&home, vault), events.clone()));
+        let sessions = Arc::new(Sessions::new(state.paused, clock.clone(), events.clone()));
+        let terms =
+            TermsInForce::new(state.strict, clock.clone(), events.clone(), sessions.clone());
+        let terms = Arc::new(terms);
+        let inbox = Arc::new(Inbox::new(clock.clone(), events.clone(), sessions.clone()));
+        let settings = Arc::new(Settings::new(state));
+        let profiles = Arc::new(Profiles::new(profiles::Uses {
+            run_as,
+            audit: audit.clone(),
+            events: events.clone(),
+            inbox: inbox.clone(),
+            sessions: sessions.clone(),
+            settings: settings.clone(),
+            terms: terms.clone(),
+        }));
+        let secrets = Arc::new(Secrets::new(secrets::Uses {
+            audit: audit.clone(),
+            events: events.clone(),
+            profiles: profiles.clone(),
+            sessions: sessions.clone(),
+            terms: terms.clone(),
+        }));
+        let records = Arc::new(Records::new(records::Uses {
+            audit: audit.clone(),
+            clock: clock.clone(),
+            events: events.clone(),
+            inbox: inbox.clone(),
+            profiles: profiles.clone(),
+            secrets: secrets.clone(),
+            terms: terms.clone(),
+        }));
+        let sign_ins =
+            Arc::new(SignIns::new(audit.clone(), events.clone(), inbox.clone(), tasks.clone()));
+        let accounts = Arc::new(Accounts::new(accounts::Uses {
+            run_as,
+            audit: audit.clone(),
+            events: events.clone(),
+            profiles: profiles.clone(),
+            queue: queue.clone(),
+            secrets: secrets.clone(),
+            sign_ins: sign_ins.clone(),
+        }));
+        Self {
             home,
-            face,
-            clock: Clock::default(),
-            desk: ReentrantMutex::new(()),
-            state: Mutex::new(State { home: home_state, ..State::default() }),
-            accounts: Mutex::default(),
-            tenure: Mutex::new(tenure),
-            seats: Semaphore::new(MAX_SESSIONS),
-            audited: Notify::new(),
-            stop: watch::Sender::new(None),
-            tasks: watch::Sender::new(()),
-            changes: watch::Sender::new(()),
-            notices: broadcast::Sender::new(64),
-        }))
-    }
-
-    pub fn home(&self) -> &Home {
-        &self.home
-    }
-
-    /// Fires when the overview has changed, other than in its counters.
-    pub fn changes(&self) -> watch::Receiver<()> {
-        self.changes.subscribe()
-    }
-
-    pub fn notices(&self) -> broadcast::Receiver<Notice> {
-        self.notices.subscribe()
-    }
-
-    pub(crate) fn changed(&self) {
-        self.changes.send_replace(());
-    }
-
-    pub(crate) fn notify(&self, notice: Notice) {
-        let _ = self.notices.send(notice);
-    }
-
-    /// Runs work that touches the stores. It runs to its end even if the caller stops waiting, so
-    /// memory and the stores never part ways.
-    pub(crate) async fn at_desk<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&Self) -> T + Send + 'static,
-    ) -> T {
-        let gate = self.clone();
-        let task = tokio::task::spawn_blocking(move || {
-            let _desk = gate.desk.lock();
-            work(&gate)
-        });
-        match task.await.map_err(tokio::task::JoinError::try_into_panic) {
-            Ok(result) => result,
-            Err(Ok(panic)) => std::panic::resume_unwind(panic),
-            // The runtime is shutting down.
-            Err(Err(_)) => std::future::pending().await,
+            run_as,
+            accounts,
+            additions: Arc::default(),
+            audit,
+            clock,
+            events,
+            inbox,
+            profiles,
+            records,
+            secrets,
+            sessions,
+            settings,
+            sign_ins,
+            tasks,
+            terms,
+            queue,
         }
     }
 
-    /// Starts a task that the gate waits for before it stops.
-    pub(crate) fn spawn(
+    /// Runs a job on the stores: on a blocking thread, one job at a time, and always to its end.
+    pub async fn with_stores<T: Send + 'static>(
         &self,
-        task: impl Future<Output = ()> + Send + 'static,
-    ) -> tokio::task::JoinHandle<()> {
-        let running = self.tasks.subscribe();
-        tokio::spawn(async move {
-            task.await;
-            drop(running);
-        })
+        job: impl FnOnce(&Self, &Stores) -> T + Send + 'static,
+    ) -> T {
+        let gate = self.clone();
+        self.queue.run(move |stores| job(&gate, stores)).await
     }
-}
-
-/// Random enough that an id from an earlier gate names nothing in this one.
-pub(crate) fn nonce() -> String {
-    std::iter::repeat_with(|| fastrand::digit(16)).take(8).collect()
 }
 
 /// A gate with no socket, in a home of its own that uses no keyring.
 #[cfg(test)]
-pub(crate) async fn temporary() -> (tempfile::TempDir, Gate) {
+pub fn temporary(run_as: RunAs) -> (tempfile::TempDir, Gate) {
     let folder = tempfile::tempdir().unwrap();
     let home = Home::locate(Some(folder.path().to_owned())).unwrap();
     Vault::preferring_file(&home).unwrap();
-    (folder, Gate::open(home, Face::Command).await.unwrap())
+    (folder, Gate::new(home, run_as, HomeState::default()))
 }

@@ -1,34 +1,57 @@
 //! The gate: the one service that runs every proxy, and answers the control API.
+//!
+//! No modules import each other in a circle. `tests/module_order.rs` fails if some do.
 
-mod accounts;
+// What any module may use.
 mod clock;
-mod connect;
-mod control;
-mod editing;
-mod evidence;
+mod error;
 mod export;
 mod file_watch;
-mod gate;
 mod guarded_paths;
-mod guards;
-mod hosts;
-mod journal;
-mod launch;
-mod ledger;
-mod own_host;
-mod profiles;
+mod host_files;
+mod key;
+mod random;
 mod redaction;
-mod relay;
+mod run_as;
+
+// The owners of state, and the gate that joins them.
+mod accounts;
+mod additions;
+mod audit;
+mod events;
+mod gate;
+mod inbox;
+mod profiles;
+mod records;
 mod secrets;
+mod sessions;
+mod settings;
+mod stores;
+mod tasks;
+mod terms;
+
+// Work that needs several owners.
+mod acknowledge;
+mod credentials;
+mod editing;
+mod evidence;
+mod grants;
+mod launch;
+mod own_host;
+mod protect;
+mod relay;
+mod servers;
+
+// The ways in.
+mod control;
 mod service;
-mod sightings;
-mod state;
 pub mod tour;
-mod tray_rule;
 
 pub use clock::{local_time, rfc3339};
-pub use editing::{Intake, NameTaken};
+pub use control::Admission;
+pub use editing::Intake;
+pub use error::NameTaken;
 pub use export::ExportFormat;
-pub use gate::{Face, Gate};
-pub use hosts::shim::installed_shim;
-pub use service::{DESKTOP_VARIABLES, OpenError, STAND_IN, ServeOptions, serve};
+pub use host_files::shim::installed_shim;
+pub use run_as::RunAs;
+pub use service::{DESKTOP_VARIABLES, OpenError, STAND_IN, ServeOptions, Service, serve};

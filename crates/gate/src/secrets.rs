@@ -1,186 +1,155 @@
-//! A profile's stored secrets, and the mask that keeps them out of logs and errors.
+//! Owns each profile's stored secrets, and the mask that keeps secrets out of what is shown.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use askfirst_core::names::{ProfileName, SecretName};
 use askfirst_core::record::Record;
 use askfirst_inspect::secrets::{Mask, Secret};
 use askfirst_store::profiles::secrets::written;
+use parking_lot::Mutex;
+use secrecy::{ExposeSecret as _, SecretString};
 
-use crate::gate::Gate;
-use crate::launch::mentions;
-use crate::state::{Key, Live};
-use askfirst_api::{Caller, SetSecret};
+use crate::audit::AuditLog;
+use crate::error::{Error, Result};
+use crate::events::Events;
+use crate::profiles::{Profiles, check_exists};
+use crate::sessions::{Live, Sessions};
+use crate::stores::Stores;
+use crate::terms::TermsInForce;
 
-pub type Secrets = BTreeMap<SecretName, String>;
+pub type StoredSecrets = BTreeMap<SecretName, SecretString>;
 
-impl Gate {
+/// The other parts that [`Secrets`] may use.
+pub struct Uses {
+    pub audit: Arc<AuditLog>,
+    pub events: Arc<Events>,
+    pub profiles: Arc<Profiles>,
+    pub sessions: Arc<Sessions>,
+    pub terms: Arc<TermsInForce>,
+}
+
+pub struct Secrets {
+    uses: Uses,
     /// Read once, so that no call waits for the keyring.
-    pub(crate) fn secrets(&self, profile: &ProfileName) -> Result<Arc<Secrets>, String> {
-        let cached = self.state.lock().secrets.get(profile).cloned();
-        if let Some(Ok(secrets)) = cached {
-            return Ok(secrets);
+    stored: Mutex<BTreeMap<ProfileName, Result<Arc<StoredSecrets>>>>,
+    masks: Mutex<BTreeMap<ProfileName, Masked>>,
+}
+
+#[derive(Default)]
+struct Masked {
+    /// Every strong secret that the profile has stored or given to a server since the gate started.
+    secrets: BTreeSet<Secret>,
+    mask: Arc<Mask>,
+}
+
+/// What a mask must know of these.
+pub fn parts(stored: &StoredSecrets) -> impl Iterator<Item = Secret> {
+    stored.iter().flat_map(|(name, value)| Secret::with_parts(name.as_str(), value.expose_secret()))
+}
+
+pub fn names(stores: &Stores, profile: &ProfileName) -> Result<Vec<SecretName>> {
+    check_exists(stores, profile)?;
+    Ok(stores.vault.secret_names(profile)?)
+}
+
+fn read(stores: &Stores, profile: &ProfileName) -> Result<Arc<StoredSecrets>> {
+    let mut stored = StoredSecrets::new();
+    for name in stores.vault.secret_names(profile)? {
+        if let Some(value) = stores.vault.secret(profile, &name)? {
+            stored.insert(name, value.into());
         }
-        let value =
-            |name: SecretName| Ok(self.vault.secret(profile, &name)?.map(|value| (name, value)));
-        let read = self.vault.secret_names(profile).and_then(|names| {
-            names
-                .into_iter()
-                .filter_map(|name| value(name).transpose())
-                .collect::<askfirst_store::Result<Secrets>>()
-        });
-        let read = read.map(Arc::new).map_err(|error| error.to_string());
-        if cached.as_ref() != Some(&read) {
-            self.state.lock().secrets.insert(profile.clone(), read.clone());
-            self.sessions_in(profile).iter().for_each(|live| self.extend_mask(live, Vec::new()));
-            self.publish(|key| key.profile == *profile);
+    }
+    Ok(Arc::new(stored))
+}
+
+impl Secrets {
+    pub fn new(uses: Uses) -> Self {
+        Self { uses, stored: Mutex::default(), masks: Mutex::default() }
+    }
+
+    pub fn in_memory(&self, profile: &ProfileName) -> Option<Arc<StoredSecrets>> {
+        self.stored.lock().get(profile)?.as_ref().ok().cloned()
+    }
+
+    pub fn get(&self, stores: &Stores, profile: &ProfileName) -> Result<Arc<StoredSecrets>> {
+        let earlier_fault = match self.stored.lock().get(profile) {
+            Some(Ok(stored)) => return Ok(stored.clone()),
+            Some(Err(fault)) => Some(fault.clone()),
+            None => None,
+        };
+        let read = read(stores, profile);
+        if read.is_ok() || read.as_ref().err() != earlier_fault.as_ref() {
+            // The mask comes first, so that no call runs before it.
+            self.learn(profile, read.iter().flat_map(|stored| parts(stored)).collect());
+            self.uses.terms.set_secrets_fault(profile, read.as_ref().err().cloned());
+            self.stored.lock().insert(profile.clone(), read.clone());
+            self.uses.events.changed();
         }
         read
     }
 
-    pub(crate) fn secret_names(&self, profile: &ProfileName) -> Result<Vec<SecretName>, String> {
-        self.check_profile_exists(profile)?;
-        self.vault.secret_names(profile).map_err(|error| error.to_string())
-    }
-
-    /// Knows the profile's stored secrets, and those that its servers have been given.
-    pub(crate) fn mask_of(&self, profile: &ProfileName) -> Result<Arc<Mask>, String> {
-        self.check_profile_exists(profile)?;
-        self.secrets(profile)?;
-        Ok(self.learn(profile, Vec::new()))
-    }
-
-    /// A secret can stand in an address or a command, so one that a command has replaced is a first
-    /// use again.
-    pub(crate) fn set_secret(&self, caller: Caller, request: &SetSecret) -> Result<(), String> {
-        let SetSecret { profile, name, value } = request;
-        if caller == Caller::Terminal && self.person_rules()? {
-            let servers = self.records.list().map_err(|error| error.to_string())?;
-            for (profile, server) in servers.into_iter().filter(|(own, _)| own == profile) {
-                self.narrow(&Key { profile, server }, |record| record.secrets.remove(name))?;
-            }
-        }
-        self.change_secret(profile, name, Some(value))
-    }
-
-    /// Sets or deletes a secret, and restarts the servers that are given it.
-    pub(crate) fn change_secret(
+    /// Sets or deletes a secret.
+    pub fn set(
         &self,
+        stores: &Stores,
         profile: &ProfileName,
         name: &SecretName,
         value: Option<&str>,
-    ) -> Result<(), String> {
-        self.check_profile_exists(profile)?;
-        let existed = match value {
-            Some(value) => self.vault.set_secret(profile, name, value).map(|()| true),
-            None => self.vault.delete_secret(profile, name),
-        };
-        if !existed.map_err(|error| error.to_string())? {
-            return Err(format!(
-                "The profile {profile} has no secret {name}. `askfirst secret list` names those it has."
-            ));
+    ) -> Result<()> {
+        check_exists(stores, profile)?;
+        match value {
+            Some(value) => stores.vault.set_secret(profile, name, value)?,
+            None if stores.vault.delete_secret(profile, name)? => {}
+            None => return Err(Error::NoSecret { profile: profile.clone(), name: name.clone() }),
         }
-        self.journal_profile(
-            profile,
-            "secret",
-            if value.is_some() { "set" } else { "deleted" },
-            name.as_str(),
-        );
-        self.state.lock().secrets.remove(profile);
-        self.secrets(profile)?;
-        self.conceal_records(profile);
-        for live in self.sessions_in(profile) {
-            if live.memory.lock().started_with.take_if(|server| mentions(server, name)).is_some() {
-                live.with(|session| session.restart(self.clock.now()));
-            }
-        }
-        Ok(())
+        let decision = if value.is_some() { "set" } else { "deleted" };
+        self.uses.audit.note_profile(profile, "secret", decision, name.as_str());
+        self.stored.lock().remove(profile);
+        self.get(stores, profile).map(drop)
+    }
+
+    /// Knows the profile's stored secrets, and those that its servers have been given.
+    pub fn mask(&self, stores: &Stores, profile: &ProfileName) -> Result<Arc<Mask>> {
+        check_exists(stores, profile)?;
+        self.get(stores, profile)?;
+        Ok(self.learn(profile, Vec::new()))
     }
 
     /// Has a session mask the secrets that its server is given. The strong ones are masked in
-    /// every session of the profile from now on: one server's secret is no business of the next.
-    pub(crate) fn extend_mask(&self, live: &Live, given: Vec<Secret>) {
-        live.memory.lock().weak.extend(given.iter().filter(|secret| secret.is_weak()).cloned());
+    /// every session of the profile from now on, so that one server cannot learn another's.
+    pub fn mask_for(&self, live: &Live, given: Vec<Secret>) {
+        let weak = given.iter().filter(|secret| secret.is_weak()).cloned().collect();
         self.learn(&live.key.profile, given);
-        let state = self.state.lock();
-        if let Some(guards) = state.guards.get(&live.key.profile) {
-            live.take_mask(&guards.mask);
-        }
+        // Under the lock, so that an older mask cannot replace a newer one.
+        let mut masks = self.masks.lock();
+        live.set_mask(&masks.entry(live.key.profile.clone()).or_default().mask, weak);
     }
 
-    /// Adds these to what the profile's mask knows, with its tokens and all that it stores or spells
-    /// out. It reads no store.
-    fn learn(&self, profile: &ProfileName, mut secrets: Vec<Secret>) -> Arc<Mask> {
-        let tokens = self.accounts.lock().secrets(profile);
-        secrets.extend(tokens.into_iter().flat_map(|token| Secret::with_parts("", &token)));
-        let mut state = self.state.lock();
-        for (name, value) in state.secrets.get(profile).into_iter().flatten().flat_map(|it| &**it) {
-            secrets.extend(Secret::with_parts(name.as_str(), value));
-        }
-        if let Ok(accepted) = state.profile(profile) {
+    /// Adds the strong ones among these to the profile's mask, with those that its file spells out.
+    pub fn learn(&self, profile: &ProfileName, mut secrets: Vec<Secret>) -> Arc<Mask> {
+        if let Ok(accepted) = self.uses.profiles.in_memory(profile) {
             secrets.extend(accepted.profile.mcp_servers.values().flat_map(written));
         }
-        let guards = state.guards.entry(profile.clone()).or_default();
-        let known = guards.secrets.len();
-        guards.secrets.extend(secrets.into_iter().filter(|secret| !secret.is_weak()));
-        if guards.secrets.len() == known {
-            return guards.mask.clone();
+        let mut masks = self.masks.lock();
+        let masked = masks.entry(profile.clone()).or_default();
+        let known = masked.secrets.len();
+        masked.secrets.extend(secrets.into_iter().filter(|secret| !secret.is_weak()));
+        if masked.secrets.len() > known {
+            masked.mask = Arc::new(Mask::of(masked.secrets.iter().cloned()));
+            for live in self.uses.sessions.in_profile(profile) {
+                live.set_mask(&masked.mask, Vec::new());
+            }
         }
-        let mask = Arc::new(Mask::of(guards.secrets.iter().cloned()));
-        guards.mask = mask.clone();
-        for live in state.sessions.iter().filter(|live| live.key.profile == *profile) {
-            live.take_mask(&mask);
-        }
-        mask
+        masked.mask.clone()
     }
 
     /// Masks what a record quotes of the secrets known by now. Returns whether it did.
-    pub(crate) fn conceal(&self, profile: &ProfileName, record: &mut Record) -> bool {
+    pub fn conceal(&self, profile: &ProfileName, record: &mut Record) -> bool {
         let spelt = record.spelt_secrets();
         let weak = spelt.iter().filter(|secret| secret.is_weak()).cloned().collect();
-        let accepted = self.state.lock().profile(profile);
+        let accepted = self.uses.profiles.in_memory(profile);
         let key_formats = accepted.map_or(true, |own| own.profile.masks_key_formats());
         record.conceal(&self.learn(profile, spelt).with_weak(weak), key_formats)
-    }
-
-    /// Does that to the profile's records in memory, and stores them. Call it at the desk.
-    pub(crate) fn conceal_records(&self, profile: &ProfileName) {
-        let state = self.state.lock();
-        let own = state.servers.iter().filter(|(key, _)| key.profile == *profile);
-        let keys: Vec<Key> = own
-            .filter(|(_, slot)| matches!(slot.record, Some(Ok(_))))
-            .map(|(key, _)| key.clone())
-            .collect();
-        drop(state);
-        for key in keys {
-            if let Ok(record) = self.record(&key) {
-                self.without_secrets(&key, record);
-            }
-        }
-    }
-
-    /// The record, after whatever it still quotes has been masked in memory and in the stores. If
-    /// it cannot be stored now, that is reported and tried again as for any change.
-    pub(crate) fn without_secrets(&self, key: &Key, record: Arc<Record>) -> Arc<Record> {
-        let _ = self.secrets(&key.profile);
-        let mut concealed = Record::clone(&record);
-        if !self.conceal(&key.profile, &mut concealed) {
-            return record;
-        }
-        // A masked definition equals the plain one, so no change would be seen.
-        self.state.lock().servers.entry(key.clone()).or_default().unsaved = true;
-        let _ = self.narrow(key, |own| own.clone_from(&concealed));
-        Arc::new(concealed)
-    }
-
-    pub(crate) fn sessions_in(&self, profile: &ProfileName) -> Vec<Arc<Live>> {
-        self.state
-            .lock()
-            .sessions
-            .iter()
-            .filter(|live| live.key.profile == *profile)
-            .cloned()
-            .collect()
     }
 }

@@ -34,11 +34,6 @@ export type AddEntry = { profile: ProfileName, entry: string, name: ServerName, 
 export type Answer = "once" | "tool" | "reading" | "server" | "deny" | "block";
 
 /**
- * Answers a question. An id whose question has ended fails and approves nothing.
- */
-export type AnswerQuestion = { id: QuestionId, answer: Answer, always: boolean, };
-
-/**
  * Makes an edit. One that widens access needs the [`EditPlan::id`] that was shown.
  */
 export type ApplyEdit = { profile: ProfileName, edit: ProfileEdit, plan: Digest | null, };
@@ -209,19 +204,11 @@ export type Credential = { name: string, kept: Kept,
 in_arguments: boolean, };
 
 /**
- * Carries out or drops a [`HeldCommand`].
+ * Decides anything that waits for the person. An id that no longer waits fails, and approves nothing.
  */
-export type DecideCommand = { id: string, accept: boolean, };
+export type Decide = { id: QuestionId, decision: Decision, };
 
-/**
- * Accepts a waiting edit by its [`RuleEdit::id`], or puts the accepted file back.
- */
-export type DecideEdit = { profile: ProfileName, id: Digest, accept: boolean, };
-
-/**
- * Lets a proposed sign-in go on with these of its scopes, or with none given cancels it.
- */
-export type DecideSignIn = { id: string, scopes: Array<string> | null, };
+export type Decision = { "kind": "answer", answer: Answer, always: boolean, } | { "kind": "accept" } | { "kind": "accept_scopes", scopes: Array<string>, } | { "kind": "reject" };
 
 /**
  * Deletes a profile's file, records and secrets.
@@ -325,7 +312,12 @@ export type Fact = { label: string, lines: Array<string>, };
 /**
  * Why a request failed, in words that name the cause and the fix.
  */
-export type Failure = { message: string, };
+export type Failure = { kind: FailureKind, message: string, };
+
+/**
+ * What a caller may branch on. The message is only for the person.
+ */
+export type FailureKind = "failed" | "held";
 
 /**
  * One value of the arguments. Numbers keep their spelling, which JavaScript would lose.
@@ -436,7 +428,7 @@ label: string, };
 /**
  * A command that would widen access. It exited non-zero; the person may still carry it out.
  */
-export type HeldCommand = { id: string,
+export type HeldCommand = { id: QuestionId,
 /**
  * "A command wants to unblock send_message on mail."
  */
@@ -623,7 +615,7 @@ questions: Array<Prompt>, servers: Array<ServerView>, grants: Array<GrantView>, 
  */
 sign_ins: Array<SignInView>, };
 
-export type Page = { "page": "question", id: QuestionId, } | { "page": "changes", profile: ProfileName, server: ServerName, } | { "page": "rule_edit", profile: ProfileName, } | { "page": "command", id: string, } | { "page": "sign_in", id: string, } | { "page": "tour" } | { "page": "home" };
+export type Page = { "page": "question", id: QuestionId, } | { "page": "changes", profile: ProfileName, server: ServerName, } | { "page": "rule_edit", profile: ProfileName, } | { "page": "command", id: QuestionId, } | { "page": "sign_in", id: QuestionId, } | { "page": "tour" } | { "page": "home" };
 
 /**
  * A parameter's shape in words ("string, required"), absent where it does not exist.
@@ -796,7 +788,7 @@ notes: Array<string>, };
 /**
  * An outside edit of a profile that widens access, and waits for the person.
  */
-export type RuleEdit = { id: Digest,
+export type RuleEdit = { id: QuestionId,
 /**
  * Each way in which it widens access, as a sentence.
  */
@@ -921,7 +913,7 @@ export type SignInStage = "proposed" | "browser";
 /**
  * One sign-in, from its start to its end.
  */
-export type SignInView = { id: string, profile: ProfileName, server: ServerName, stage: SignInStage,
+export type SignInView = { id: QuestionId, profile: ProfileName, server: ServerName, stage: SignInStage,
 /**
  * The origin of the server.
  */
@@ -1090,12 +1082,9 @@ export type WrittenFile = { host: Host, host_name: string, path: string, servers
 export type Requests = {
   get_overview: { request: GetOverview; reply: Overview };
   get_detail: { request: GetDetail; reply: Detail };
-  answer_question: { request: AnswerQuestion; reply: null };
+  decide: { request: Decide; reply: null };
   get_changes: { request: GetChanges; reply: Array<ChangeView> };
   review: { request: Review; reply: null };
-  decide_edit: { request: DecideEdit; reply: null };
-  decide_command: { request: DecideCommand; reply: null };
-  decide_sign_in: { request: DecideSignIn; reply: null };
   set_paused: { request: SetPaused; reply: null };
   set_terminal_approval: { request: SetTerminalApproval; reply: null };
   apply_edit: { request: ApplyEdit; reply: null };

@@ -31,7 +31,7 @@
   guardShowing(() => (detail.value ? [id] : detail.error ? [] : undefined));
 
   function answer(answer: Answer, always = false): Promise<void> {
-    return task.run(() => ask("answer_question", { id, answer, always }));
+    return task.run(() => ask("decide", { id, decision: { kind: "answer", answer, always } }));
   }
 
   function turn(step: number): void {

@@ -17,7 +17,7 @@
   guardShowing(() => (command ? [id] : overview.error ? [] : undefined));
 
   function decide(accept: boolean): Promise<void> {
-    return task.run(() => ask("decide_command", { id, accept }));
+    return task.run(() => ask("decide", { id, decision: { kind: accept ? "accept" : "reject" } }));
   }
 </script>
 

@@ -17,7 +17,7 @@
   guardShowing(() => (edit ? [edit.id] : overview.error ? [] : undefined));
 
   function decide(id: string, accept: boolean): Promise<void> {
-    return task.run(() => ask("decide_edit", { profile, id, accept }));
+    return task.run(() => ask("decide", { id, decision: { kind: accept ? "accept" : "reject" } }));
   }
 </script>
 

@@ -3,6 +3,7 @@
   import { SvelteSet } from "svelte/reactivity";
 
   import { ask, close } from "../api/calls";
+  import type { Decision } from "../api/generated";
   import { Loaded, Task } from "../api/state.svelte";
   import Button from "../parts/Button.svelte";
   import Chip from "../parts/Chip.svelte";
@@ -22,7 +23,8 @@
   guardShowing(() => (signIn ? [id, signIn.stage] : overview.error ? [] : undefined));
 
   function decide(scopes: string[] | null): Promise<void> {
-    return task.run(() => ask("decide_sign_in", { id, scopes }));
+    const decision: Decision = scopes ? { kind: "accept_scopes", scopes } : { kind: "reject" };
+    return task.run(() => ask("decide", { id, decision }));
   }
 </script>
 

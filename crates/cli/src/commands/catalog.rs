@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use askfirst_api::Client;
 use askfirst_api::{
-    AddEntry, Card, CatalogEntry, GetOverview, PickTools, PreviewEntry, RemoveServer,
+    AddEntry, Card, CatalogEntry, FailureKind, PickTools, PreviewEntry, RemoveServer,
 };
 use askfirst_core::names::{SecretName, ServerName};
 use askfirst_core::text;
@@ -192,15 +192,10 @@ impl Add {
         name: &ServerName,
         secrets: &[(SecretName, String)],
     ) -> Outcome {
-        let held = async || match secrets {
-            [] => Ok(Vec::new()),
-            _ => gate.ask(GetOverview {}).await.map(|overview| overview.commands),
-        };
-        let before = held().await?;
         let (profile, entry) = (context.profile.clone(), self.choice.entry.clone());
         let folder = self.choice.folder();
         let added = gate.ask(AddEntry { profile, entry, name: name.clone(), folder }).await;
-        if added.is_err() && held().await?.iter().any(|command| !before.contains(command)) {
+        if added.as_ref().is_err_and(|failure| failure.kind == FailureKind::Held) {
             store_all(context, gate, secrets).await?;
         }
         Ok(added?)

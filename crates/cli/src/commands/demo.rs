@@ -3,11 +3,11 @@
 use std::io::{BufRead as _, IsTerminal as _};
 use std::path::PathBuf;
 
-use askfirst_api::{AnswerQuestion, Caller, GetDetail, GetOverview, Notice, Quit};
+use askfirst_api::{Caller, Decide, Decision, GetDetail, GetOverview, Notice, Quit};
 use askfirst_core::prompt::{Answer, Prompt};
 use askfirst_gate::tour::mailbox::Mailbox;
 use askfirst_gate::tour::{self, Guide, Step, StepKind};
-use askfirst_gate::{Face, Gate};
+use askfirst_gate::{RunAs, Service};
 use askfirst_store::{Home, Vault};
 use clap::Args;
 use tokio::sync::broadcast::Receiver;
@@ -30,7 +30,7 @@ impl Demo {
             .map_err(|error| Stop::failure(format!("No temporary folder can be made: {error}.")))?;
         let home = Home::locate(Some(folder.path().to_owned())).map_err(Stop::failure)?;
         Vault::preferring_file(&home)?;
-        let gate = Gate::open(home, Face::Serve { strict: false, by_shim: false })
+        let gate = Service::open(home, RunAs::Serve { strict: false, by_shim: false })
             .await
             .map_err(Stop::failure)?;
         let asks = !self.yes && std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
@@ -48,12 +48,12 @@ impl Demo {
         };
         gate.ask(Caller::Person, Quit {}).await?;
         serving.await;
-        told.map_err(Stop::failure)
+        Ok(told?)
     }
 }
 
 struct Terminal {
-    gate: Gate,
+    gate: Service,
     notices: Receiver<Notice>,
     asks: bool,
     answering: Option<JoinHandle<Outcome>>,
@@ -61,7 +61,9 @@ struct Terminal {
 
 impl Guide for Terminal {
     async fn say(&mut self, step: Step) -> bool {
-        self.answering.take().into_iter().for_each(|last| last.abort());
+        if let Some(last) = self.answering.take() {
+            last.abort();
+        }
         say(format!("\n== {} ==\n{}", step.title, step.text));
         while let Ok(notice) = self.notices.try_recv() {
             if let Notice::NewServer { title, body, .. } | Notice::Changed { title, body, .. } =
@@ -80,7 +82,7 @@ impl Guide for Terminal {
 }
 
 /// Answers the question that is about to be asked.
-async fn answer(gate: Gate, suggestion: (Answer, bool), asks: bool) -> Outcome {
+async fn answer(gate: Service, suggestion: (Answer, bool), asks: bool) -> Outcome {
     let mut changes = gate.changes();
     let id = loop {
         if let Some(question) = gate.ask(Caller::Person, GetOverview {}).await?.questions.pop() {
@@ -105,7 +107,9 @@ async fn answer(gate: Gate, suggestion: (Answer, bool), asks: bool) -> Outcome {
             None => break (Answer::Deny, false),
         }
     };
-    Ok(gate.ask(Caller::Person, AnswerQuestion { id, answer, always }).await?)
+    Ok(gate
+        .ask(Caller::Person, Decide { id, decision: Decision::Answer { answer, always } })
+        .await?)
 }
 
 fn understood(typed: &str, prompt: &Prompt) -> Option<(Answer, bool)> {

@@ -1,6 +1,6 @@
 //! `pending` and `answer`: the approval window's job, in a terminal.
 
-use askfirst_api::{AnswerQuestion, GetDetail, GetOverview};
+use askfirst_api::{Decide, Decision, GetDetail, GetOverview};
 use askfirst_core::prompt::{Answer, Detail, Prompt};
 use askfirst_core::text;
 use clap::Args;
@@ -103,7 +103,8 @@ impl Reply {
             gate.ok_or_else(|| Stop::failure("No gate is running, so no question waits."))?;
         let id = self.id.as_str().into();
         let prompt = gate.ask(GetDetail { id }).await?.prompt;
-        gate.ask(AnswerQuestion { id: prompt.id, answer, always: self.always }).await?;
+        let decision = Decision::Answer { answer, always: self.always };
+        gate.ask(Decide { id: prompt.id, decision }).await?;
         let offer = prompt.offers.into_iter().find(|offer| offer.answer == answer);
         let reach = offer
             .and_then(|offer| if self.always { offer.reach_always } else { Some(offer.reach) });

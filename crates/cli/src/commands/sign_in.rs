@@ -2,7 +2,7 @@
 
 use askfirst_api::Client;
 use askfirst_api::{AwaitSignIn, Origin, PasteRedirect, SignInView, SignOut, StartSignIn};
-use askfirst_core::names::ServerName;
+use askfirst_core::names::{QuestionId, ServerName};
 use clap::Args;
 use tokio::sync::mpsc;
 
@@ -66,7 +66,7 @@ impl Login {
 }
 
 /// Returns when a pasted address has finished the sign-in. The end of input ends nothing.
-async fn take_pasted(gate: &Client, id: &str) {
+async fn take_pasted(gate: &Client, id: &QuestionId) {
     let (sender, mut lines) = mpsc::channel(1);
     // A read that never returns would hold up the runtime's shutdown, but not a thread's.
     std::thread::spawn(move || {
@@ -77,7 +77,7 @@ async fn take_pasted(gate: &Client, id: &str) {
     });
     while let Some(address) = lines.recv().await {
         if !address.trim().is_empty() {
-            match gate.ask(PasteRedirect { id: id.to_owned(), address }).await {
+            match gate.ask(PasteRedirect { id: id.clone(), address }).await {
                 Ok(()) => return,
                 Err(failure) => output::warn(failure.message),
             }

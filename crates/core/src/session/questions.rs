@@ -63,7 +63,7 @@ pub struct Plan {
     pub acknowledged: Vec<Arc<Definition>>,
 }
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum AnswerError {
     #[error("That question is no longer open: it was answered, withdrawn or has expired.")]
     Closed,

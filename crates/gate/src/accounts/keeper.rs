@@ -1,17 +1,24 @@
-//! Gives an account what it needs of the gate: the keyring, the mask and the person.
+//! Gives an account what it needs of the gate: the keyring, the mask and the person. The account
+//! quotes each error in a sentence of its own, so they leave here as clauses.
+
+use std::sync::Arc;
 
 use askfirst_core::digest::Digest;
+use askfirst_inspect::secrets::Secret;
+use askfirst_store::Vault;
 use askfirst_upstream::oauth::{Binding, Keeper, Whose};
 
-use super::index::{AccountId, own_entry, shared_entry};
-use crate::gate::Gate;
-use crate::state::Key;
+use super::Accounts;
+use super::index::{AccountId, Index, own_entry, shared_entry};
+use crate::key::Key;
 
-/// Older tokens than these have long expired.
-const MOST_SECRETS: usize = 256;
+const NEEDS_WINDOW: &str = "this server needs a sign-in, and in a home that the Askfirst app has \
+                            used, only its window can start one; start the app";
 
 pub(super) struct VaultKeeper {
-    pub gate: Gate,
+    pub accounts: Arc<Accounts>,
+    /// Tokens are read without a job, because an account also reads its own from inside one.
+    pub vault: Vault,
     pub key: Key,
     pub address: Digest,
 }
@@ -27,78 +34,80 @@ impl VaultKeeper {
             Whose::Shared => shared_entry(&self.key.profile, self.address),
         }
     }
+
+    /// One job on the stores, with the profile's index.
+    fn with_index<T>(
+        &self,
+        job: impl FnOnce(&mut Index, &Vault) -> askfirst_store::Result<T>,
+    ) -> crate::error::Result<T> {
+        self.accounts.uses.queue.run_here(|stores| {
+            self.accounts.with_index(stores, &self.key.profile, |index| job(index, &stores.vault))
+        })
+    }
 }
 
 impl Keeper for VaultKeeper {
     fn load(&self, whose: Whose) -> Result<Option<String>, String> {
-        self.gate.vault.get(&self.entry(whose)).map_err(clause)
+        self.vault.get(&self.entry(whose)).map_err(clause)
     }
 
     /// The account is listed first, so that a crash leaves no token that nothing lists.
     fn save(&self, whose: Whose, record: &str) -> Result<(), String> {
-        let (vault, profile, id) = (&self.gate.vault, &self.key.profile, self.id());
-        let _desk = self.gate.desk.lock();
-        let listed = self.gate.with_index(profile, |index| {
-            if index.uses.contains(&id) {
-                return Ok(());
+        let saved = self.with_index(|index, vault| {
+            if !index.uses.contains(&self.id()) {
+                index.uses.push(self.id());
+                index.save(vault, &self.key.profile)?;
             }
-            index.uses.push(id);
-            index.save(vault, profile)
+            Ok(vault.set(&self.entry(whose), record))
         });
-        listed.map_err(clause)?;
-        vault.set(&self.entry(whose), record).map_err(clause)
+        saved.map_err(clause)?.map_err(clause)
     }
 
     fn leave_shared(&self) -> Result<bool, String> {
-        let (vault, profile) = (&self.gate.vault, &self.key.profile);
-        self.gate
-            .with_index(profile, |it| it.leave_shared(vault, profile, &self.id()))
+        self.with_index(|index, vault| index.leave_shared(vault, &self.key.profile, &self.id()))
             .map_err(clause)
     }
 
     fn check_binding(&self, binding: &Binding, deliberate: bool) -> Result<(), String> {
-        let Key { profile, server } = &self.key;
-        let checked = self.gate.with_index(profile, |it| Ok(it.check(server, binding, deliberate)));
+        let checked =
+            self.with_index(|index, _| Ok(index.check(&self.key.server, binding, deliberate)));
         checked.map_err(clause)?.map_err(clause)
     }
 
     fn bind(&self, binding: &Binding, deliberate: bool) -> Result<(), String> {
         let Key { profile, server } = &self.key;
-        let _desk = self.gate.desk.lock();
-        self.check_binding(binding, deliberate)?;
-        let bound = (server.clone(), binding.clone());
-        let stored = self.gate.with_index(profile, |index| {
-            index.bindings.retain(|earlier| *earlier != bound);
-            index.bindings.push(bound);
-            index.save(&self.gate.vault, profile)
+        let bound = self.with_index(|index, vault| {
+            let checked = index.check(server, binding, deliberate);
+            if checked.is_ok() {
+                let bound = (server.clone(), binding.clone());
+                index.bindings.retain(|earlier| *earlier != bound);
+                index.bindings.push(bound);
+                index.save(vault, profile)?;
+            }
+            Ok(checked)
         });
-        stored.map_err(clause)
+        bound.map_err(clause)?.map_err(clause)
     }
 
     fn conceal(&self, secrets: &[&str]) {
-        let mut accounts = self.gate.accounts.lock();
-        let known = &mut accounts.books.entry(self.key.profile.clone()).or_default().secrets;
-        known.retain(|secret| !secrets.contains(&secret.as_str()));
-        known.extend(secrets.iter().map(ToString::to_string));
-        known.drain(..known.len().saturating_sub(MOST_SECRETS));
-        drop(accounts);
-        for live in self.gate.sessions_in(&self.key.profile) {
-            self.gate.extend_mask(&live, Vec::new());
-        }
+        let parts = secrets.iter().flat_map(|secret| Secret::with_parts("", secret));
+        self.accounts.uses.secrets.learn(&self.key.profile, parts.collect());
     }
 
     fn changed(&self) {
-        self.gate.follow_sign_in(&self.key, self.address);
-        self.gate.changed();
+        let own = self.accounts.matching(&self.key.profile, |id| *id == self.id());
+        if let Some(sign_in) = own.first().and_then(|account| account.signing_in()) {
+            self.accounts.uses.sign_ins.follow(&self.key, sign_in);
+        }
+        self.accounts.uses.events.changed();
     }
 
     fn asks(&self) -> Result<bool, String> {
-        if self.gate.face.is_tray() {
+        let uses = &self.accounts.uses;
+        if uses.run_as.is_tray() {
             Ok(true)
-        } else if self.gate.person_rules().map_err(clause)? {
-            Err("this server needs a sign-in, and in a home that the Askfirst app has used, only \
-                 its window can start one; start the app"
-                .to_owned())
+        } else if uses.profiles.known_tray_rule().unwrap_or(true) {
+            Err(NEEDS_WINDOW.to_owned())
         } else {
             Ok(false)
         }

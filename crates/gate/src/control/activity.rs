@@ -1,62 +1,103 @@
 //! Searches, counts and verifies the audit log, and sets how long it is kept.
 
+use askfirst_api::{
+    AuditPage, CallCount, Caller, CountCalls, GetRetention, Retention, SearchAudit, SetRetention,
+    SettleAudit, VerifyAudit,
+};
 use askfirst_core::text;
+use askfirst_store::Audit;
 use askfirst_store::audit::Search;
-use askfirst_store::{Audit, Retention};
 
+use super::Handler;
+use super::access::{Access, Confirm, Window};
+use crate::error::{Error, Result};
 use crate::gate::Gate;
-use askfirst_api::{AuditPage, CallCount, SearchAudit, SetRetention};
 
 const LONGEST_SEARCH: usize = 1000;
 const MOST_EDGES: usize = 1000;
 
-impl Gate {
-    /// Away from the desk, so that a long read delays no approval.
-    async fn read_audit<T: Send + 'static>(
-        &self,
-        read: impl FnOnce(&Audit) -> askfirst_store::Result<T> + Send + 'static,
-    ) -> Result<T, String> {
-        let gate = self.clone();
-        let read = tokio::task::spawn_blocking(move || read(&gate.audit)).await;
-        read.map_err(|error| error.to_string())?.map_err(|error| error.to_string())
+impl Handler for SearchAudit {
+    fn access(&self) -> Access<Self> {
+        Access::harmless(Window::Main)
     }
 
-    pub(super) async fn search_audit(&self, request: SearchAudit) -> Result<AuditPage, String> {
-        let SearchAudit { text, refused, before, after } = request;
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<AuditPage> {
+        let Self { text, refused, before, after } = self;
         if text.len() > LONGEST_SEARCH {
-            return Err(format!("Search for at most {LONGEST_SEARCH} characters."));
+            return Err(Error::SearchTooLong(LONGEST_SEARCH));
         }
-        let search = Search { text, refused, before, after };
-        self.read_audit(move |audit| audit.page(&search)).await
+        gate.audit.read(move |audit| audit.page(&Search { text, refused, before, after })).await
+    }
+}
+
+impl Handler for CountCalls {
+    fn access(&self) -> Access<Self> {
+        Access::harmless(Window::Main)
     }
 
-    pub(super) async fn count_calls(&self, edges: Vec<u64>) -> Result<Vec<CallCount>, String> {
-        if edges.len() > MOST_EDGES {
-            return Err(format!("Calls are counted between at most {MOST_EDGES} times."));
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<Vec<CallCount>> {
+        if self.edges.len() > MOST_EDGES {
+            return Err(Error::TooManyEdges(MOST_EDGES));
         }
-        self.read_audit(move |audit| audit.counts(&edges)).await
+        gate.audit.read(move |audit| audit.counts(&self.edges)).await
+    }
+}
+
+impl Handler for SettleAudit {
+    fn access(&self) -> Access<Self> {
+        Access::harmless(Window::None)
     }
 
-    pub(super) async fn verify_audit(&self) -> Result<String, String> {
-        self.settle_audit().await?;
-        let verified = self.read_audit(Audit::verify).await?;
-        let verified =
-            verified.map_err(|fault| format!("The audit log does not verify: {fault}."))?;
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {
+        gate.audit.settle().await
+    }
+}
+
+impl Handler for VerifyAudit {
+    fn access(&self) -> Access<Self> {
+        Access::harmless(Window::Main)
+    }
+
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<String> {
+        gate.audit.settle().await?;
+        let verified = gate.audit.read(Audit::verify).await?;
+        let verified = verified.map_err(|fault| Error::AuditBroken(fault.to_string()))?;
         Ok(format!("The audit log is intact: {}.", text::count(verified.rows as usize, "row")))
     }
+}
 
-    pub(super) fn retention(&self) -> Result<Retention, String> {
-        self.vault.retention().map_err(|error| error.to_string())
+impl Handler for GetRetention {
+    fn access(&self) -> Access<Self> {
+        Access::harmless(Window::Main)
     }
 
-    pub(super) fn set_retention(&self, request: &SetRetention) -> Result<(), String> {
-        let SetRetention { days, megabytes } = *request;
-        if days == 0 || megabytes == 0 {
-            return Err("Keep rows for at least 1 day, and up to at least 1 MB.".to_owned());
-        }
-        let retention = Retention { days, megabytes };
-        self.vault.set_retention(retention).map_err(|error| error.to_string())?;
-        self.journal_profile(&Default::default(), "rules", "retention", &retention.to_string());
-        Ok(())
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<Retention> {
+        gate.with_stores(move |_, stores| Ok(stores.vault.retention()?)).await
+    }
+}
+
+impl Handler for SetRetention {
+    fn access(&self) -> Access<Self> {
+        // Keeping less erases evidence.
+        Access::widening(Window::guarded("set_retention"), |Self { days, megabytes }, _, _| {
+            let limit =
+                format!("Rows older than {days} days, or beyond {megabytes} MB, would be erased.");
+            Confirm::command("change how long the audit log is kept", vec![limit])
+        })
+    }
+
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {
+        gate.with_stores(move |gate, stores| {
+            let Self { days, megabytes } = self;
+            if days == 0 || megabytes == 0 {
+                return Err(Error::NoRetention);
+            }
+            let retention = Retention { days, megabytes };
+            stores.vault.set_retention(retention)?;
+            let reason = retention.to_string();
+            gate.audit.note_profile(&Default::default(), "rules", "retention", &reason);
+            Ok(())
+        })
+        .await
     }
 }

@@ -1,5 +1,6 @@
 //! Shows what servers have changed, and what accepting each change would lead to.
 
+use askfirst_api::{Caller, ChangeView, GetChanges, GetHistory, VersionView};
 use askfirst_core::changes::{Change, INSTRUCTIONS, tool_diff};
 use askfirst_core::consent::{Basis, Cover, Standing, Verdict, decide};
 use askfirst_core::diff::Diff;
@@ -8,107 +9,118 @@ use askfirst_core::host::ListChanges;
 use askfirst_core::names::ToolName;
 use askfirst_core::terms::{Assessment, Terms};
 
+use super::Handler;
+use super::access::{Access, Window};
+use crate::error::Result;
 use crate::gate::Gate;
-use crate::state::{Key, State};
-use askfirst_api::{ChangeView, GetChanges, GetHistory, VersionView};
+use crate::key::Key;
+use crate::servers;
+use crate::stores::Stores;
 
-impl Gate {
-    pub(super) fn change_views(
-        &self,
-        GetChanges { profile, server }: GetChanges,
-    ) -> Result<Vec<ChangeView>, String> {
-        let mut views = Vec::new();
-        for key in self.known_servers(profile.as_ref(), server.as_ref())? {
-            let state = self.state.lock();
-            let (terms, listings) = match state.terms(&key) {
-                Ok(terms) => (terms, state.listings(&key)),
-                Err(_) if profile.is_none() => continue,
-                Err(cause) => return Err(cause),
-            };
-            let hosts = state.hosts(&key);
-            drop(state);
-            let changes = terms.changes(listings.iter().map(|listing| &**listing));
-            views.extend(changes.iter().map(|change| change_view(&key, &terms, &hosts, change)));
-        }
-        views.sort_by_key(|view| view.new_effects.is_empty());
-        Ok(views)
+impl Handler for GetChanges {
+    fn access(&self) -> Access<Self> {
+        Access::harmless(match (&self.profile, &self.server) {
+            (Some(profile), Some(server)) => Window::ShowingChanges(Key::new(profile, server)),
+            _ => Window::None,
+        })
     }
 
-    pub(super) fn history(
-        &self,
-        GetHistory { profile, server }: GetHistory,
-    ) -> Result<Vec<VersionView>, String> {
-        let mut views = Vec::new();
-        for key in self.known_servers(Some(&profile), server.as_ref())? {
-            let Terms { rules, record, .. } = self.state.lock().terms(&key)?;
-            let view = |tool: &ToolName, change: &str, seen, acknowledged, diff| VersionView {
-                server: key.server.clone(),
-                tool: tool.clone(),
-                change: change.to_owned(),
-                effects: Default::default(),
-                digest: None,
-                seen,
-                acknowledged,
-                diff,
-            };
-            for (name, versions) in &record.tools {
-                for (index, version) in versions.iter().enumerate() {
-                    let before = index.checked_sub(1).map(|index| &*versions[index].content);
-                    let change = if version.baseline {
-                        "baseline"
-                    } else {
-                        before.map_or("added", |_| "changed")
-                    };
-                    let diff = tool_diff(before, Some(&version.content));
-                    let (effects, digest) =
-                        (rules.effects(&version.content), Some(version.content.digest()));
-                    views.push(VersionView {
-                        effects,
-                        digest,
-                        ..view(name, change, version.seen, version.acknowledged, diff)
-                    });
-                }
-            }
-            for (before, after) in
-                record.instructions.iter().zip(record.instructions.iter().skip(1))
-            {
-                let diff = Diff::of_text("instructions", &before.content, &after.content);
-                views.push(view(
-                    &INSTRUCTIONS.into(),
-                    "changed",
-                    after.seen,
-                    after.acknowledged,
-                    diff,
-                ));
-            }
-            views.extend(
-                record
-                    .removals
-                    .iter()
-                    .map(|(name, at)| view(name, "removed", *at, Some(*at), Diff::default())),
-            );
-        }
-        views.sort_by_key(|view| view.seen);
-        Ok(views)
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<Vec<ChangeView>> {
+        gate.with_stores(move |gate, stores| change_views(gate, stores, self)).await
     }
+}
+
+impl Handler for GetHistory {
+    fn access(&self) -> Access<Self> {
+        Access::harmless(Window::Main)
+    }
+
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<Vec<VersionView>> {
+        gate.with_stores(move |gate, stores| history(gate, stores, self)).await
+    }
+}
+
+fn change_views(
+    gate: &Gate,
+    stores: &Stores,
+    GetChanges { profile, server }: GetChanges,
+) -> Result<Vec<ChangeView>> {
+    let mut views = Vec::new();
+    for key in servers::find(gate, stores, profile.as_ref(), server.as_ref())? {
+        let (terms, listings) = match gate.terms.of(&key) {
+            Ok(terms) => (terms, gate.terms.listings(&key)),
+            Err(_) if profile.is_none() => continue,
+            Err(cause) => return Err(cause),
+        };
+        let hosts = hosts(gate, &key);
+        let changes = terms.changes(listings.iter().map(|listing| &**listing));
+        views.extend(changes.iter().map(|change| change_view(&key, &terms, &hosts, change)));
+    }
+    views.sort_by_key(|view| view.new_effects.is_empty());
+    Ok(views)
+}
+
+fn history(
+    gate: &Gate,
+    stores: &Stores,
+    GetHistory { profile, server }: GetHistory,
+) -> Result<Vec<VersionView>> {
+    let mut views = Vec::new();
+    for key in servers::find(gate, stores, Some(&profile), server.as_ref())? {
+        let Terms { rules, record, .. } = gate.terms.of(&key)?;
+        let view = |tool: &ToolName, change: &str, seen, acknowledged, diff| VersionView {
+            server: key.server.clone(),
+            tool: tool.clone(),
+            change: change.to_owned(),
+            effects: Default::default(),
+            digest: None,
+            seen,
+            acknowledged,
+            diff,
+        };
+        for (name, versions) in &record.tools {
+            for (index, version) in versions.iter().enumerate() {
+                let before = index.checked_sub(1).map(|index| &*versions[index].content);
+                let change = if version.baseline {
+                    "baseline"
+                } else {
+                    before.map_or("added", |_| "changed")
+                };
+                let diff = tool_diff(before, Some(&version.content));
+                let (effects, digest) =
+                    (rules.effects(&version.content), Some(version.content.digest()));
+                views.push(VersionView {
+                    effects,
+                    digest,
+                    ..view(name, change, version.seen, version.acknowledged, diff)
+                });
+            }
+        }
+        for (before, after) in record.instructions.iter().zip(record.instructions.iter().skip(1)) {
+            let diff = Diff::of_text("instructions", &before.content, &after.content);
+            views.push(view(&INSTRUCTIONS.into(), "changed", after.seen, after.acknowledged, diff));
+        }
+        views.extend(
+            record
+                .removals
+                .iter()
+                .map(|(name, at)| view(name, "removed", *at, Some(*at), Diff::default())),
+        );
+    }
+    views.sort_by_key(|view| view.seen);
+    Ok(views)
 }
 
 /// A connected host: its name, its session's grants, and whether it needs a restart.
 pub type HostFacts = (String, Grants, bool);
 
-impl State {
-    fn hosts(&self, key: &Key) -> Vec<HostFacts> {
-        let facts = self.sessions_of(key).map(|live| {
-            let session = live.session.lock();
-            let host = session.host();
-            (
-                host.name.clone(),
-                session.grants().clone(),
-                host.list_changes == ListChanges::MayIgnore,
-            )
-        });
-        facts.collect()
-    }
+fn hosts(gate: &Gate, key: &Key) -> Vec<HostFacts> {
+    let facts = gate.sessions.of(key).into_iter().map(|live| {
+        let session = live.session();
+        let host = session.host();
+        (host.name.clone(), session.grants().clone(), host.list_changes == ListChanges::MayIgnore)
+    });
+    facts.collect()
 }
 
 pub(super) fn change_view(

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use askfirst_api::{Caller, ChangeView, CheckLock, DescribeLock, ExportLock, ImportLock, Origin};
 use askfirst_core::changes::{Change, LAUNCH_LINE};
 use askfirst_core::diff::Diff;
 use askfirst_core::digest::Digest;
@@ -12,134 +13,183 @@ use askfirst_core::terms::Terms;
 use askfirst_inspect::secrets::Sought;
 use askfirst_wire::Json;
 
+use super::Handler;
+use super::access::{Access, Confirm, Window};
 use super::changes::change_view;
 use crate::clock::timestamp;
+use crate::error::{Error, Result};
 use crate::gate::Gate;
-use crate::state::Key;
-use askfirst_api::protocol::Connect;
-use askfirst_api::{ChangeView, CheckLock, Origin};
+use crate::key::Key;
+use crate::profiles::check_exists;
+use crate::stores::Stores;
+use crate::{launch, own_host, servers};
 
 /// Stands in place of a tool's name, where a whole server differs.
 const SERVER: &str = "(server)";
-const TOO_DEEP: &str = "A definition is nested too deeply for a lock file. Remove its server.";
+
+impl Handler for ExportLock {
+    fn access(&self) -> Access<Self> {
+        Access::harmless(Window::None)
+    }
+
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<String> {
+        gate.with_stores(move |gate, stores| export(gate, stores, &self.profile)).await
+    }
+}
+
+impl Handler for DescribeLock {
+    fn access(&self) -> Access<Self> {
+        Access::harmless(Window::Main)
+    }
+
+    async fn handle(self, _: &Gate, _: Caller) -> Result<Vec<String>> {
+        describe(&self.text)
+    }
+}
+
+impl Handler for ImportLock {
+    fn access(&self) -> Access<Self> {
+        Access::widening(Window::guarded("import_lock"), |Self { profile, text }, _, _| {
+            let wants = format!("acknowledge a lock file in the profile {profile}");
+            Confirm::command(wants, describe(text)?)
+        })
+    }
+
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<Vec<ServerName>> {
+        gate.with_stores(move |gate, stores| import(gate, stores, &self.profile, &self.text)).await
+    }
+}
+
+impl Handler for CheckLock {
+    fn access(&self) -> Access<Self> {
+        Access::harmless(Window::Main.unless_from(&self.origin))
+    }
+
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<Vec<ChangeView>> {
+        check(gate, self).await
+    }
+}
 
 /// A line for each thing that importing would acknowledge.
-pub(super) fn describe(text: &str) -> Result<Vec<String>, String> {
-    let servers = Lock::decode(text).map_err(|error| error.to_string())?.servers;
+fn describe(text: &str) -> Result<Vec<String>> {
+    let servers = Lock::decode(text).map_err(Error::lock_file)?.servers;
     let lines = servers.iter().flat_map(|(server, locked)| {
         locked.summary().into_iter().map(move |line| format!("{server}: {line}"))
     });
     Ok(lines.collect())
 }
 
-impl Gate {
-    /// An unreadable store must not look like a profile with nothing acknowledged.
-    fn all_records(&self, profile: &ProfileName) -> Result<Vec<(Key, Arc<Record>)>, String> {
-        self.records.list().map_err(|error| error.to_string())?;
-        self.records.fallbacks.list().map_err(|error| error.to_string())?;
-        let keys = self.known_servers(Some(profile), None)?.into_iter();
-        keys.map(|key| self.record(&key).map(|record| (key, record))).collect()
-    }
+/// An unreadable store must not look like a profile with nothing acknowledged.
+fn all_records(
+    gate: &Gate,
+    stores: &Stores,
+    profile: &ProfileName,
+) -> Result<Vec<(Key, Arc<Record>)>> {
+    stores.records.list()?;
+    stores.records.fallbacks.list()?;
+    let keys = servers::find(gate, stores, Some(profile), None)?.into_iter();
+    keys.map(|key| gate.records.get(stores, &key).map(|record| (key, record))).collect()
+}
 
-    pub(super) fn export_lock(&self, profile: &ProfileName) -> Result<String, String> {
-        let mut lock = Lock::default();
-        for (key, record) in self.all_records(profile)? {
-            lock.servers.extend(record.locked().map(|locked| (key.server, locked)));
+fn export(gate: &Gate, stores: &Stores, profile: &ProfileName) -> Result<String> {
+    let mut lock = Lock::default();
+    for (key, record) in all_records(gate, stores, profile)? {
+        lock.servers.extend(record.locked().map(|locked| (key.server, locked)));
+    }
+    if let Some(loss) = stores.records.fallbacks.losses().iter().find(|it| it.profile == *profile) {
+        return Err(Error::LockIncomplete(loss.to_string()));
+    }
+    // A server may quote its credential in a definition, and lock files are committed.
+    let (text, mask) = (lock.encode(), gate.secrets.mask(stores, profile)?);
+    let masked =
+        mask.arguments(Json::parse(&text).map_err(|_| Error::LockTooDeep)?, Sought::STRONG);
+    Ok(masked.map_or(text, |masked| format!("{}\n", masked.trim_end())))
+}
+
+fn import(
+    gate: &Gate,
+    stores: &Stores,
+    profile: &ProfileName,
+    text: &str,
+) -> Result<Vec<ServerName>> {
+    check_exists(stores, profile)?;
+    let lock = Lock::decode(text).map_err(Error::lock_file)?;
+    for (server, locked) in &lock.servers {
+        let key = Key { profile: profile.clone(), server: server.clone() };
+        gate.records.update(stores, &key, |record| {
+            record.import(locked, timestamp());
+            gate.secrets.conceal(profile, record);
+        })?;
+        gate.audit.note(&key, None, "acknowledgement", "acknowledged", "a lock file");
+    }
+    Ok(lock.servers.into_keys().collect())
+}
+
+/// A defined server is started and asked, unless its launch line has drifted. A wrapped one is
+/// judged by what it listed last.
+async fn check(
+    gate: &Gate,
+    CheckLock { profile, text, origin }: CheckLock,
+) -> Result<Vec<ChangeView>> {
+    let origin = origin.unwrap_or_else(Origin::here);
+    let servers = Lock::decode(&text).map_err(Error::lock_file)?.servers;
+    let mut drift = Vec::new();
+    let own = profile.clone();
+    for (key, record) in
+        gate.with_stores(move |gate, stores| all_records(gate, stores, &own)).await?
+    {
+        if record.locked().is_some() && !servers.contains_key(&key.server) {
+            drift.push(difference(&key, SERVER, "", &outline(&record)));
         }
-        if let Some(loss) = self.records.fallbacks.losses().iter().find(|it| it.profile == *profile)
+    }
+    for (server, locked) in servers {
+        let key = Key { profile: profile.clone(), server };
+        let mut expected = Record::default();
+        expected.import(&locked, timestamp());
+
+        let (own, connect) = (key.clone(), key.connect(origin.clone()));
+        let defined = gate.with_stores(move |gate, stores| {
+            servers::refresh(gate, stores, &own);
+            let settings = gate.profiles.get(stores, &own.profile)?.server(&own.server);
+            (settings.is_defined() && settings.enabled)
+                .then(|| launch::resolve(gate, stores, &connect).map(|resolved| resolved.launch))
+                .transpose()
+        });
+        let defined = defined.await?;
+        if defined.as_ref().is_some_and(|launch| expected.knows_launch(launch)) {
+            own_host::list_tools(gate, key.connect(origin.clone())).await?;
+        }
+
+        let Terms { rules, record, .. } = gate.terms.of(&key)?;
+        let last = record.launches.last().filter(|launch| launch.has_text());
+        let launch = defined.or_else(|| record.offered_launch.clone().or(last.cloned()));
+        expected.offered_launch = launch.filter(|launch| !expected.knows_launch(launch));
+        if expected.offered_launch.is_none() && !record.has_baseline() {
+            drift.push(difference(&key, SERVER, &outline(&expected), ""));
+            continue;
+        }
+        drift.extend(launch_differences(&key, &expected, &record));
+        let instructions = record.offered_instructions.as_ref().map(|seen| &seen.content);
+        if let Some(text) =
+            instructions.or(record.instructions.last().map(|version| &version.content))
         {
-            return Err(format!("No lock file was made, because it would lack a server. {loss}"));
+            expected.observe_instructions(text, timestamp());
         }
-        // A server may quote its credential in a definition, and lock files are committed.
-        let (text, mask) = (lock.encode(), self.mask_of(profile)?);
-        let masked = mask.arguments(Json::parse(&text).map_err(|_| TOO_DEEP)?, Sought::STRONG);
-        Ok(masked.map_or(text, |masked| format!("{}\n", masked.trim_end())))
+        expected.blocked.clone_from(&record.blocked);
+        let terms = Terms::new(rules, Arc::new(expected));
+        let listing = record.has_baseline().then(|| record.latest_listing());
+        let mut changes = terms.changes(&listing);
+        // A definition that is acknowledged here would run if the server listed it again.
+        for version in record.tools.values().flatten().filter(|own| own.acknowledged.is_some()) {
+            let tool = terms.assess(&version.content);
+            let is_told = changes.iter().any(|change| change.id() == version.content.digest());
+            if tool.standing.is_unreviewed() && !tool.hidden && !is_told {
+                changes.push(Change::Tool(tool));
+            }
+        }
+        drift.extend(changes.iter().map(|change| change_view(&key, &terms, &[], change)));
     }
-
-    pub(super) fn import_lock(
-        &self,
-        profile: &ProfileName,
-        text: &str,
-    ) -> Result<Vec<ServerName>, String> {
-        self.check_profile_exists(profile)?;
-        let lock = Lock::decode(text).map_err(|error| error.to_string())?;
-        for (server, locked) in &lock.servers {
-            let key = Key { profile: profile.clone(), server: server.clone() };
-            self.update(&key, |record| {
-                record.import(locked, timestamp());
-                self.conceal(profile, record);
-            })?;
-            self.journal(&key, None, "acknowledgement", "acknowledged", "a lock file");
-        }
-        Ok(lock.servers.into_keys().collect())
-    }
-
-    /// A defined server is started and asked, unless its launch line has drifted. A wrapped one is
-    /// judged by what it listed last.
-    pub(super) async fn check_lock(
-        &self,
-        CheckLock { profile, text, origin }: CheckLock,
-    ) -> Result<Vec<ChangeView>, String> {
-        let origin = origin.unwrap_or_else(Origin::here);
-        let servers = Lock::decode(&text).map_err(|error| error.to_string())?.servers;
-        let mut drift = Vec::new();
-        let own = profile.clone();
-        for (key, record) in self.at_desk(move |gate| gate.all_records(&own)).await? {
-            if record.locked().is_some() && !servers.contains_key(&key.server) {
-                drift.push(difference(&key, SERVER, "", &outline(&record)));
-            }
-        }
-        for (server, locked) in servers {
-            let key = Key { profile: profile.clone(), server };
-            let mut expected = Record::default();
-            expected.import(&locked, timestamp());
-
-            let (own, connect) =
-                (key.clone(), Connect::defined(&key.profile, &key.server, origin.clone()));
-            let defined = self.at_desk(move |gate| {
-                gate.refresh(&own);
-                let settings = gate.accepted_profile(&own.profile)?.server(&own.server);
-                (settings.is_defined() && settings.enabled)
-                    .then(|| gate.resolve(&connect).map(|resolved| resolved.launch))
-                    .transpose()
-            });
-            let defined = defined.await?;
-            if defined.as_ref().is_some_and(|launch| expected.knows_launch(launch)) {
-                self.probe(&key, origin.clone()).await?;
-            }
-
-            let Terms { rules, record, .. } = self.state.lock().terms(&key)?;
-            let last = record.launches.last().filter(|launch| launch.has_text());
-            let launch = defined.or_else(|| record.offered_launch.clone().or(last.cloned()));
-            expected.offered_launch = launch.filter(|launch| !expected.knows_launch(launch));
-            if expected.offered_launch.is_none() && !record.has_baseline() {
-                drift.push(difference(&key, SERVER, &outline(&expected), ""));
-                continue;
-            }
-            drift.extend(launch_differences(&key, &expected, &record));
-            let instructions = record.offered_instructions.as_ref().map(|seen| &seen.content);
-            if let Some(text) =
-                instructions.or(record.instructions.last().map(|version| &version.content))
-            {
-                expected.observe_instructions(text, timestamp());
-            }
-            expected.blocked.clone_from(&record.blocked);
-            let terms = Terms::new(rules, Arc::new(expected));
-            let listing = record.has_baseline().then(|| record.latest_listing());
-            let mut changes = terms.changes(&listing);
-            // A definition that is acknowledged here would run if the server listed it again.
-            for version in record.tools.values().flatten().filter(|own| own.acknowledged.is_some())
-            {
-                let tool = terms.assess(&version.content);
-                let is_told = changes.iter().any(|change| change.id() == version.content.digest());
-                if tool.standing.is_unreviewed() && !tool.hidden && !is_told {
-                    changes.push(Change::Tool(tool));
-                }
-            }
-            drift.extend(changes.iter().map(|change| change_view(&key, &terms, &[], change)));
-        }
-        Ok(drift)
-    }
+    Ok(drift)
 }
 
 /// The lines that only one side has acknowledged, but for the one in use, which is a change.

@@ -1,139 +1,73 @@
-//! Takes the person's decision on a server's first listing and its changes.
+//! Decides a server's first listing and its changes.
 
-use askfirst_core::changes::Change;
-use askfirst_core::consent::Standing;
+use askfirst_api::{Acknowledge, Caller, Page, Review, ReviewVerdict};
 use askfirst_core::names::ToolName;
 use askfirst_core::terms::Assessment;
 use askfirst_core::text;
 
-use crate::clock::timestamp;
+use super::Handler;
+use super::access::{Access, Confirm, Window};
+use crate::acknowledge::{self, Due};
+use crate::error::Result;
 use crate::gate::Gate;
-use crate::state::Key;
-use askfirst_api::{Acknowledge, Review, ReviewVerdict};
+use crate::key::Key;
+use crate::stores::Stores;
 
-/// What waits to be acknowledged.
-pub struct Due {
-    pub baseline: Vec<Assessment>,
-    pub changes: Vec<Change>,
-}
-
-impl Gate {
-    /// For the named tools, or with none named for all.
-    pub(super) fn due(&self, key: &Key, named: &[ToolName]) -> Result<Due, String> {
-        self.known_servers(Some(&key.profile), Some(&key.server))?;
-        let (terms, listings) = {
-            let state = self.state.lock();
-            (state.terms(key)?, state.listings(key))
-        };
-        let mut changes = terms.changes(listings.iter().map(|listing| &**listing));
-        let versions = terms.record.tools.values().flatten();
-        let baseline = versions
-            .map(|version| terms.assess(&version.content))
-            .filter(|tool| tool.standing == Standing::Baseline);
-        let mut baseline: Vec<Assessment> = baseline.collect();
-        let is_known = |tool: &&ToolName| {
-            terms.record.tools.contains_key(*tool)
-                || terms.record.latest(tool).is_some()
-                || changes.iter().any(|change| change.name() == **tool)
-        };
-        if let Some(unknown) = named.iter().find(|tool| !is_known(tool)) {
-            return Err(self.no_such_tool(key, unknown));
+impl Handler for Review {
+    fn access(&self) -> Access<Self> {
+        let ids = self.changes.iter().map(ToString::to_string).collect();
+        let window = Window::DecidingChanges(Key::new(&self.profile, &self.server), ids);
+        if self.verdict == ReviewVerdict::Block {
+            return Access::harmless(window);
         }
-        if !named.is_empty() {
-            changes.retain(|change| named.contains(&change.name()));
-            baseline.retain(|tool| named.contains(tool.tool.name()));
-        }
-        Ok(Due { baseline, changes })
-    }
-
-    pub(crate) fn acknowledge(
-        &self,
-        Acknowledge { profile, server, tools, keep_wording }: Acknowledge,
-    ) -> Result<Vec<ToolName>, String> {
-        let key = Key { profile, server };
-        let due = self.due(&key, &tools)?;
-        let is_named = |change: &&Change| tools.contains(&change.name());
-        if let Some(change) = due
-            .changes
-            .iter()
-            .filter(is_named)
-            .find(|change| keep_wording && !change.is_prose_only())
-        {
-            return Err(more_than_wording(change));
-        }
-        self.accept(&key, due, keep_wording)
-    }
-
-    pub(crate) fn review(
-        &self,
-        Review { profile, server, changes: ids, verdict }: Review,
-    ) -> Result<(), String> {
-        let key = Key { profile, server };
-        let mut due = self.due(&key, &[])?;
-        due.changes.retain(|change| ids.contains(&change.id()));
-        due.baseline.retain(|tool| ids.contains(&tool.tool.digest()));
-        if due.changes.len() + due.baseline.len()
-            < ids.iter().collect::<std::collections::BTreeSet<_>>().len()
-        {
-            return Err(format!(
-                "{} has changed again, or this was already decided. Look at it afresh.",
-                key.server
-            ));
-        }
-        if verdict != ReviewVerdict::Block {
-            let keep_wording = verdict == ReviewVerdict::KeepWording;
-            return match due.changes.iter().find(|change| keep_wording && !change.is_prose_only()) {
-                Some(change) => Err(more_than_wording(change)),
-                None => self.accept(&key, due, keep_wording).map(drop),
-            };
-        }
-        let tools: Vec<ToolName> =
-            due.changes.iter().filter(|change| change.tool().is_some()).map(Change::name).collect();
-        tools
-            .iter()
-            .for_each(|tool| self.journal(&key, Some(tool), "block", "blocked", "a review"));
-        self.narrow(&key, |record| {
-            record.blocked.extend(tools);
-            record.offered_launch.take_if(|launch| ids.contains(&launch.digest));
+        Access::widening(window, |Self { profile, server, .. }, _, _| {
+            Ok(Confirm::On(Page::Changes { profile: profile.clone(), server: server.clone() }))
         })
     }
 
-    fn accept(
-        &self,
-        key: &Key,
-        Due { baseline, changes }: Due,
-        keep_wording: bool,
-    ) -> Result<Vec<ToolName>, String> {
-        let baseline: Vec<_> = baseline.into_iter().map(|tool| tool.tool).collect();
-        self.update(key, |record| {
-            if !baseline.is_empty() {
-                record.acknowledge(&baseline, &[], timestamp());
-            }
-            record.accept(&changes, keep_wording, timestamp());
-        })?;
-        let mut names: Vec<ToolName> = baseline
-            .iter()
-            .map(|tool| tool.name().clone())
-            .chain(changes.iter().map(Change::name))
-            .collect();
-        names.sort();
-        names.dedup();
-        self.journal_acknowledged(key, names.clone(), "a review");
-        Ok(names)
-    }
-
-    pub(super) fn journal_acknowledged(&self, key: &Key, tools: Vec<ToolName>, how: &str) {
-        if !tools.is_empty() {
-            let names = text::names(tools.iter().map(ToolName::as_str), 200);
-            let only = tools.first().filter(|_| tools.len() == 1);
-            self.journal(key, only, "acknowledgement", "acknowledged", &format!("{how}: {names}"));
-        }
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {
+        gate.with_stores(move |gate, stores| {
+            let key = Key::new(&self.profile, &self.server);
+            acknowledge::by_id(gate, stores, &key, &self.changes, self.verdict)
+        })
+        .await
     }
 }
 
-fn more_than_wording(change: &Change) -> String {
-    format!(
-        "More than the wording of {} has changed, so it cannot be kept.",
-        text::line(change.name().as_str(), 64)
-    )
+impl Handler for Acknowledge {
+    fn access(&self) -> Access<Self> {
+        Access::widening(Window::None, describe).unless(|request, gate, stores| {
+            due(request, gate, stores)
+                .is_ok_and(|due| due.baseline.is_empty() && due.changes.is_empty())
+        })
+    }
+
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<Vec<ToolName>> {
+        gate.with_stores(move |gate, stores| {
+            let key = Key::new(&self.profile, &self.server);
+            acknowledge::by_name(gate, stores, &key, &self.tools, self.keep_wording)
+        })
+        .await
+    }
+}
+
+fn due(request: &Acknowledge, gate: &Gate, stores: &Stores) -> Result<Due> {
+    acknowledge::due(gate, stores, &Key::new(&request.profile, &request.server), &request.tools)
+}
+
+fn describe(request: &Acknowledge, gate: &Gate, stores: &Stores) -> Result<Confirm> {
+    let Due { baseline, changes } = due(request, gate, stores)?;
+    let (profile, server) = (request.profile.clone(), request.server.clone());
+    if !changes.is_empty() {
+        return Ok(Confirm::On(Page::Changes { profile, server }));
+    }
+    let can = |Assessment { tool, effects, .. }: &Assessment| {
+        format!("{} can {}.", text::line(tool.name().as_str(), 64), effects.abilities())
+    };
+    let wants = format!("acknowledge the tools of {server}");
+    // Held by digest, so that a change that comes before the click is no part of it.
+    let changes = baseline.iter().map(|tool| tool.tool.digest()).collect();
+    let review = Review { profile, server, changes, verdict: ReviewVerdict::Accept };
+    let details = baseline.iter().map(can).collect();
+    Ok(Confirm::Command { wants, details, instead: Some(Box::new(review.into())) })
 }

@@ -1,99 +1,94 @@
 //! Turns allow, ask, ask always or hide for one tool into rules. Only rules that name that tool
 //! alone are changed: where a wider one stands in the way, the choice is refused with that rule.
 
+use askfirst_api::ToolChoice;
 use askfirst_core::effects::Effects;
-use askfirst_core::names::{ServerName, ToolName};
+use askfirst_core::names::ToolName;
 use askfirst_core::profile::{Mode, Pattern, Tools};
-use askfirst_core::text;
+use askfirst_core::terms::Terms;
 use serde_json::{Value, json};
 
-use super::Plan;
-use crate::gate::Gate;
-use askfirst_api::ToolChoice;
+use super::baseline;
+use super::plan::Plan;
+use crate::error::{EditError, Error, Obstacle, Result};
+use crate::key::Key;
 
-impl Gate {
-    pub(super) fn choose(
-        &self,
-        plan: &mut Plan,
-        server: &ServerName,
-        tool: &ToolName,
-        choice: ToolChoice,
-    ) -> Result<(), String> {
-        let (key, terms) = self.terms_in(plan, server)?;
-        let seen = terms.record.latest(tool).ok_or_else(|| self.no_such_tool(&key, tool))?;
-        let (assessed, name) = (terms.assess(&seen.content), text::line(tool.as_str(), 64));
-        let forbidden = terms.rules.ruling(&seen.content).hidden_by == Some("forbidden");
-        let obstacle = match choice {
-            ToolChoice::Hide => None,
-            _ if forbidden => Some("the profile's forbidden list covers it. Edit that in its file"),
-            _ if terms.record.blocked.contains(tool) => {
-                Some("you have blocked it. Unblock it first")
-            }
-            ToolChoice::Allow => assessed
-                .standing
-                .is_unreviewed()
-                .then_some("it is new or has changed. Review that first"),
-            ToolChoice::Ask | ToolChoice::AskAlways => (plan.before.mode == Mode::Unattended)
-                .then_some("nothing asks in unattended mode. Hide it, or change the mode"),
-        };
-        let before = plan.before.server(server).cloned().unwrap_or_default().tools;
-        let (rules, content) = (&terms.rules, &seen.content);
-        let namesake = match choice {
-            ToolChoice::Hide => None,
-            ToolChoice::AskAlways => rules.hidden_under(content),
-            ToolChoice::Allow | ToolChoice::Ask => {
-                rules.hidden_under(content).or_else(|| rules.consent_required_under(content))
-            }
-        };
-        let after = match (obstacle, namesake) {
-            (Some(obstacle), _) => Err(obstacle.to_owned()),
-            (None, Some(other)) => {
-                Err(format!("the rules for {other} hold for {server} too. Change it there"))
-            }
-            (None, None) => rules_for(&before, tool.as_str(), assessed.effects, choice),
-        };
-        let after = after.map_err(|why| format!("{name} stays as it is: {why}."))?;
+pub(super) fn choose(
+    plan: &mut Plan,
+    key: Key,
+    terms: &Terms,
+    tool: &ToolName,
+    choice: ToolChoice,
+) -> Result<()> {
+    let server = &key.server;
+    let seen = terms.record.latest(tool).ok_or_else(|| Error::no_tool(server, tool))?;
+    let assessed = terms.assess(&seen.content);
+    let forbidden = terms.rules.ruling(&seen.content).hidden_by == Some("forbidden");
+    let obstacle = match choice {
+        ToolChoice::Hide => None,
+        _ if forbidden => Some(Obstacle::Forbidden),
+        _ if terms.record.blocked.contains(tool) => Some(Obstacle::Blocked),
+        ToolChoice::Allow => assessed.standing.is_unreviewed().then_some(Obstacle::Unreviewed),
+        ToolChoice::Ask | ToolChoice::AskAlways => {
+            (plan.before.mode == Mode::Unattended).then_some(Obstacle::Unattended)
+        }
+    };
+    let before = plan.before.server(server).cloned().unwrap_or_default().tools;
+    let (rules, content) = (&terms.rules, &seen.content);
+    let namesake = match choice {
+        ToolChoice::Hide => None,
+        ToolChoice::AskAlways => rules.hidden_under(content),
+        ToolChoice::Allow | ToolChoice::Ask => {
+            rules.hidden_under(content).or_else(|| rules.consent_required_under(content))
+        }
+    };
+    let after = match (obstacle, namesake) {
+        (Some(obstacle), _) => Err(obstacle),
+        (None, Some(other)) => {
+            Err(Obstacle::Namesake { server: server.clone(), other: other.clone() })
+        }
+        (None, None) => rules_for(&before, tool.as_str(), assessed.effects, choice),
+    };
+    let after = after.map_err(|obstacle| EditError::ToolStays { tool: tool.clone(), obstacle })?;
 
-        let (before, after) = (json!(before), json!(after));
-        for list in ["include", "exclude", "allow", "consent_required"] {
-            if before[list] != after[list] {
-                let rules = if after[list] == json!([]) { &Value::Null } else { &after[list] };
-                plan.draft.set_for(server, &["tools", list], rules);
-            }
+    let (before, after) = (json!(before), json!(after));
+    for list in ["include", "exclude", "allow", "consent_required"] {
+        if before[list] != after[list] {
+            let rules = if after[list] == json!([]) { &Value::Null } else { &after[list] };
+            plan.draft.set_for(server, &["tools", list], rules);
         }
-        if choice == ToolChoice::Ask {
-            plan.revoke = Some((key, tool.clone()));
-        } else if choice == ToolChoice::Allow {
-            plan.acknowledge(key, [assessed]);
-        }
-        Ok(())
     }
+    if choice == ToolChoice::Ask {
+        plan.revoke = Some((key, tool.clone()));
+    } else if choice == ToolChoice::Allow {
+        baseline::acknowledge(plan, key, [assessed]);
+    }
+    Ok(())
 }
 
-/// The error is a clause.
 fn rules_for(
     before: &Tools,
     name: &str,
     effects: Effects,
     choice: ToolChoice,
-) -> Result<Tools, String> {
+) -> Result<Tools, Obstacle> {
     let own = Pattern::exactly(name);
     let opens = |rule: &Pattern| rule.matches(name, effects);
     let closes = |rule: &Pattern| rule.matches_in_any_case(name, effects);
     if !opens(&own) || own.to_string().trim() != own.to_string() {
-        return Err("no rule can spell its name".to_owned());
+        return Err(Obstacle::Unspellable);
     }
     let put = |rules: &mut Vec<Pattern>, covers: &dyn Fn(&Pattern) -> bool| {
         if !rules.iter().any(covers) {
             rules.push(own.clone());
         }
     };
-    let take = |key: &str, rules: &mut Vec<Pattern>, covers: &dyn Fn(&Pattern) -> bool| {
+    let take = |list: &'static str, rules: &mut Vec<Pattern>, covers: &dyn Fn(&Pattern) -> bool| {
         rules.retain(|rule| *rule != own);
-        rules.iter().find(|rule| covers(rule)).map_or(Ok(()), |rule| {
-            let rule = text::line(&rule.to_string(), 80);
-            Err(format!("the {key} rule \"{rule}\" covers it. Edit that in the profile's file"))
-        })
+        rules
+            .iter()
+            .find(|rule| covers(rule))
+            .map_or(Ok(()), |rule| Err(Obstacle::WiderRule { list, rule: rule.to_string() }))
     };
 
     let mut tools = before.clone();
@@ -152,7 +147,10 @@ mod tests {
                         assert_eq!(result(&after, "get_a"), choice, "{tools}");
                         assert_eq!(result(&after, "get_b"), result(&before, "get_b"), "{tools}");
                     }
-                    Err(why) => assert!(why.contains("get_*") || why.contains("effect:read")),
+                    Err(why) => {
+                        let why = why.to_string();
+                        assert!(why.contains("get_*") || why.contains("effect:read"));
+                    }
                 }
             }
         }

@@ -9,6 +9,7 @@ use askfirst_hosts::import::{Contents, Found, Imported};
 use askfirst_store::profiles::secrets;
 use serde_json::json;
 
+use crate::error::NameTaken;
 use crate::redaction::{Redaction, defaults, holds_secret};
 
 /// Not `Debug`, as it holds secrets.
@@ -22,21 +23,6 @@ pub struct Intake {
     pub notes: Vec<String>,
     /// A sentence for each server that cannot be taken.
     pub refusals: Vec<String>,
-}
-
-/// Why no server can be defined under a name.
-#[derive(Debug, thiserror::Error)]
-pub enum NameTaken {
-    #[error(
-        "The profile {profile} defines {name} already. Remove it first, or choose another name."
-    )]
-    Defined { profile: ProfileName, name: ServerName },
-    /// A defined server's variables are not handed to a host's entry of the same name.
-    #[error(
-        "A protected server is named {name}, and would lose its key {keys}. Choose another name, \
-         or unprotect that one first."
-    )]
-    HoldsKeys { name: ServerName, keys: String },
 }
 
 impl NameTaken {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use askfirst_api::TypedServer;
 use askfirst_core::names::ServerName;
 use askfirst_core::profile::{Seconds, Server};
 use askfirst_core::text;
@@ -9,70 +10,69 @@ use askfirst_hosts::import::{self, Contents, Found, Imported};
 use askfirst_hosts::split_command_line;
 use askfirst_store::profiles::secrets::masked;
 
-use super::{Intake, NameTaken, Plan};
-use crate::gate::Gate;
-use askfirst_api::TypedServer;
+use super::Intake;
+use super::plan::Plan;
+use crate::error::{EditError, NameTaken, Result};
+use crate::secrets;
+use crate::stores::Stores;
 
-impl Gate {
-    pub(super) fn add(&self, plan: &mut Plan, form: &TypedServer) -> Result<(), String> {
-        let name = form.server.trim().parse::<ServerName>().map_err(|error| error.to_string())?;
-        NameTaken::check(&name, &plan.name, &plan.before).map_err(|taken| taken.to_string())?;
-        let mut settings = typed(form.launch.trim(), &form.variables)?;
-        settings.timeout = seconds(&form.timeout, "a call")?;
-        settings.connect_timeout = seconds(&form.connect_timeout, "starting")?;
-        if settings.url.is_some() {
-            settings.ca_file = Some(form.ca_file.trim().to_owned()).filter(|it| !it.is_empty());
-            settings.allow_http = form.allow_http;
-        }
-        let spelt = name.to_string();
-        let server = Ok(Imported { name, settings, notes: Vec::new() });
-        let servers = vec![Found { name: spelt, project: None, server }];
-        self.take_in(plan, Contents { servers, notes: Vec::new() })
+pub(super) fn add(stores: &Stores, plan: &mut Plan, form: &TypedServer) -> Result<()> {
+    let name = form.server.trim().parse::<ServerName>()?;
+    NameTaken::check(&name, &plan.name, &plan.before).map_err(EditError::from)?;
+    let mut settings = typed(form.launch.trim(), &form.variables)?;
+    settings.timeout = seconds(&form.timeout, "a call")?;
+    settings.connect_timeout = seconds(&form.connect_timeout, "starting")?;
+    if settings.url.is_some() {
+        settings.ca_file = Some(form.ca_file.trim().to_owned()).filter(|it| !it.is_empty());
+        settings.allow_http = form.allow_http;
     }
-
-    pub(super) fn import(
-        &self,
-        plan: &mut Plan,
-        config: &str,
-        only: &[String],
-    ) -> Result<(), String> {
-        let found = import::parse(config).and_then(|found| found.select(only));
-        let found = found.map_err(|problem| format!("The config {problem}"))?;
-        self.take_in(plan, found)?;
-        if plan.added.is_empty() {
-            return Err(format!("There is nothing to import. {}", plan.notes.join(" ")));
-        }
-        Ok(())
-    }
-
-    fn take_in(&self, plan: &mut Plan, found: Contents) -> Result<(), String> {
-        let Intake { servers, secrets, notes, refusals } =
-            Intake::new(found, &plan.name, &plan.before, self.secret_names(&plan.name)?);
-        plan.notes.extend(refusals.into_iter().chain(notes));
-        plan.secrets.extend(secrets);
-        for (name, server) in servers {
-            let verb = if server.url.is_some() { "connects to" } else { "runs" };
-            let given = server.env.iter().chain(&server.headers);
-            let given: String = given.map(|(key, value)| format!(", with {key}={value}")).collect();
-            let folder = server.cwd.iter().map(|folder| format!(", in {folder}"));
-            let line = launch_line(&masked(&server)).into_iter().chain(folder).chain([given]);
-            let line = text::line(&line.collect::<String>(), usize::MAX);
-            plan.widens.push(format!("{name} {verb}: {line}"));
-            if let Some(file) = &server.ca_file {
-                let file = text::line(file, usize::MAX);
-                plan.widens
-                    .push(format!("For {name}, the certificates in {file} are trusted too."));
-            }
-            if server.allow_http {
-                plan.widens.push(format!("Calls and keys may travel to {name} unencrypted."));
-            }
-            plan.added.push(plan.draft.define(&name, &server));
-        }
-        Ok(())
-    }
+    let spelt = name.to_string();
+    let server = Ok(Imported { name, settings, notes: Vec::new() });
+    let servers = vec![Found { name: spelt, project: None, server }];
+    take_in(stores, plan, Contents { servers, notes: Vec::new() })
 }
 
-pub(super) fn launch_line(server: &Server) -> Option<String> {
+pub(super) fn import(
+    stores: &Stores,
+    plan: &mut Plan,
+    config: &str,
+    only: &[String],
+) -> Result<()> {
+    let found = import::parse(config).and_then(|found| found.select(only));
+    let found = found.map_err(|problem| EditError::BadConfig(problem.to_string()))?;
+    take_in(stores, plan, found)?;
+    if plan.added.is_empty() {
+        return Err(EditError::NothingToImport(plan.notes.clone()).into());
+    }
+    Ok(())
+}
+
+fn take_in(stores: &Stores, plan: &mut Plan, found: Contents) -> Result<()> {
+    let Intake { servers, secrets, notes, refusals } =
+        Intake::new(found, &plan.name, &plan.before, secrets::names(stores, &plan.name)?);
+    plan.notes.extend(refusals.into_iter().chain(notes));
+    plan.secrets.extend(secrets);
+    for (name, server) in servers {
+        let verb = if server.url.is_some() { "connects to" } else { "runs" };
+        let given = server.env.iter().chain(&server.headers);
+        let given: String = given.map(|(key, value)| format!(", with {key}={value}")).collect();
+        let folder = server.cwd.iter().map(|folder| format!(", in {folder}"));
+        let line = launch_line(&masked(&server)).into_iter().chain(folder).chain([given]);
+        let line = text::line(&line.collect::<String>(), usize::MAX);
+        plan.widens.push(format!("{name} {verb}: {line}"));
+        if let Some(file) = &server.ca_file {
+            let file = text::line(file, usize::MAX);
+            plan.widens.push(format!("For {name}, the certificates in {file} are trusted too."));
+        }
+        if server.allow_http {
+            plan.widens.push(format!("Calls and keys may travel to {name} unencrypted."));
+        }
+        plan.added.push(plan.draft.define(&name, &server));
+    }
+    Ok(())
+}
+
+pub fn launch_line(server: &Server) -> Option<String> {
     let quoted = |word: &String| {
         let is_plain = !word.is_empty() && !word.contains(char::is_whitespace);
         if is_plain { word.clone() } else { format!("\"{word}\"") }
@@ -81,29 +81,29 @@ pub(super) fn launch_line(server: &Server) -> Option<String> {
     server.is_defined().then(|| words.collect::<Vec<_>>().join(" "))
 }
 
-fn typed(launch: &str, variables: &str) -> Result<Server, String> {
+fn typed(launch: &str, variables: &str) -> Result<Server> {
     let scheme = launch.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
     if matches!(scheme.as_deref(), Some("http" | "https")) {
         let headers = pairs(variables, ':', "Name: value")?;
         return Ok(Server { url: Some(launch.to_owned()), headers, ..Server::default() });
     }
-    let mut words = split_command_line(launch).map_err(|error| error.to_string())?.into_iter();
-    let command = words.next().ok_or("Give the server's command, or its address.")?;
+    let words = split_command_line(launch).map_err(|it| EditError::BadCommand(it.to_string()));
+    let mut words = words?.into_iter();
+    let command = words.next().ok_or(EditError::NoCommand)?;
     let env = pairs(variables, '=', "NAME=value")?;
     Ok(Server { command: Some(command), args: words.collect(), env, ..Server::default() })
 }
 
-fn seconds(typed: &str, purpose: &str) -> Result<Option<Seconds>, String> {
+fn seconds(typed: &str, purpose: &'static str) -> Result<Option<Seconds>> {
     let parsed = || Seconds::try_from(typed.trim().parse().unwrap_or(f64::NAN));
     let seconds = (!typed.trim().is_empty()).then(parsed).transpose();
-    seconds.map_err(|rule| format!("The time-out for {purpose} is not valid: {rule}."))
+    seconds.map_err(|rule| EditError::BadTimeout { purpose, rule }.into())
 }
 
-/// The error names the line by its number, as its text may be a secret.
-fn pairs(lines: &str, separator: char, form: &str) -> Result<BTreeMap<String, String>, String> {
+fn pairs(lines: &str, separator: char, form: &'static str) -> Result<BTreeMap<String, String>> {
     let pair = |(index, line): (usize, &str)| {
         let pair = line.split_once(separator).filter(|(key, _)| !key.trim().is_empty());
-        let (key, value) = pair.ok_or_else(|| format!("Write line {} as {form}.", index + 1))?;
+        let (key, value) = pair.ok_or(EditError::BadLine { number: index + 1, form })?;
         Ok((key.trim().to_owned(), value.trim().to_owned()))
     };
     lines.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()).map(pair).collect()
@@ -128,13 +128,16 @@ mod tests {
         assert_eq!(seconds(" ", "a call"), Ok(None));
         assert_eq!(seconds(" 1.5", "a call"), Ok(1.5.try_into().ok()));
         for bad in ["0", "-1", "2m", "inf", "NaN", "604801"] {
-            assert!(seconds(bad, "a call").unwrap_err().contains("for a call"), "{bad}");
+            assert!(
+                seconds(bad, "a call").unwrap_err().to_string().contains("for a call"),
+                "{bad}"
+            );
         }
     }
 
     #[test]
     fn a_bad_line_is_named_without_its_text() {
-        let error = typed("HTTPS://example.com/mcp", "A: b\nhunter2").unwrap_err();
+        let error = typed("HTTPS://example.com/mcp", "A: b\nhunter2").unwrap_err().to_string();
         assert_eq!(error, "Write line 2 as Name: value.");
     }
 }

@@ -5,37 +5,36 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
+use askfirst_api::Origin;
 use askfirst_core::profile::Server;
 use askfirst_review::source::{Package, Registry};
+use askfirst_store::Home;
 use serde_json::Value;
 
-use crate::gate::Gate;
-use crate::state::Key;
-use askfirst_api::Origin;
+use crate::key::Key;
+use crate::servers::sandbox_store;
 
 const ENGINE_WAIT: Duration = Duration::from_secs(5);
 
-impl Gate {
-    pub(super) async fn installed(
-        &self,
-        key: &Key,
-        package: Package,
-        settings: &Server,
-        mut origin: Origin,
-    ) -> Option<String> {
-        if settings.is_defined() {
-            origin.env = askfirst_upstream::baseline_env(&origin.env);
-        }
-        let own = package.clone();
-        let found = if package.registry == Registry::Image {
-            image_digest(&package, &origin).await
-        } else {
-            origin.env.extend(settings.env.iter().map(|(name, value)| (name.into(), value.into())));
-            let confined = settings.sandbox.as_ref().map(|_| self.sandbox_store(key));
-            tokio::task::spawn_blocking(move || cached(&own, &origin, confined)).await.ok()?
-        };
-        found.filter(|version| package.pinned_to(version).is_ok())
+pub(super) async fn installed(
+    home: &Home,
+    key: &Key,
+    package: Package,
+    settings: &Server,
+    mut origin: Origin,
+) -> Option<String> {
+    if settings.is_defined() {
+        origin.env = askfirst_upstream::baseline_env(&origin.env);
     }
+    let own = package.clone();
+    let found = if package.registry == Registry::Image {
+        image_digest(&package, &origin).await
+    } else {
+        origin.env.extend(settings.env.iter().map(|(name, value)| (name.into(), value.into())));
+        let confined = settings.sandbox.as_ref().map(|_| sandbox_store(home, key));
+        tokio::task::spawn_blocking(move || cached(&own, &origin, confined)).await.ok()?
+    };
+    found.filter(|version| package.pinned_to(version).is_ok())
 }
 
 fn cached(package: &Package, origin: &Origin, confined: Option<PathBuf>) -> Option<String> {

@@ -1,48 +1,47 @@
-//! Trust cards, checks, pins and the catalog: gathers what `review` judges, and carries
-//! out what the person decides on it.
+//! Trust cards, checks, pins and the catalog: gathers what `review` judges, and carries out what
+//! the person decides on it.
 
-mod catalog;
-mod check;
-mod credentials;
+pub mod catalog;
+pub mod check;
 mod dossier;
 mod installed;
-mod notes;
-mod pin;
-mod trial;
-mod visit;
-mod wishes;
+pub mod notes;
+pub mod pin;
+pub mod trial;
 
+use askfirst_api::Origin;
+use askfirst_core::names::{ProfileName, ServerName};
 use askfirst_review::card::Card;
-pub use catalog::entries;
-pub use pin::warning;
-pub use trial::{empty_account, usable_secrets};
-pub use visit::Visit;
+use askfirst_store::Audit;
 
+use crate::error::Result;
 use crate::gate::Gate;
-use askfirst_api::{GetCards, Origin};
+use crate::servers;
 
-impl Gate {
-    pub(crate) async fn cards(&self, request: GetCards) -> Result<Vec<Card>, String> {
-        let GetCards { profile, server, origin } = request;
-        let origin = origin.unwrap_or_else(Origin::here);
-        let keys = self.at_desk(move |gate| gate.known_servers(Some(&profile), server.as_ref()));
-        let keys = keys.await?;
-        let audit_fault = self.audit_fault().await;
-        let mut cards = Vec::new();
-        for key in keys {
-            let (mut dossier, _) = self.dossier(&key, &origin).await?;
-            dossier.audit_fault = audit_fault.clone();
-            cards.push(Card::new(&dossier));
-        }
-        Ok(cards)
+/// The card of one server, or of each in the profile.
+pub async fn cards(
+    gate: &Gate,
+    profile: ProfileName,
+    server: Option<ServerName>,
+    origin: &Origin,
+) -> Result<Vec<Card>> {
+    let keys = gate.with_stores(move |gate, stores| {
+        servers::find(gate, stores, Some(&profile), server.as_ref())
+    });
+    let keys = keys.await?;
+    let audit_fault = audit_fault(gate).await;
+    let mut cards = Vec::new();
+    for key in keys {
+        let (mut dossier, _) = dossier::of(gate, &key, origin).await?;
+        dossier.audit_fault = audit_fault.clone();
+        cards.push(Card::new(&dossier));
     }
+    Ok(cards)
+}
 
-    async fn audit_fault(&self) -> Option<String> {
-        let gate = self.clone();
-        match tokio::task::spawn_blocking(move || gate.audit.verify()).await {
-            Ok(Ok(verdict)) => verdict.err().map(|fault| fault.to_string()),
-            Ok(Err(error)) => Some(error.to_string()),
-            Err(error) => Some(error.to_string()),
-        }
+async fn audit_fault(gate: &Gate) -> Option<String> {
+    match gate.audit.read(Audit::verify).await {
+        Ok(verdict) => verdict.err().map(|fault| fault.to_string()),
+        Err(error) => Some(error.to_string()),
     }
 }

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use askfirst_api::Origin;
 use askfirst_core::names::SecretName;
 use askfirst_core::profile::Server;
 use askfirst_inspect::secrets::{Secret, given, is_secret_name};
+use secrecy::ExposeSecret as _;
 
-use crate::secrets::Secrets;
-use askfirst_api::Origin;
+use crate::secrets::StoredSecrets;
 
 pub struct Expander<'a> {
-    secrets: &'a Secrets,
+    secrets: &'a StoredSecrets,
     origin: &'a Origin,
     pub stored: BTreeSet<SecretName>,
     pub missing: BTreeSet<SecretName>,
@@ -70,7 +71,7 @@ pub fn mentions(server: &Server, name: &SecretName) -> bool {
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(secrets: &'a Secrets, origin: &'a Origin) -> Self {
+    pub fn new(secrets: &'a StoredSecrets, origin: &'a Origin) -> Self {
         Self {
             secrets,
             origin,
@@ -102,7 +103,7 @@ impl<'a> Expander<'a> {
     where
         'a: 't,
     {
-        if let Some(secret) = self.secrets.get(&name) {
+        if let Some(secret) = self.secrets.get(&name).map(|it| it.expose_secret()) {
             self.stored.insert(name.clone());
             self.secret_values.extend(Secret::with_parts(name.as_str(), secret));
             return (secret, Some(name));
@@ -132,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_stored_secret_beats_a_variable_and_stays_out_of_the_launch_line() {
-        let secrets = Secrets::from([("A".parse().unwrap(), "stored ${B}".to_owned())]);
+        let secrets = StoredSecrets::from([("A".parse().unwrap(), "stored ${B}".into())]);
         let env = [("A", "variable"), ("B", "plain"), ("API_TOKEN", "t")];
         let origin = Origin {
             env: env.map(|(name, value)| (name.into(), value.into())).into(),

@@ -1,6 +1,7 @@
 //! From a session's request to start its server, to a connection: what would be started, whether
 //! that has been acknowledged, and asking if it has not.
 
+mod connect;
 mod expand;
 mod line;
 mod question;
@@ -12,59 +13,43 @@ use std::sync::Arc;
 use askfirst_core::session::Attempt;
 use askfirst_upstream::Connection;
 pub use expand::{mentions, references};
-pub use question::{LateLaunch, LaunchQuestion};
-pub use resolve::{Way, warnings};
+use question::Waiting;
+pub use question::answer;
+pub use resolve::{Way, resolve, warnings};
 
+use crate::error::{LaunchError, Result};
 use crate::gate::Gate;
-use crate::state::Live;
+use crate::servers;
+use crate::sessions::Live;
+use crate::stores::Stores;
 
-/// Why a server was not started.
-pub struct NotStarted {
-    /// Whole sentences.
-    pub cause: String,
-    /// Whether trying again unasked could help.
-    pub passing: bool,
+pub async fn start(gate: Gate, live: Arc<Live>, attempt: Attempt) -> Result<Connection> {
+    let own = live.clone();
+    let (way, waiting) = gate.with_stores(move |gate, stores| prepare(gate, stores, &own)).await?;
+    if let Some(waiting) = waiting {
+        live.with(|session| session.launch_waits(gate.clock.now(), attempt));
+        waiting.answer(&live).await?;
+    }
+    connect::connect(&gate, &live, way).await
 }
 
-impl From<String> for NotStarted {
-    fn from(cause: String) -> Self {
-        Self { cause, passing: false }
+/// What would be started, and the question that must be answered first, if any.
+fn prepare(gate: &Gate, stores: &Stores, live: &Live) -> Result<(Way, Option<Waiting>)> {
+    let (key, profile) = (&live.key, &live.key.profile);
+    servers::refresh(gate, stores, key);
+    gate.sessions.recall(profile, || gate.audit.recent_alerts(profile, gate.clock.now()));
+    live.note_start(gate.profiles.in_memory(profile)?.server(&key.server).reach());
+    let resolved = resolve(gate, stores, &live.connect)?;
+    live.set_surroundings(resolved.way.surroundings(&live.connect.origin));
+    gate.secrets.mask_for(live, resolved.secrets);
+    gate.records.conceal_all(stores, profile);
+    if !live.lacks_credentials() {
+        let waiting = question::ask_if_new(gate, stores, live, resolved.launch, resolved.stored)?;
+        return Ok((resolved.way, waiting));
     }
-}
-
-impl Gate {
-    pub(crate) async fn launch(
-        self,
-        live: Arc<Live>,
-        attempt: Attempt,
-    ) -> Result<Connection, NotStarted> {
-        let own = live.clone();
-        let (way, waiting) = self
-            .at_desk(move |gate| {
-                gate.refresh(&own.key);
-                gate.recall_alerts(&own.key.profile);
-                let settings = gate.state.lock().profile(&own.key.profile)?.server(&own.key.server);
-                own.memory.lock().started_with = Some(settings.reach());
-                let resolved = gate.resolve(&own.connect)?;
-                own.memory.lock().surroundings =
-                    Arc::new(resolved.way.surroundings(&own.connect.origin));
-                gate.extend_mask(&own, resolved.secrets);
-                gate.conceal_records(&own.key.profile);
-                if own.connect.origin.is_deprived() {
-                    return gate
-                        .clear_deprived(&own, &resolved.launch)
-                        .map(|()| (resolved.way, None));
-                }
-                Ok::<_, String>((
-                    resolved.way,
-                    gate.clear_launch(&own, resolved.launch, resolved.stored)?,
-                ))
-            })
-            .await?;
-        if let Some(waiting) = waiting {
-            live.with(|session| session.launch_waits(self.clock.now(), attempt));
-            waiting.answer(&live).await?;
-        }
-        self.connect(&live, way).await
+    // A check starts a server only in a way that is acknowledged, and leaves no question behind.
+    if !gate.records.get(stores, key)?.knows_launch(&resolved.launch) {
+        return Err(LaunchError::TrialUnacknowledged.into());
     }
+    Ok((resolved.way, None))
 }

@@ -2,23 +2,26 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::sync::Arc;
 
+use askfirst_api::protocol::{Connect, Target};
+use askfirst_api::{Origin, Trial};
 use askfirst_core::address::exposed_host;
 use askfirst_core::launch::{Launch, Part};
 use askfirst_core::names::SecretName;
 use askfirst_core::profile::Server;
-use askfirst_core::text;
 use askfirst_inspect::secrets::{Mask, Secret, given, is_secret_name};
-use askfirst_store::{expand_tilde, profiles};
+use askfirst_store::{Home, expand_tilde, profiles};
 use askfirst_upstream::{Program, Remote, baseline_env};
 
 use super::expand::{Expander, references};
 use super::line::{self, loads_code, same_variable, word};
+use crate::error::{LaunchError, Result};
 use crate::gate::Gate;
 use crate::guarded_paths::Surroundings;
-use crate::secrets::Secrets;
-use askfirst_api::Origin;
-use askfirst_api::protocol::{Connect, Target};
+use crate::host_files::{moved_keys, search_path};
+use crate::secrets::{self, StoredSecrets};
+use crate::stores::Stores;
 
 pub enum Way {
     Program(Program),
@@ -34,88 +37,91 @@ pub struct Resolved {
     pub secrets: Vec<Secret>,
 }
 
-impl Gate {
-    /// The error is whole sentences.
-    pub(crate) fn resolve(&self, connect: &Connect) -> Result<Resolved, String> {
-        let Connect { profile, server, target, origin } = connect;
-        let accepted = self.accepted_profile(profile)?;
-        let mut settings = accepted.server(server);
-        match (target, settings.is_defined()) {
-            (Target::Defined, false) if accepted.has_waiting_edit() => {
-                return Err(format!(
-                    "{server} is not defined: an edit of the profile {profile} waits for its owner."
-                ));
-            }
-            (Target::Defined, false) => return Err(self.not_defined(connect)),
-            // A defined server's secrets are not for whatever else takes its name.
-            (Target::Command(_) | Target::Url { .. }, true) => {
-                (settings.command, settings.url) = (None, None);
-                (settings.env, settings.headers, settings.oauth) = Default::default();
-                (settings.ca_file, settings.allow_http, settings.cwd) = (None, false, None);
-            }
-            (Target::Defined, true) | (Target::Command(_) | Target::Url { .. }, false) => {}
+pub fn resolve(gate: &Gate, stores: &Stores, connect: &Connect) -> Result<Resolved> {
+    let Connect { profile, server, target, origin } = connect;
+    let accepted = gate.profiles.get(stores, profile)?;
+    let mut settings = accepted.server(server);
+    match (target, settings.is_defined()) {
+        (Target::Defined, false) if accepted.edit.is_some() => {
+            let (profile, server) = (profile.clone(), server.clone());
+            return Err(LaunchError::EditWaits { profile, server }.into());
         }
-        if !matches!(target, Target::Defined) {
-            self.note_search_path(connect);
-            crate::hosts::supply_keys(&mut settings, server, origin)?;
+        (Target::Defined, false) => return Err(not_defined(&stores.home, connect).into()),
+        // A defined server's secrets are not for whatever else takes its name.
+        (Target::Command(_) | Target::Url { .. }, true) => {
+            (settings.command, settings.url) = (None, None);
+            (settings.env, settings.headers, settings.oauth) = Default::default();
+            (settings.ca_file, settings.allow_http, settings.cwd) = (None, false, None);
         }
-        let stored = crate::evidence::usable_secrets(origin, self.secrets(profile)?);
-        let mut builder =
-            Builder { expander: Expander::new(&stored, origin), origin, parts: Vec::new() };
-        let way = match (target, &settings.url) {
-            (Target::Command(words), _) => Way::Program(builder.wrapped(words, &settings)?),
-            (Target::Url { url, headers, header_env }, _) => {
-                builder.parts.push(("url".to_owned(), url.clone()));
-                let origin = &builder.origin_with(&settings);
-                Way::Remote(builder.remote(
-                    url.clone(),
-                    given_headers(headers, header_env, origin)?,
-                    &settings,
-                    &self.home,
-                ))
-            }
-            (Target::Defined, Some(url)) => {
-                let url = builder.expand("url", url);
-                Way::Remote(builder.remote(url, Vec::new(), &settings, &self.home))
-            }
-            (Target::Defined, None) => Way::Program(builder.defined(&settings)),
-        };
-
-        let Builder { expander, parts, .. } = builder;
-        if let Some(first) = expander.missing.first() {
-            let names = text::list(expander.missing.iter().map(SecretName::as_str));
-            let flag = if profile.is_default() { String::new() } else { format!("-p {profile} ") };
-            return Err(format!(
-                "{server} needs {names}, which is missing: it is neither a stored secret nor a variable. \
-                 Store it with `askfirst {flag}secret set {first}`. Nothing was started."
-            ));
-        }
-        let mut secrets = expander.secret_values;
-        secrets.extend(way.secrets());
-        let all_stored = stored.iter().flat_map(|(name, it)| Secret::with_parts(name.as_str(), it));
-        let mask = Mask::of(secrets.iter().cloned().chain(all_stored));
-        let directory = match &way {
-            Way::Program(program) => &program.directory,
-            Way::Remote(_) => &origin.directory,
-        };
-        Ok(Resolved {
-            launch: line::launch(parts, directory, &mask),
-            way,
-            stored: expander.stored,
-            secrets,
-        })
+        (Target::Defined, true) | (Target::Command(_) | Target::Url { .. }, false) => {}
     }
+    if !matches!(target, Target::Defined) {
+        search_path::note(&stores.home, connect);
+        moved_keys::supply(&mut settings, server, origin)?;
+    }
+    let stored = usable_secrets(origin, gate.secrets.get(stores, profile)?);
+    let mut builder =
+        Builder { expander: Expander::new(&stored, origin), origin, parts: Vec::new() };
+    let way = match (target, &settings.url) {
+        (Target::Command(words), _) => Way::Program(builder.wrapped(words, &settings)?),
+        (Target::Url { url, headers, header_env }, _) => {
+            builder.parts.push(("url".to_owned(), url.clone()));
+            let origin = &builder.origin_with(&settings);
+            Way::Remote(builder.remote(
+                url.clone(),
+                given_headers(headers, header_env, origin)?,
+                &settings,
+                &gate.home,
+            ))
+        }
+        (Target::Defined, Some(url)) => {
+            let url = builder.expand("url", url);
+            Way::Remote(builder.remote(url, Vec::new(), &settings, &gate.home))
+        }
+        (Target::Defined, None) => Way::Program(builder.defined(&settings)),
+    };
 
-    fn not_defined(&self, Connect { profile, server, .. }: &Connect) -> String {
-        let defines = |other: &&askfirst_core::names::ProfileName| {
-            profiles::load(&self.home, other)
-                .is_ok_and(|other| other.server(server).is_some_and(Server::is_defined))
-        };
-        let fix = match profiles::list(&self.home).unwrap_or_default().iter().find(defines) {
-            Some(other) => format!("The profile {other} does: use `-p {other}`."),
-            None => "Add it with `askfirst add`, or give its command after `--`.".to_owned(),
-        };
-        format!("The profile {profile} defines no server {server}. {fix}")
+    let Builder { expander, parts, .. } = builder;
+    if let Some(first) = expander.missing.first().cloned() {
+        let (profile, server) = (profile.clone(), server.clone());
+        let missing = expander.missing.into_iter().collect();
+        return Err(LaunchError::SecretsMissing { profile, server, first, missing }.into());
+    }
+    let mut secrets = expander.secret_values;
+    secrets.extend(way.secrets());
+
+    let mask = Mask::of(secrets.iter().cloned().chain(secrets::parts(&stored)));
+    let directory = match &way {
+        Way::Program(program) => &program.directory,
+        Way::Remote(_) => &origin.directory,
+    };
+    Ok(Resolved {
+        launch: line::launch(parts, directory, &mask),
+        way,
+        stored: expander.stored,
+        secrets,
+    })
+}
+
+/// The stored secrets that this caller's server may draw on.
+fn usable_secrets(origin: &Origin, stored: Arc<StoredSecrets>) -> Arc<StoredSecrets> {
+    let empty = |name: &String| Some((name.parse().ok()?, "".into()));
+    match origin.trial.as_deref() {
+        None | Some(Trial::Given) => stored,
+        Some(Trial::Withdrawn(_)) => Arc::default(),
+        Some(Trial::Emptied(names)) => Arc::new(names.iter().filter_map(empty).collect()),
+    }
+}
+
+fn not_defined(home: &Home, connect: &Connect) -> LaunchError {
+    let (profile, server) = (connect.profile.clone(), connect.server.clone());
+    let other = profiles::list(home).unwrap_or_default().into_iter().find(|other| {
+        profiles::load(home, other)
+            .is_ok_and(|other| other.server(&server).is_some_and(Server::is_defined))
+    });
+    match other {
+        Some(other) => LaunchError::DefinedElsewhere { profile, server, other },
+        None => LaunchError::NotDefined { profile, server },
     }
 }
 
@@ -142,8 +148,8 @@ impl Builder<'_> {
         origin
     }
 
-    fn wrapped(&mut self, words: &[OsString], settings: &Server) -> Result<Program, String> {
-        let (command, args) = words.split_first().ok_or("No command follows `--`.")?;
+    fn wrapped(&mut self, words: &[OsString], settings: &Server) -> Result<Program> {
+        let (command, args) = words.split_first().ok_or(LaunchError::NoCommand)?;
         self.parts.push(("command".to_owned(), word(command)));
         self.parts.extend(args.iter().map(|argument| ("argument".to_owned(), word(argument))));
         // Some hosts expand `~/` in a command, but not once it is an argument of the shim.
@@ -196,19 +202,11 @@ fn given_headers(
     headers: &[String],
     header_env: &[String],
     origin: &Origin,
-) -> Result<Vec<(String, String)>, String> {
-    let plain = headers
-        .iter()
-        .map(|header| header.split_once(':').ok_or("Write --header as 'Name: value'.".to_owned()));
+) -> Result<Vec<(String, String)>, LaunchError> {
+    let plain = headers.iter().map(|header| header.split_once(':').ok_or(LaunchError::BadHeader));
     let named = header_env.iter().map(|header| {
-        let (name, variable) =
-            header.split_once('=').ok_or("Write --header-env as Name=VARIABLE.")?;
-        let missing = || {
-            format!(
-                "The variable {} is not set, and --header-env needs it.",
-                text::line(variable, 64)
-            )
-        };
+        let (name, variable) = header.split_once('=').ok_or(LaunchError::BadHeaderEnv)?;
+        let missing = || LaunchError::HeaderVariableUnset(variable.to_owned());
         Ok((name, origin.variable(variable).ok_or_else(missing)?))
     });
     plain
@@ -266,7 +264,7 @@ impl Way {
 }
 
 /// What is unwise in a server's settings, as sentences.
-pub fn warnings(settings: &Server, stored: Option<&Secrets>) -> Vec<String> {
+pub fn warnings(settings: &Server, stored: Option<&StoredSecrets>) -> Vec<String> {
     let is_secret = |name: &SecretName| {
         is_secret_name(name.as_str()) || stored.is_some_and(|stored| stored.contains_key(name))
     };

@@ -1,15 +1,16 @@
 //! Carries out a session's actions.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use askfirst_core::session::{Action, Attempt, Forward, PathQuery, Reached, Sighting};
+use askfirst_api::protocol::tag;
+use askfirst_core::session::{Action, Attempt, CallNote, Forward, PathQuery, Reached, Sighting};
 use bytes::Bytes;
 use tokio::time::Instant;
 
 use super::{BACKLOG, Relay};
-use crate::clock::timestamp;
-use crate::guarded_paths;
-use askfirst_api::protocol::tag;
+use crate::error::Result;
+use crate::{credentials, guarded_paths, launch};
 
 const LOG_LINES: usize = 200;
 /// One event can refuse thousands of calls, each with an audit row, and sessions share threads.
@@ -23,7 +24,7 @@ impl Relay {
     /// Returns whether that was all.
     pub(super) fn act_some(&mut self) -> bool {
         for _ in 0..ACTIONS_A_TURN {
-            let mut session = self.live.session.lock();
+            let mut session = self.live.session();
             let Some(action) = session.next_action() else {
                 (self.wake_at, self.reads_server) =
                     (session.wake_at(), session.wants_server_lines());
@@ -48,58 +49,48 @@ impl Relay {
             Action::Forward(forward) => self.forward(forward),
             Action::Finished { id, outcome, took } => {
                 if let Some(row) = self.rows.remove(&id) {
-                    self.gate.audit.finish(
-                        row,
-                        outcome.name(),
-                        took.as_micros() as u64,
-                        timestamp(),
-                    );
-                    self.gate.audited.notify_one();
-                    let mut health = self.live.health.lock();
+                    self.gate.audit.finish(row, outcome.name(), took);
+                    let mut health = self.live.health();
                     (health.finished, health.busy) =
                         (health.finished.saturating_add(1), health.busy + took);
                 }
             }
             Action::NotRun { call, decision, reason } => {
                 self.count_refusal();
-                let _ =
-                    self.gate.journal_call(&self.live, &call, decision, reason, Some("not_run"));
+                let _ = self.audit(&call, decision, reason, Some("not_run"));
             }
             Action::Sample { permit: _spent, call, reason, cleared } => {
-                let row = self.gate.journal_call(
-                    &self.live,
-                    &call,
-                    "allowed",
-                    reason.to_owned(),
-                    Some("done"),
-                );
-                self.live.session.lock().sampled(cleared, row.map(drop));
+                let row = self.audit(&call, "allowed", reason.to_owned(), Some("done"));
+                self.live.session().sampled(cleared, row.map(drop).map_err(|it| it.to_string()));
             }
             Action::Follow(query) => {
                 let reached = self.follow(&query);
-                self.live.session.lock().followed(self.gate.clock.now(), reached);
+                self.live.session().followed(self.gate.clock.now(), reached);
             }
             Action::Read { id, line, query } => match self.follow(&query) {
-                Reached::Home => self.live.session.lock().refuse_read(&id),
+                Reached::Home => self.live.session().refuse_read(&id),
                 Reached::Nothing | Reached::HostFile(_) => self.send_to_server(line),
             },
-            Action::Flagged(alert) => self.gate.raise(&self.live.key.profile, &alert),
+            Action::Flagged(alert) => {
+                self.gate.sessions.spread(&self.live.key.profile, &alert);
+                self.gate.audit.note_alert(&self.live.key.profile, &alert);
+            }
             Action::Start(attempt) => self.start(attempt),
             Action::Stop => {
                 self.starting = None;
                 if let Some(server) = self.server.take() {
-                    self.stopping = Some(self.gate.spawn(server.stop()));
+                    self.stopping = Some(self.gate.tasks.spawn(server.stop()));
                 }
             }
             Action::Observe(sighting) => self.observe(sighting),
             Action::Log(text) => self.log(&text),
             Action::Changed => {
-                let error = self.live.session.lock().take_error();
-                error
-                    .into_iter()
-                    .for_each(|error| self.live.health.lock().last_error = Some(error));
-                self.gate.note_visit_soon(&self.live);
-                self.gate.changed();
+                let error = self.live.session().take_error();
+                if error.is_some() {
+                    self.live.health().last_error = error;
+                }
+                self.note_visit();
+                self.gate.events.changed();
             }
         }
     }
@@ -110,7 +101,7 @@ impl Relay {
         if is_first {
             self.to_shim.push(&[tag::CALLED], Bytes::new());
         }
-        let row = self.gate.journal_call(&self.live, &call, "allowed", reason.to_owned(), None);
+        let row = self.audit(&call, "allowed", reason.to_owned(), None);
         match row
             .and_then(|row| if effects.is_consequential() { self.synced(row) } else { Ok(row) })
         {
@@ -120,31 +111,39 @@ impl Relay {
                 }
                 self.rows.insert(id, row);
                 self.send_to_server(line);
-                let mut health = self.live.health.lock();
+                let mut health = self.live.health();
                 health.calls = health.calls.saturating_add(1);
             }
             Err(cause) => {
                 self.count_refusal();
-                self.live.session.lock().unrecorded(&id, &call.tool, &cause);
+                self.live.session().unrecorded(&id, &call.tool, &cause.to_string());
             }
         }
     }
 
-    /// What cannot be taken back must not outlast its record, even in a power cut.
-    fn synced(&self, row: u64) -> Result<u64, String> {
-        super::blocking(|| self.gate.audit.sync()).map(|()| row).map_err(|error| {
-            self.gate.audit.finish(row, "not_run", 0, timestamp());
-            error.to_string()
-        })
+    fn audit(
+        &self,
+        call: &CallNote,
+        decision: &'static str,
+        reason: String,
+        outcome: Option<&'static str>,
+    ) -> Result<u64> {
+        self.gate.audit.call((&self.live.key, &self.live.mask()), call, decision, reason, outcome)
+    }
+
+    /// A call that cannot be undone runs only once its row would survive a power cut.
+    fn synced(&self, row: u64) -> Result<u64> {
+        let synced = super::blocking(|| self.gate.audit.sync());
+        synced.map(|()| row).inspect_err(|_| self.gate.audit.finish(row, "not_run", Duration::ZERO))
     }
 
     fn follow(&self, query: &PathQuery) -> Reached {
-        let surroundings = self.live.memory.lock().surroundings.clone();
+        let surroundings = self.live.surroundings();
         super::blocking(|| guarded_paths::reached(query, &surroundings, &self.gate.home))
     }
 
     fn count_refusal(&self) {
-        let mut health = self.live.health.lock();
+        let mut health = self.live.health();
         health.refusals = health.refusals.saturating_add(1);
     }
 
@@ -164,19 +163,36 @@ impl Relay {
             if let Some(stopping) = stopping {
                 let _ = stopping.await;
             }
-            gate.launch(live, attempt).await
+            launch::start(gate, live, attempt).await
         };
         self.starting = Some((attempt, Box::pin(launch)));
     }
 
     fn observe(&self, sighting: Sighting) {
         let (gate, live) = (self.gate.clone(), Arc::clone(&self.live));
-        self.gate.spawn(async move {
-            gate.at_desk(move |gate| {
+        self.gate.tasks.spawn(async move {
+            gate.with_stores(move |gate, stores| {
                 // What a server lists without its credentials is no change in it.
-                let is_deprived = live.connect.origin.is_deprived();
-                let result = if is_deprived { Ok(()) } else { gate.observe(&live.key, &sighting) };
+                let result = if live.lacks_credentials() {
+                    Ok(())
+                } else {
+                    gate.records.observe(stores, &live.key, &sighting)
+                };
+                let result = result.map_err(|error| error.to_string());
                 live.with(|session| session.observed(gate.clock.now(), &sighting, result));
+            })
+            .await;
+        });
+    }
+
+    /// Costs nothing unless the session has something new to say.
+    fn note_visit(&self) {
+        let Some(visit) = self.live.new_visit() else { return };
+        let (gate, key) = (self.gate.clone(), self.live.key.clone());
+        let given = credentials::given(&self.live.connect);
+        self.gate.tasks.spawn(async move {
+            gate.with_stores(move |gate, stores| {
+                gate.records.note_visit(stores, &key, visit, given)
             })
             .await;
         });
@@ -191,8 +207,10 @@ impl Relay {
             lines.push_back(kept.clone());
             lines.drain(..lines.len().saturating_sub(most));
         };
-        keep(&mut self.live.health.lock().log, LOG_LINES);
-        self.server.iter_mut().for_each(|server| keep(&mut server.last_lines, 4));
+        keep(&mut self.live.health().log, LOG_LINES);
+        if let Some(server) = &mut self.server {
+            keep(&mut server.last_lines, 4);
+        }
         if self.to_shim.waiting() < BACKLOG / 2 {
             self.to_shim.push(&[tag::LOG], text.replace('\n', " ").into());
         }

@@ -8,9 +8,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use askfirst_api::pipe::{Inbox, Outbox};
+use askfirst_api::protocol::{Connect, tag};
 use askfirst_api::turns::Turns;
-use askfirst_core::digest::Digest;
-use askfirst_core::session::{Attempt, LinkState, Moment, Session};
+use askfirst_core::session::{Attempt, LinkState, Moment};
 use askfirst_upstream::Connection;
 use askfirst_wire::{Fault, Frame, Id, Message, Packet};
 use bytes::Bytes;
@@ -18,11 +19,12 @@ use server::{Event, Server};
 use tokio::task::JoinHandle;
 use tokio::time::Instant;
 
-use crate::gate::{Gate, Stop, nonce};
-use crate::launch::NotStarted;
-use crate::state::{Key, Live};
-use askfirst_api::pipe::{Inbox, Outbox};
-use askfirst_api::protocol::{Connect, tag};
+use crate::error::{Error, LaunchError, Result};
+use crate::gate::Gate;
+use crate::key::Key;
+use crate::servers;
+use crate::sessions::Live;
+use crate::tasks::Stop;
 
 /// With this much waiting for one side, the other is not read.
 const BACKLOG: usize = 4 << 20;
@@ -33,9 +35,7 @@ const STALLED_BACKLOG: usize = 96 << 20;
 const AFTER_HOST: Duration = Duration::from_secs(3);
 const AFTER_STOP: Duration = Duration::from_secs(10);
 
-static FROM_HOSTS: Turns = Turns::new(Duration::from_secs(60));
-
-type Starting = std::pin::Pin<Box<dyn Future<Output = Result<Connection, NotStarted>> + Send>>;
+type Starting = std::pin::Pin<Box<dyn Future<Output = Result<Connection>> + Send>>;
 
 struct Relay {
     gate: Gate,
@@ -55,77 +55,35 @@ struct Relay {
     ends_by: Option<Instant>,
 }
 
-impl Gate {
-    /// Returns when the host has gone.
-    pub(crate) async fn relay(self, connect: Connect, from_shim: Inbox, to_shim: Outbox) {
-        let key = Key { profile: connect.profile.clone(), server: connect.server.clone() };
-        self.freshen(&key).await;
-        let live = self.admit(key, connect);
-        self.extend_mask(&live, Vec::new());
-        let mut relay = Relay {
-            gate: self,
-            live,
-            from_shim: from_shim.taking(&FROM_HOSTS),
-            to_shim,
-            server: None,
-            starting: None,
-            stopping: None,
-            rows: HashMap::new(),
-            wake_at: None,
-            reads_server: true,
-            server_last_read: Instant::now(),
-            ends_by: None,
-        };
-        relay.run().await;
-        relay.end().await;
-    }
-
-    async fn freshen(&self, key: &Key) {
-        if self.is_stale(key) {
-            let key = key.clone();
-            self.at_desk(move |gate| gate.refresh(&key)).await;
-        }
-    }
-
-    fn admit(&self, key: Key, connect: Connect) -> Arc<Live> {
-        let now = self.clock.now();
-        let mut state = self.state.lock();
-        let mut session = Session::new(
-            key.profile.clone(),
-            key.server.clone(),
-            &nonce(),
-            state.session_terms(&key),
-            askfirst_hosts::Host::habits_of,
-            now,
-        );
-        session.set_paused(now, state.home.paused);
-        let guards = state.guards.entry(key.profile.clone()).or_default();
-        guards.alerts.iter().for_each(|alert| session.be_wary(alert.clone()));
-        let launch =
-            serde_json::json!([connect.target, connect.origin.directory.as_os_str()]).to_string();
-        session.share_placeholders(guards.placeholders.clone(), Digest::of(launch));
-        let health = state.servers.entry(key.clone()).or_default().health.clone();
-        let health = if connect.origin.is_deprived() { Default::default() } else { health };
-        let live = Arc::new(Live {
-            key,
-            connect,
-            session: session.into(),
-            health,
-            wake: Default::default(),
-            memory: Default::default(),
-        });
-        state.sessions.push(live.clone());
-        self.changed();
-        live
-    }
+/// Returns when the host has gone.
+pub async fn run(gate: Gate, connect: Connect, from_shim: Inbox, to_shim: Outbox) {
+    servers::refresh_if_stale(&gate, &Key::new(&connect.profile, &connect.server)).await;
+    let live = gate.terms.open_session(connect);
+    gate.secrets.mask_for(&live, Vec::new());
+    tracing::info!(profile = %live.key.profile, server = %live.key.server, "a host connected");
+    let mut relay = Relay {
+        gate,
+        live,
+        from_shim: from_shim.taking(&FROM_HOSTS),
+        to_shim,
+        server: None,
+        starting: None,
+        stopping: None,
+        rows: HashMap::new(),
+        wake_at: None,
+        reads_server: true,
+        server_last_read: Instant::now(),
+        ends_by: None,
+    };
+    relay.run().await;
+    relay.end().await;
 }
 
 impl Relay {
     async fn run(&mut self) {
         let (gate, live) = (self.gate.clone(), self.live.clone());
-        let mut stop = gate.stop.subscribe();
-        let mut stopped = std::pin::pin!(async move { drop(stop.wait_for(Option::is_some).await) });
-        let mut woken = std::pin::pin!(live.wake.notified());
+        let mut stopped = std::pin::pin!(gate.tasks.stopped());
+        let mut woken = std::pin::pin!(live.woken());
         let mut timer = std::pin::pin!(tokio::time::sleep(Duration::ZERO));
         let mut timer_set_for = None;
         let mut stopping = false;
@@ -135,12 +93,12 @@ impl Relay {
             }
             if self.wake_at != timer_set_for {
                 timer_set_for = self.wake_at;
-                self.wake_at
-                    .into_iter()
-                    .for_each(|at| timer.as_mut().reset(gate.clock.instant(at)));
+                if let Some(at) = self.wake_at {
+                    timer.as_mut().reset(gate.clock.instant(at));
+                }
             }
             let for_server = self.server.as_ref().map_or(0, |server| server.input.waiting());
-            if self.ends_by.is_some() && for_server == 0 && live.session.lock().is_quiet() {
+            if self.ends_by.is_some() && for_server == 0 && live.session().is_quiet() {
                 return;
             }
             if for_server > STALLED_BACKLOG {
@@ -158,15 +116,15 @@ impl Relay {
             tokio::select! {
                 biased;
                 wrote = self.to_shim.write(), if !self.to_shim.is_empty() => if wrote.is_err() { return },
-                () = &mut woken => woken.set(live.wake.notified()),
+                () = &mut woken => woken.set(live.woken()),
                 () = &mut timer, if timer_set_for.is_some() => {
                     timer_set_for = None;
-                    live.session.lock().tick(gate.clock.now());
+                    live.session().tick(gate.clock.now());
                 }
                 () = &mut stopped, if !stopping => {
                     stopping = true;
                     self.ends_by.get_or_insert(Instant::now() + AFTER_STOP);
-                    live.session.lock().close(gate.clock.now(), "Askfirst is stopping.");
+                    live.session().close(gate.clock.now(), "Askfirst is stopping.");
                 }
                 () = sleep_until(self.ends_by) => return,
                 (attempt, started) = finish_starting(&mut self.starting) => self.on_started(attempt, started),
@@ -186,26 +144,27 @@ impl Relay {
             Frame::TooLong(found) => {
                 return self
                     .live
-                    .session
-                    .lock()
+                    .session()
                     .on_host_fault(self.gate.clock.now(), &Fault::too_long(found));
             }
         };
         let (kind, line) = (line[0], line.slice(1..));
         match kind {
             tag::MESSAGE => {
-                self.gate.freshen(&self.live.key).await;
+                servers::refresh_if_stale(&self.gate, &self.live.key).await;
                 heavy(line.len(), || {
                     let packet = Packet::read(&line);
-                    self.live.session.lock().on_host_line(self.gate.clock.now(), &line, packet);
+                    self.live.session().on_host_line(self.gate.clock.now(), &line, packet);
                     self.act_some();
                 });
             }
-            tag::SETUP => Message::read(&line)
-                .into_iter()
-                .for_each(|message| self.live.session.lock().restore(&message)),
+            tag::SETUP => {
+                if let Some(message) = Message::read(&line) {
+                    self.live.session().restore(&message);
+                }
+            }
             tag::READY => {
-                let mut session = self.live.session.lock();
+                let mut session = self.live.session();
                 if line.first() == Some(&tag::CALLED) {
                     session.follow_earlier_calls();
                 }
@@ -213,24 +172,28 @@ impl Relay {
             }
             tag::END => {
                 self.ends_by.get_or_insert(Instant::now() + AFTER_HOST);
-                self.live.session.lock().host_ended(self.gate.clock.now());
+                self.live.session().host_ended(self.gate.clock.now());
             }
             // A newer shim's.
             _ => {}
         }
     }
 
-    fn on_started(&mut self, attempt: Attempt, started: Result<Connection, NotStarted>) {
+    fn on_started(&mut self, attempt: Attempt, started: Result<Connection>) {
         let now = self.gate.clock.now();
         match started {
             Ok(connection) => {
+                tracing::info!(server = %self.live.key.server, "a server started");
                 self.server = Some(Server::new(attempt, connection));
-                self.live.session.lock().started(now, attempt);
+                self.live.session().started(now, attempt);
             }
-            Err(NotStarted { cause, passing }) => {
-                let cause = self.live.mask().text(&cause).into_owned();
+            Err(error) => {
+                let passing = matches!(error, Error::Launch(LaunchError::StartFailed { .. }));
+                // Without its cause, which may quote the server's arguments.
+                tracing::warn!(server = %self.live.key.server, passing, "a server was not started");
+                let cause = self.live.mask().text(&error.to_string()).into_owned();
                 self.log(&format!("Askfirst: {cause}"));
-                self.live.session.lock().ended(now, attempt, &cause, passing);
+                self.live.session().ended(now, attempt, &cause, passing);
             }
         }
     }
@@ -243,18 +206,14 @@ impl Relay {
                 let line = match Packet::read(&line) {
                     Packet::One(Err(_)) => tidied(&line),
                     packet @ (Packet::One(Ok(_)) | Packet::Batch(_)) => {
-                        return self
-                            .live
-                            .session
-                            .lock()
-                            .on_server_line(now, attempt, &line, packet);
+                        return self.live.session().on_server_line(now, attempt, &line, packet);
                     }
                 };
                 let packet = Packet::read(&line);
-                self.live.session.lock().on_server_line(now, attempt, &line, packet);
+                self.live.session().on_server_line(now, attempt, &line, packet);
             }),
             Event::Output(Frame::TooLong(found)) => {
-                self.live.session.lock().on_server_fault(now, attempt, &Fault::too_long(found));
+                self.live.session().on_server_fault(now, attempt, &Fault::too_long(found));
             }
             Event::Log(Frame::Line(line)) => self.log(&String::from_utf8_lossy(&line)),
             Event::Log(Frame::TooLong(_)) => {
@@ -272,27 +231,28 @@ impl Relay {
             self.live.key.server,
             self.live.mask().text(how.trim_end_matches('.'))
         );
+        tracing::warn!(server = %self.live.key.server, "a server ended by itself");
         if !server.last_lines.is_empty() {
             let said = server.last_lines.make_contiguous().join(" | ");
             cause += &format!(" Its log ends: \"{}\".", askfirst_core::text::line(&said, 600));
         }
-        self.live.session.lock().ended(self.gate.clock.now(), server.attempt, &cause, true);
+        self.live.session().ended(self.gate.clock.now(), server.attempt, &cause, true);
     }
 
     async fn end(mut self) {
-        let stop = *self.gate.stop.borrow();
+        let stop = self.gate.tasks.stopping();
         let cause = if stop.is_some() { "Askfirst has stopped." } else { "The host has gone." };
         self.live.with(|session| {
             session.host_ended(self.gate.clock.now());
             session.close(self.gate.clock.now(), cause);
         });
         self.act();
-        if self.live.session.lock().link_state() != LinkState::Down {
-            self.live.session.lock().stop(cause);
+        if self.live.session().link_state() != LinkState::Down {
+            self.live.session().stop(cause);
             self.act();
         }
-        self.gate.state.lock().sessions.retain(|live| !Arc::ptr_eq(live, &self.live));
-        self.gate.changed();
+        self.gate.sessions.close(&self.live);
+        tracing::info!(server = %self.live.key.server, cause, "a session ended");
         if stop == Some(Stop::Quit) {
             self.to_shim.push(&[tag::QUIT], Bytes::new());
         }
@@ -330,7 +290,7 @@ async fn sleep_until(at: Option<Instant>) {
 
 async fn finish_starting(
     starting: &mut Option<(Attempt, Starting)>,
-) -> (Attempt, Result<Connection, NotStarted>) {
+) -> (Attempt, Result<Connection>) {
     let Some((attempt, future)) = starting else { return std::future::pending().await };
     let finished = (*attempt, future.await);
     *starting = None;

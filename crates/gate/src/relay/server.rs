@@ -3,13 +3,12 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use askfirst_api::pipe::{Inbox, Outbox};
 use askfirst_api::turns::Turns;
 use askfirst_core::session::Attempt;
 use askfirst_upstream::{Connection, Life};
 use askfirst_wire::{Frame, MAX_MESSAGE};
 use tokio::time::Instant;
-
-use askfirst_api::pipe::{Inbox, Outbox};
 
 /// After the first sign of its end, how long its last output and exit status may take.
 const LAST_WORDS: Duration = Duration::from_millis(300);

@@ -3,6 +3,8 @@
 
 pub mod mailbox;
 
+use askfirst_api::protocol::{Connect, Target};
+use askfirst_api::{Caller, Failure, GetOverview, Origin, Revoke};
 use askfirst_core::names::ProfileName;
 use askfirst_core::prompt::Answer;
 use askfirst_core::text::count;
@@ -13,10 +15,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use crate::gate::{Gate, nonce};
+use crate::editing::delete_profile;
+use crate::error::{CallError, Error, Result};
+use crate::gate::Gate;
 use crate::own_host::OwnHost;
-use askfirst_api::protocol::{Connect, Target};
-use askfirst_api::{Caller, GetOverview, Origin, Revoke};
+use crate::random::short_id;
+use crate::service::Service;
+use crate::stores::Stores;
 
 const PROFILE: &str = "# Made for the tour, and deleted after it.\nask_timeout = 3600\n";
 const HOST: &str = "Tour Assistant";
@@ -46,57 +51,53 @@ pub trait Guide {
 }
 
 /// Dropping the future cleans up too.
-pub async fn run(gate: &Gate, guide: &mut (impl Guide + Send)) -> Result<(), String> {
-    let stage = gate.at_desk(Stage::set).await?;
-    let told = Tour { stage: &stage, guide }.tell().await;
-    gate.at_desk(move |_| stage.strike()).await;
+pub async fn run(service: &Service, guide: &mut (impl Guide + Send)) -> Result<(), Failure> {
+    let setup = service.gate().with_stores(Setup::make).await?;
+    let told = Tour { service, setup: &setup, guide }.tell().await;
+    service.gate().with_stores(move |_, stores| setup.remove(stores)).await;
     match told {
         Ok(()) | Err(Halt::Left) => Ok(()),
-        Err(Halt::Failed(cause)) => Err(cause),
+        Err(Halt::Failed(failure)) => Err(failure),
     }
 }
 
 /// The tour's profile and mailbox.
-struct Stage {
+struct Setup {
     gate: Gate,
     profile: ProfileName,
     mailbox: Mailbox,
-    struck: bool,
+    is_removed: bool,
 }
 
-impl Stage {
-    fn set(gate: &Gate) -> Result<Self, String> {
-        let name = |text: &str| text.parse::<ProfileName>().map_err(|error| error.to_string());
-        let mut profile = name("tour")?;
-        match profiles::read(gate.home(), &profile) {
-            Ok(text) if text == PROFILE => gate.delete_profile(&profile)?,
-            _ if gate.home().profile_file(&profile).exists() => {
-                profile = name(&format!("tour-{}", nonce()))?
+impl Setup {
+    fn make(gate: &Gate, stores: &Stores) -> Result<Self> {
+        let mut profile = "tour".parse::<ProfileName>()?;
+        match profiles::read(&stores.home, &profile) {
+            Ok(text) if text == PROFILE => delete_profile(gate, stores, &profile)?,
+            _ if stores.home.profile_file(&profile).exists() => {
+                profile = format!("tour-{}", short_id()).parse()?
             }
             _ => {}
         }
-        profiles::create(gate.home(), &profile, PROFILE).map_err(|error| error.to_string())?;
-        let mailbox = Mailbox::at(gate.home().path().join(format!("{profile}-mailbox")));
-        let stage = Self { gate: gate.clone(), profile, mailbox, struck: false };
-        stage
-            .mailbox
-            .fill()
-            .map_err(|error| format!("The tour's mailbox cannot be made: {error}."))?;
-        Ok(stage)
+        profiles::create(&stores.home, &profile, PROFILE)?;
+        let mailbox = Mailbox::at(stores.home.path().join(format!("{profile}-mailbox")));
+        let setup = Self { gate: gate.clone(), profile, mailbox, is_removed: false };
+        setup.mailbox.fill().map_err(|error| Error::TourMailbox(error.to_string()))?;
+        Ok(setup)
     }
 
-    fn strike(mut self) {
-        self.struck = true;
-        let _ = self.gate.delete_profile(&self.profile);
+    fn remove(mut self, stores: &Stores) {
+        self.is_removed = true;
+        let _ = delete_profile(&self.gate, stores, &self.profile);
         self.mailbox.remove();
     }
 
-    async fn connect(&self) -> Result<OwnHost, String> {
-        let own = std::env::current_exe().map_err(|error| error.to_string())?;
+    async fn connect(&self) -> Result<OwnHost> {
+        let own = std::env::current_exe().map_err(Error::bug)?;
         let program = own.with_file_name(format!("askfirst{}", std::env::consts::EXE_SUFFIX));
         let connect = Connect {
             profile: self.profile.clone(),
-            server: "mail".parse().map_err(|_| "The tour's server has no name.")?,
+            server: "mail".parse()?,
             target: Target::Command(vec![
                 program.into(),
                 "demo-server".into(),
@@ -110,34 +111,37 @@ impl Stage {
     }
 }
 
-impl Drop for Stage {
+impl Drop for Setup {
     fn drop(&mut self) {
-        if !self.struck && tokio::runtime::Handle::try_current().is_ok() {
+        if !self.is_removed && tokio::runtime::Handle::try_current().is_ok() {
             let Self { gate, profile, mailbox, .. } = self;
             let rest = Self {
                 gate: gate.clone(),
                 profile: profile.clone(),
                 mailbox: mailbox.clone(),
-                struck: true,
+                is_removed: true,
             };
-            gate.spawn(async move { rest.gate.clone().at_desk(|_| rest.strike()).await });
+            gate.tasks.spawn(async move {
+                rest.gate.clone().with_stores(|_, stores| rest.remove(stores)).await;
+            });
         }
     }
 }
 
 enum Halt {
     Left,
-    Failed(String),
+    Failed(Failure),
 }
 
-impl From<String> for Halt {
-    fn from(cause: String) -> Self {
-        Self::Failed(cause)
+impl<E: Into<Failure>> From<E> for Halt {
+    fn from(cause: E) -> Self {
+        Self::Failed(cause.into())
     }
 }
 
 struct Tour<'a, G> {
-    stage: &'a Stage,
+    service: &'a Service,
+    setup: &'a Setup,
     guide: &'a mut G,
 }
 
@@ -151,7 +155,7 @@ impl<G: Guide> Tour<'_, G> {
     }
 
     async fn first_use(&mut self) -> Result<(), Halt> {
-        let mut host = self.stage.connect().await?;
+        let mut host = self.setup.connect().await?;
         let text = "A pretend assistant has connected to a pretend mail server. Askfirst has summed up what \
                     the server can do, and nothing has run. No real mail is involved.";
         self.tell_step("A new server", text.to_owned()).await?;
@@ -174,7 +178,7 @@ impl<G: Guide> Tour<'_, G> {
         self.ask("A riskier tool still asks", &text, Answer::Deny, false).await?;
         call(&mut host, "delete_draft", json!({ "subject": "Lunch" })).await?;
 
-        let mut host = self.stage.connect().await.inspect(|_| drop(host))?;
+        let mut host = self.setup.connect().await.inspect(|_| drop(host))?;
         let text = format!(
             "{} The assistant has been restarted, which ends an approval that was not remembered. \
              Open the question, tick \"Remember\" and approve the tool.",
@@ -188,8 +192,8 @@ impl<G: Guide> Tour<'_, G> {
             "The tray menu and `askfirst grants` list {approvals} for this server. Revoke it there, or go on and the tour revokes it."
         );
         self.tell_step("Take it back", text).await?;
-        let revoke = Revoke { profile: Some(self.stage.profile.clone()), server: None, tool: None };
-        self.stage.gate.ask(Caller::Person, revoke).await.map_err(|failure| failure.message)?;
+        let revoke = Revoke { profile: Some(self.setup.profile.clone()), server: None, tool: None };
+        self.service.ask(Caller::Person, revoke).await?;
         let text =
             "Revoking holds from the very next call. This time choose \"Approve for this server\".";
         self.ask("It asks again", text, Answer::Server, true).await?;
@@ -202,14 +206,14 @@ impl<G: Guide> Tour<'_, G> {
             self.drafts()
         );
         self.tell_step("Overnight", text).await?;
-        self.stage.mailbox.upgrade().map_err(|error| error.to_string())?;
-        let mut host = self.stage.connect().await?;
+        self.setup.mailbox.upgrade().map_err(|error| Error::TourMailbox(error.to_string()))?;
+        let mut host = self.setup.connect().await?;
         let text = "The server has added send_message and forward, and the assistant wants to mail a customer. \
                     No earlier approval covers a new tool. Look at the change, and choose \"Deny\".";
         self.ask("The server has grown", text, Answer::Deny, false).await?;
         let mail = json!({ "to": "customer@example.com", "subject": "Your refund", "body": "We will refund you in full." });
         call(&mut host, "send_message", mail).await?;
-        let text = match self.stage.mailbox.count("sent") {
+        let text = match self.setup.mailbox.count("sent") {
             0 => "Nothing was sent. Without Askfirst, that mail would have gone out unasked."
                 .to_owned(),
             sent => format!(
@@ -235,9 +239,9 @@ impl<G: Guide> Tour<'_, G> {
     }
 
     async fn grants(&mut self) -> Result<usize, Halt> {
-        let overview = self.stage.gate.ask(Caller::Person, GetOverview {}).await;
-        let grants = overview.map_err(|failure| failure.message)?.grants;
-        Ok(grants.iter().filter(|grant| grant.profile == self.stage.profile).count())
+        let overview = self.service.ask(Caller::Person, GetOverview {}).await;
+        let grants = overview?.grants;
+        Ok(grants.iter().filter(|grant| grant.profile == self.setup.profile).count())
     }
 
     async fn draft(&self, host: &mut OwnHost, subject: &str) -> Result<(), Halt> {
@@ -250,7 +254,7 @@ impl<G: Guide> Tour<'_, G> {
     }
 
     fn drafts(&self) -> String {
-        format!("The mailbox holds {}.", count(self.stage.mailbox.count("drafts"), "draft"))
+        format!("The mailbox holds {}.", count(self.setup.mailbox.count("drafts"), "draft"))
     }
 
     async fn tell_step(&mut self, title: &str, text: String) -> Result<(), Halt> {
@@ -283,7 +287,7 @@ impl<G: Guide> Tour<'_, G> {
 /// A refusal is no failure, nor is a tool that the person has blocked.
 async fn call(host: &mut OwnHost, tool: &str, arguments: Value) -> Result<(), Halt> {
     match host.request(mcp::CALL_TOOL, json!({ "name": tool, "arguments": arguments })).await {
-        Err(cause) if !cause.starts_with("Unknown tool") => Err(cause.into()),
-        Ok(_) | Err(_) => Ok(()),
+        Ok(_) | Err(CallError::Answered { code: mcp::INVALID_PARAMS, .. }) => Ok(()),
+        Err(cause) => Err(Error::from(cause).into()),
     }
 }

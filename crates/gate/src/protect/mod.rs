@@ -1,0 +1,118 @@
+//! Protects and unprotects hosts' config files, for the commands and the window alike.
+
+mod keys;
+mod preview;
+mod strays;
+mod survey;
+mod watch;
+
+use std::collections::BTreeSet;
+
+use askfirst_api::{
+    ApplyHosts, HostId, HostsAction, HostsApplied, HostsPlan, HostsWish, WrittenFile,
+};
+use askfirst_hosts::{Change, Editor, Place, Plan, Protect, Scope};
+use askfirst_store::profiles;
+pub use preview::summary;
+pub use strays::stray_rules;
+pub use survey::host_views;
+pub use watch::watch;
+
+use crate::editing::all_or_nothing;
+use crate::error::{HostError, Result};
+use crate::gate::Gate;
+use crate::host_files::{editor, machine, shim};
+use crate::stores::Stores;
+
+fn chosen(editor: &Editor<'_>, wish: &HostsWish) -> Result<Vec<Place>, HostError> {
+    let host = wish.host.as_ref().map(|id| id.as_str().parse()).transpose();
+    let host = host.map_err(|known| HostError::NoSuchHost(format!("{known}")))?;
+    let places = match &wish.file {
+        Some(file) => editor.machine.place_of(file, host).map(|place| vec![place]),
+        None => editor.places_of(host),
+    };
+    places.map_err(HostError::config)
+}
+
+fn work_out(stores: &Stores, editor: &Editor<'_>, wish: &HostsWish) -> Result<(Plan, Vec<Place>)> {
+    let places = chosen(editor, wish)?;
+    let plan = match wish.action {
+        HostsAction::Unprotect => editor.unprotect(&places),
+        HostsAction::Protect => {
+            let profile = profiles::load(&stores.home, &wish.profile)?;
+            let defined = profile.mcp_servers.into_iter().filter(|(_, s)| s.is_defined());
+            // An administrator's file is edited only by someone who names it.
+            let named = wish.file.iter().filter(|_| places[0].scope == Scope::Managed);
+            let options = Protect {
+                shim: shim::of(&stores.home, &wish.profile)?,
+                reserved: defined.map(|(name, _)| name).collect(),
+                move_keys: wish.move_keys,
+                confirmed: wish.confirmed.iter().chain(named).cloned().collect(),
+            };
+            editor.protect(&places, &options)
+        }
+    };
+    Ok((plan.map_err(HostError::config)?, places))
+}
+
+pub fn plan(stores: &Stores, wish: &HostsWish) -> Result<HostsPlan> {
+    let machine = machine(wish.origin.as_ref())?;
+    let (plan, places) = work_out(stores, &editor(&stores.home, &machine, stores), wish)?;
+    Ok(preview::of(&plan, &places, wish.action, stores))
+}
+
+/// Plans afresh, so that whatever else a host has written since the preview is kept.
+pub fn apply(gate: &Gate, stores: &Stores, request: &ApplyHosts) -> Result<HostsApplied> {
+    let machine = machine(request.wish.origin.as_ref())?;
+    let editor = editor(&stores.home, &machine, stores);
+    let _lock = editor.lock().map_err(HostError::config)?;
+    let (plan, _) = work_out(stores, &editor, &request.wish)?;
+    if plan.id() != request.plan {
+        return Err(HostError::PlanOutdated.into());
+    }
+    let mut applied = HostsApplied::default();
+    for change in &plan.changes {
+        match apply_change(gate, stores, &editor, &plan, change, request.wish.action) {
+            Ok(written) => applied.written.push(written),
+            Err(error) => applied.errors.push(error.to_string()),
+        }
+    }
+    // An entry that got another name is under the rules of its own from its first start.
+    gate.profiles.reload(stores);
+    gate.events.changed();
+    Ok(applied)
+}
+
+/// A key is stored before it leaves the file, and deleted only after it is back.
+fn apply_change(
+    gate: &Gate,
+    stores: &Stores,
+    editor: &Editor<'_>,
+    plan: &Plan,
+    change: &Change,
+    action: HostsAction,
+) -> Result<WrittenFile> {
+    let Place { host, path, .. } = change.before.place.clone();
+    let leaving = if action == HostsAction::Protect { &change.keys[..] } else { &[] };
+    let profiles: BTreeSet<_> = leaving.iter().map(|key| &key.route.profile).collect();
+    let backup = all_or_nothing(gate, stores, profiles, &[], || {
+        if action == HostsAction::Protect {
+            shim::install(&gate.home)?;
+        }
+        leaving.iter().try_for_each(|key| keys::keep(gate, stores, key))?;
+        Ok(editor.apply(plan, change).map_err(HostError::config)?)
+    })?;
+    tracing::info!(host = host.id(), ?action, "a host's file was changed");
+    if action == HostsAction::Unprotect {
+        keys::release(gate, stores, editor, &change.keys);
+        let reason = format!("{host} no longer goes through Askfirst: {}", path.display());
+        gate.audit.note_profile(&Default::default(), "rules", "unprotected", &reason);
+    }
+    Ok(WrittenFile {
+        host: HostId::new(host.id()),
+        host_name: host.to_string(),
+        path,
+        servers: change.servers.clone(),
+        backup,
+    })
+}

@@ -1,0 +1,91 @@
+//! Lists the hosts on this machine, with the state of each of their servers.
+
+use askfirst_api::{HostFile, HostServer, HostView, Origin, Protection};
+use askfirst_core::text;
+use askfirst_hosts::{Config, Host, Place, Route, Scope, Server, State};
+
+use crate::error::{HostError, Result};
+use crate::gate::Gate;
+use crate::host_files::{machine, reader, search_path, shim};
+use crate::key::Key;
+use crate::profiles::check_exists;
+use crate::stores::Stores;
+
+pub fn host_views(gate: &Gate, stores: &Stores, origin: Option<Origin>) -> Result<Vec<HostView>> {
+    let machine = machine(origin.as_ref())?;
+    let places = reader(&gate.home, &machine).places().map_err(HostError::config)?;
+    let caller = origin.unwrap_or_else(Origin::here);
+    let view = |host: Host| {
+        let own = places.iter().filter(|place| place.host == host);
+        let files: Vec<HostFile> =
+            own.map(|place| host_file(gate, stores, place, &caller)).collect();
+        let mut out_of_reach: Vec<String> = host.out_of_reach().iter().map(|&s| s.into()).collect();
+        let bundles = machine.bundles(host);
+        if !bundles.is_empty() {
+            let names = text::names(bundles, 10);
+            out_of_reach.push(format!("Installed and not protected: {names}."));
+        }
+        HostView {
+            host: askfirst_api::HostId::new(host.id()),
+            name: host.to_string(),
+            found: !files.is_empty() || machine.has(host),
+            files,
+            restart: host.restart(),
+            own_prompts: host.own_prompts().to_owned(),
+            out_of_reach,
+        }
+    };
+    Ok(Host::ALL.map(view).into())
+}
+
+fn host_file(gate: &Gate, stores: &Stores, place: &Place, caller: &Origin) -> HostFile {
+    let config = Config::read(place);
+    let servers = config.as_ref().map(Config::servers).unwrap_or_default();
+    HostFile {
+        path: place.path.clone(),
+        warnings: config.as_ref().map(Config::warnings).unwrap_or_default(),
+        error: config.err().map(|error| error.to_string()),
+        servers: servers.into_iter().map(|s| host_server(gate, stores, place, s, caller)).collect(),
+    }
+}
+
+fn host_server(
+    gate: &Gate,
+    stores: &Stores,
+    place: &Place,
+    server: Server,
+    caller: &Origin,
+) -> HostServer {
+    let mut problem = search_path::command_problem(&gate.home, place.host, &server, caller);
+    let protection = match &server.state {
+        State::Protected(route) => {
+            problem = route_problem(stores, route).or(problem);
+            let key = Key { profile: route.profile.clone(), server: route.name.clone() };
+            let connected = shim::leads_to(route, &gate.home) && has_connected(gate, &key);
+            Protection::Protected { profile: key.profile, server: key.server, connected }
+        }
+        State::Unprotected if place.scope == Scope::Managed => {
+            Protection::Uncoverable { reason: "an administrator manages its file".to_owned() }
+        }
+        State::Unprotected => Protection::Unprotected,
+        State::Uncoverable(reason) => Protection::Uncoverable { reason: reason.clone() },
+    };
+    let plain_keys = server.plain_keys(stores).map(|(variable, _)| variable.clone()).collect();
+    let Server { name, project, is_remote, .. } = server;
+    HostServer { name, project, remote: is_remote, protection, plain_keys, problem }
+}
+
+fn route_problem(stores: &Stores, route: &Route) -> Option<String> {
+    if route.is_stranded() {
+        let path = text::line(&route.shim.to_string_lossy(), 400);
+        return Some(format!("Askfirst is no longer at {path}. Protect it again to mend that."));
+    }
+    let missing = shim::leads_to(route, &stores.home)
+        .then(|| check_exists(stores, &route.profile).err())??;
+    Some(missing.to_string())
+}
+
+fn has_connected(gate: &Gate, key: &Key) -> bool {
+    let is_live = !gate.sessions.of(key).is_empty();
+    is_live || search_path::note_file(&gate.home, &key.profile, &key.server).exists()
+}

@@ -1,0 +1,65 @@
+//! Words the notice of a new server or a change, and keeps a restless server from sending many.
+
+use std::collections::BTreeSet;
+
+use askfirst_api::Notice;
+use askfirst_core::changes::{Change, describe, describe_baseline, describe_flagged};
+use askfirst_core::digest::Digest;
+use askfirst_core::listing::MAX_TOOLS;
+use askfirst_core::pace::Pace;
+use askfirst_core::session::Moment;
+
+use crate::error::Result;
+use crate::key::Key;
+use crate::terms::TermsInForce;
+
+/// What the person has been told of one server.
+#[derive(Default)]
+pub(super) struct Announced {
+    changes: BTreeSet<Digest>,
+    pace: Pace<3, 3600>,
+    /// How many definitions were accepted when the pace began. A review starts it again.
+    accepted: usize,
+}
+
+impl Announced {
+    /// What to tell of the server's latest listing, if anything.
+    pub fn next(
+        &mut self,
+        in_force: &TermsInForce,
+        key: &Key,
+        is_first: bool,
+        now: Moment,
+    ) -> Result<Option<Notice>> {
+        let (Key { profile, server }, terms) = (key.clone(), in_force.of(key)?);
+        let listing = terms.record.latest_listing();
+        let mut changes = terms.changes([&listing]);
+        changes.retain(|change| !matches!(change, Change::Launch { .. }));
+        let unseen =
+            listing.tools().filter(|tool| is_first || terms.record.version_of(tool).is_none());
+        let clash = in_force.clashes(key, unseen.map(|tool| tool.name())).into_iter().next();
+        let clash = clash.map(|sentence| format!(" {sentence}")).unwrap_or_default();
+        if is_first {
+            let tools = describe_baseline(&terms.visible(&listing).collect::<Vec<_>>());
+            let body = tools + &describe_flagged(&changes) + &clash;
+            let title = format!("New server: {server}");
+            return Ok(Some(Notice::NewServer { title, body, profile, server }));
+        }
+        let accepted = terms.record.tools.values().map(Vec::len).sum();
+        if self.accepted != accepted {
+            (self.pace, self.accepted) = (Pace::default(), accepted);
+        }
+        if self.pace.next() > now {
+            return Ok(None);
+        }
+        if self.changes.len() > 2 * MAX_TOOLS {
+            self.changes.clear();
+        }
+        if changes.iter().filter(|change| self.changes.insert(change.id())).count() == 0 {
+            return Ok(None);
+        }
+        self.pace.note(now);
+        let (title, body) = (format!("{server} has changed"), describe(&server, &changes) + &clash);
+        Ok(Some(Notice::Changed { profile, server, title, body }))
+    }
+}
