@@ -35,6 +35,8 @@ const STALLED_BACKLOG: usize = 96 << 20;
 const AFTER_HOST: Duration = Duration::from_secs(3);
 const AFTER_STOP: Duration = Duration::from_secs(10);
 
+static FROM_HOSTS: Turns = Turns::new(Duration::from_secs(60));
+
 type Starting = std::pin::Pin<Box<dyn Future<Output = Result<Connection>> + Send>>;
 
 struct Relay {
