@@ -139,7 +139,7 @@ impl Screen<'_> {
         spans: Vec<Span<'_>>,
         request: Option<&Request>,
         room: &mut Room,
-    ) -> Result<Vec<(std::ops::Range<usize>, Arc<str>)>, Withheld> {
+    ) -> Result<Vec<Issued>, Withheld> {
         if spans.is_empty() {
             return Ok(Vec::new());
         }
@@ -148,7 +148,8 @@ impl Screen<'_> {
         let sources = match request {
             Some(request) => request.sources(self.origin, text, ranges),
             None => {
-                vec![Arc::new(Source { origin: self.origin.clone(), subject: None }); spans.len()]
+                let source = Arc::new(Source { origin: self.origin.clone(), subject: None });
+                vec![source; spans.len()]
             }
         };
         let (mut table, mut addresses) = (self.placeholders.table(), Addresses::new(text));
@@ -164,6 +165,9 @@ impl Screen<'_> {
         spans.into_iter().zip(sources).map(issue).collect()
     }
 }
+
+/// Where a value stood, and its placeholder.
+type Issued = (std::ops::Range<usize>, Arc<str>);
 
 fn is_text(text: &str) -> bool {
     !text.starts_with("%PDF")
