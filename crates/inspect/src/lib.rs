@@ -1,5 +1,5 @@
-//! Reads text for a tool's effects, for secrets, for paths and for what is aimed at the model.
-//! Nothing here does I/O.
+//! Reads text for a tool's effects, for a call's targets and paths, for secrets and for what is
+//! aimed at the model. Nothing here does I/O.
 #![forbid(unsafe_code)]
 
 pub mod effects;
@@ -7,5 +7,6 @@ pub mod paths;
 pub mod relay;
 pub mod scan;
 pub mod secrets;
+pub mod targets;
 pub mod text;
 pub mod words;

@@ -280,12 +280,12 @@ notes: Array<string>,
  */
 added: Array<ServerName>, };
 
-export type Effect = "read" | "write" | "destroy" | "send" | "execute" | "spend";
+export type Effect = "read" | "write" | "destroy" | "send" | "execute" | "spend" | "access";
 
 /**
  * A tool's effects hold `read` alone or not at all. A grant's or a server's may hold any.
  */
-export type Effects = Array<"read" | "write" | "destroy" | "send" | "execute" | "spend">;
+export type Effects = Array<"read" | "write" | "destroy" | "send" | "execute" | "spend" | "access">;
 
 export type EndWelcome = Record<symbol, never>;
 
@@ -1140,6 +1140,7 @@ export const EFFECTS = {
   send: { ability: "send things to other people", consequential: true },
   execute: { ability: "run code or commands", consequential: true },
   spend: { ability: "spend money", consequential: true },
+  access: { ability: "change who has access", consequential: true },
 };
 
 export const SERVER_STATES = {

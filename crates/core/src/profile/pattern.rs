@@ -11,7 +11,7 @@ use crate::text;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadPattern {
-    #[error("\"{0}\" names no effect: use read, write, destroy, send, execute or spend")]
+    #[error("\"{0}\" names no effect: use read, write, destroy, send, execute, spend or access")]
     Effect(String),
     #[error("\"{0}\" must be server/tool: write \"*/{0}\" for that tool on every server")]
     NoServer(String),

@@ -44,6 +44,7 @@ impl Action<'_> {
         let own = fitting(false).next().map(|rule| self.by(rule)).or_else(|| self.usual());
         fitting(true).fold(own, |own, rule| {
             let kept = own.filter(|own| own.is_sure).map_or(Effects::NONE, |own| own.effects);
+            let kept = if rule.is_extra { kept.consequential() } else { kept };
             Some(Finding { effects: (kept | rule.effects).of_one_tool(), ..self.by(rule) })
         })
     }
@@ -51,6 +52,7 @@ impl Action<'_> {
     pub(super) fn fits(&self, rule: &Rule) -> bool {
         rule.fits(|condition| match condition.scope {
             Scope::Object => any(self.object, &condition.words),
+            Scope::Head => self.object.last().is_some_and(|last| last.is(&condition.words)),
             Scope::Clause => any(self.clause, &condition.words),
             Scope::Anywhere => self.anywhere.meets(&condition.words),
         })

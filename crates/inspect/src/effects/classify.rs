@@ -9,7 +9,7 @@ use super::generated::Wording;
 use super::parameters::Parameters;
 use super::vocabulary::{VOCABULARY, WordSet};
 use super::words::{Form, Token, any};
-use super::{Effect, Effects, name};
+use super::{Deeds, Effect, Effects, name};
 
 const NAME: &str = "its name says";
 const TITLE: &str = "its title says";
@@ -21,10 +21,18 @@ const ANNOTATION: &str = "it is marked";
 
 /// A tool that cannot be placed counts as `execute`.
 pub fn classify(definition: &Value) -> Classification {
+    evidence_in(definition).conclude()
+}
+
+pub(crate) fn deeds(definition: &Value) -> Deeds {
+    evidence_in(definition).deeds()
+}
+
+fn evidence_in(definition: &Value) -> Evidence {
     let text = |key: &str| definition[key].as_str().unwrap_or_default();
     let wording = Wording::of(text("name"), text("description"));
     let (name, tokens) = (&wording.name, &description::affirmed(&wording.description));
-    let parameters = Parameters::of(&definition["inputSchema"]);
+    let parameters = Parameters::of(&definition["inputSchema"], any(name, &VOCABULARY.searching));
     let anywhere = &set_of(name.iter().chain(tokens).chain(&parameters.words));
     let description = Description { tokens, anywhere };
     let tool = Tool { name, name_words: set_of(name), description, parameters };
@@ -49,14 +57,14 @@ pub fn classify(definition: &Value) -> Classification {
         tool.add_last_guesses(&mut evidence);
     }
     if wording.is_generated_search && evidence.best().is_reader() {
-        return evidence.conclude();
+        return evidence;
     }
     if wording.is_post && by_name.is_empty() && evidence.best().is_reader() {
         evidence.add(METHOD, [no_reader(&evidence, "POST")]);
     }
     let hint = annotation(&definition["annotations"], &evidence, name, by_name.is_reader());
     evidence.add(ANNOTATION, hint);
-    evidence.conclude()
+    evidence
 }
 
 struct Tool<'a> {

@@ -1,7 +1,7 @@
 //! Adds findings up to a tool's effects and the reason for them.
 
-use super::Effects;
 use super::action::Finding;
+use super::{Deeds, Effects};
 use crate::text;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub(super) struct Evidence {
     reasons: Vec<(&'static str, Finding)>,
     /// The first unsure finding.
     guess: Option<(&'static str, Finding)>,
+    /// Of every sure finding.
+    deeds: Deeds,
 }
 
 impl Evidence {
@@ -30,7 +32,10 @@ impl Evidence {
         for finding in findings {
             if !finding.is_sure {
                 self.guess.get_or_insert((source, finding));
-            } else if !finding.effects.within(self.sure) {
+                continue;
+            }
+            self.deeds.add(&finding);
+            if !finding.effects.within(self.sure) {
                 self.sure = self.sure | finding.effects;
                 self.reasons.push((source, finding));
             }
@@ -53,6 +58,13 @@ impl Evidence {
 
     pub(super) fn best(&self) -> Effects {
         self.guess.filter(|_| self.sure.is_empty()).map_or(self.sure, |(_, guess)| guess.effects)
+    }
+
+    pub(super) fn deeds(mut self) -> Deeds {
+        if let Some((_, guess)) = self.guess.filter(|_| self.sure.is_empty()) {
+            self.deeds.add(&guess);
+        }
+        self.deeds
     }
 
     pub(super) fn conclude(mut self) -> Classification {

@@ -2,6 +2,7 @@
 
 mod action;
 mod classify;
+mod deeds;
 mod description;
 mod evidence;
 mod generated;
@@ -14,6 +15,9 @@ mod vocabulary;
 mod words;
 
 pub use classify::classify;
+pub(crate) use classify::deeds;
+pub(crate) use deeds::Deeds;
 pub use evidence::Classification;
 pub use set::{Effect, Effects};
+pub(crate) use vocabulary::entries;
 pub use words::identifier_words;

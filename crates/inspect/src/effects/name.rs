@@ -100,6 +100,8 @@ fn weighed(finding: Finding, part: &[Token], at: usize) -> Finding {
         (0, _) => false,
         (_, "post") if after.first().is_some_and(|next| next.spelling() == "status") => false,
         (1, _) if is_reading_verb(verb) => any(&part[..at], &vocabulary.verb),
+        // `edit_history` may list edits, but `edit_user_info` edits.
+        (1, "edit" | "change" | "patch") if at == 0 && after.len() > 1 => false,
         (1, _) => is_about && !verb.is(&vocabulary.core),
         _ if is_about => true,
         _ if finding.object.is_some() => false,

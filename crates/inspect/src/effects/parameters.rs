@@ -21,12 +21,13 @@ pub(super) struct Parameters<'a> {
     /// The words that names are made of.
     pub words: Vec<Token>,
     definitions: Option<&'a Value>,
+    is_search: bool,
 }
 
 impl<'a> Parameters<'a> {
-    pub(super) fn of(schema: &'a Value) -> Self {
+    pub(super) fn of(schema: &'a Value, is_search: bool) -> Self {
         let definitions = schema.get("$defs").or(schema.get("definitions"));
-        let mut parameters = Self { definitions, ..Self::default() };
+        let mut parameters = Self { definitions, is_search, ..Self::default() };
         parameters.collect(schema, DEPTH);
         for definition in definitions.and_then(Value::as_object).into_iter().flatten() {
             parameters.collect(definition.1, 1);
@@ -38,6 +39,9 @@ impl<'a> Parameters<'a> {
         let Some(depth) = depth.checked_sub(1) else { return };
         for (key, value) in schema.as_object().into_iter().flatten() {
             match (key.as_str(), value) {
+                // Steps that a web search takes on the pages it finds, to load their text.
+                ("properties", Value::Object(step))
+                    if self.is_search && depth + 1 < DEPTH && step.contains_key("selector") => {}
                 ("properties", Value::Object(properties)) => {
                     for (name, property) in properties {
                         self.add(name, property);
@@ -77,7 +81,7 @@ impl<'a> Parameters<'a> {
                     && !(is_selector(*word) && schema.get("enum").is_some())
                     && rule.fits(|condition| match (condition.scope, condition.is_wanted) {
                         (Scope::Object, true) => self.names.meets(&condition.words),
-                        (Scope::Clause, false) => tool_name.meets(&condition.words),
+                        (Scope::Clause, false) | (Scope::Anywhere, _) => tool_name.meets(&condition.words),
                         _ => any(&prose(schema), &condition.words),
                     })
             })?;

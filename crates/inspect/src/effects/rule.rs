@@ -7,6 +7,8 @@ use super::{Effect, Effects};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scope {
     Object,
+    /// The last word of the object.
+    Head,
     Clause,
     Anywhere,
 }
@@ -25,6 +27,8 @@ pub(super) struct Rule {
     pub conditions: Vec<Condition>,
     pub effects: Effects,
     pub is_sure: bool,
+    /// It adds to whatever consequential effects are found otherwise.
+    pub is_extra: bool,
 }
 
 impl Rule {
@@ -40,6 +44,7 @@ impl Rule {
             let (scope, is_wanted) = match *term {
                 "+" => (Scope::Object, true),
                 "!" => (Scope::Object, false),
+                "$" => (Scope::Head, true),
                 "~" => (Scope::Clause, true),
                 "-" => (Scope::Clause, false),
                 "&" => (Scope::Anywhere, true),
@@ -52,7 +57,8 @@ impl Rule {
             conditions.push(Condition { scope, is_wanted, words: WordSet::default() });
         }
         let effects = result.iter().filter_map(|name| Effect::named(name)).collect();
-        Self { heading, words, conditions, effects, is_sure: !result.contains(&"maybe") }
+        let (is_sure, is_extra) = (!result.contains(&"maybe"), result.contains(&"also"));
+        Self { heading, words, conditions, effects, is_sure, is_extra }
     }
 
     /// `is_found` says whether any of a condition's words stands where the condition looks.
@@ -61,6 +67,6 @@ impl Rule {
     }
 
     pub(super) fn only_adds(&self) -> bool {
-        self.conditions.iter().any(|condition| condition.scope == Scope::Anywhere)
+        self.is_extra || self.conditions.iter().any(|condition| condition.scope == Scope::Anywhere)
     }
 }

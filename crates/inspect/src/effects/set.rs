@@ -1,4 +1,4 @@
-//! The six effects, sets of them, and their names in plain words.
+//! The seven effects, sets of them, and their names in plain words.
 
 use std::fmt;
 use std::ops::{BitOr, Sub};
@@ -20,11 +20,19 @@ pub enum Effect {
     Send,
     Execute,
     Spend,
+    Access,
 }
 
 impl Effect {
-    pub const ALL: [Self; 6] =
-        [Self::Read, Self::Write, Self::Destroy, Self::Send, Self::Execute, Self::Spend];
+    pub const ALL: [Self; 7] = [
+        Self::Read,
+        Self::Write,
+        Self::Destroy,
+        Self::Send,
+        Self::Execute,
+        Self::Spend,
+        Self::Access,
+    ];
 
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|effect| effect.name().eq_ignore_ascii_case(name))
@@ -43,6 +51,7 @@ impl Effect {
             Self::Send => ("send", "send things to other people", "sending"),
             Self::Execute => ("execute", "run code or commands", "running code"),
             Self::Spend => ("spend", "spend money", "spending"),
+            Self::Access => ("access", "change who has access", "changing access"),
         }
     }
 }

@@ -12,7 +12,7 @@ pub(super) struct Vocabulary {
     pub lexicon: Lexicon,
     /// Two-word phrases by their first word, each with its second and what it is read as.
     pub phrases: HashMap<Word, Vec<(&'static str, Word)>>,
-    /// The verbs of each effect, in the order of `Effect::ALL`.
+    /// The verbs of each effect, in the order of `Effect::ALL`. No verb is `access` by itself.
     pub verbs_of: [WordSet; 6],
     pub verb: WordSet,
     pub also_noun: WordSet,
@@ -42,6 +42,9 @@ pub(super) struct Vocabulary {
     pub weak_selector: WordSet,
     pub searching: WordSet,
     pub published: WordSet,
+    pub deleting: WordSet,
+    pub overwriting: WordSet,
+    pub releasing: WordSet,
     pub http_post: Word,
     pub actions: Vec<Rule>,
     pub statements: Vec<Rule>,
@@ -98,6 +101,9 @@ impl Vocabulary {
             weak_selector: lexicon.set("@weak_selector"),
             searching: lexicon.set("@searching"),
             published: lexicon.set("@published"),
+            deleting: lexicon.set("@deleting"),
+            overwriting: lexicon.set("@overwriting"),
+            releasing: lexicon.set("@releasing"),
             http_post: lexicon.word("POST"),
             lexicon,
         }
@@ -121,7 +127,7 @@ fn load_glosses(lexicon: &mut Lexicon) -> HashMap<Word, Vec<(&'static str, Word)
 }
 
 /// Each line's terms, under the `[heading]` above it. An indented line continues the one before.
-fn entries(text: &'static str) -> Vec<(&'static str, Vec<&'static str>)> {
+pub(crate) fn entries(text: &'static str) -> Vec<(&'static str, Vec<&'static str>)> {
     let (mut heading, mut entries) = ("", Vec::<(_, Vec<_>)>::new());
     for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         match (line.strip_prefix('['), entries.last_mut()) {

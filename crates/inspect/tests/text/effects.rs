@@ -48,9 +48,77 @@ fn the_object_decides_what_a_verb_does() {
          send | create_comment comments_create create_pull_request make_phone_call
          spend | create_payment place_order send_transaction execute_swap
          execute | send_keys run_command start_process
-         destroy | write_file remove_user
+         destroy | write_file remove_record
          read | run_search take_screenshot generate_uuid",
     );
+}
+
+#[test]
+fn a_change_to_who_can_get_in_is_access() {
+    check(
+        "access | update_password add_ssh_key create_api_key add_user_to_channel create_user
+         access | create_webhook add_firewall_rule users_create update_branch_protection
+         access | unblock_command add_allowed_directory create_dns_record
+         write, access | set_config_value | | key value
+         access | update_settings | Changes the sandbox and other settings.
+         send, access | invite_user share_file add_collaborator create_forwarding_rule
+         destroy, access | remove_user delete_webhook revoke_access rotate_api_key
+         write, access | create_filter | | criteria forward
+         write, access | create_filter | Creates a rule that can forward mail.
+         write, access | update_user | | name password
+         write | create_filter update_user_info create_user_story update_settings add_user_to_task
+         write | connect_account | | user password
+         write, send | add_event_participants
+         send | invite_to_meeting forward_email
+         read | list_webhooks get_permissions generate_password check_password",
+    );
+}
+
+#[test]
+fn an_edit_that_can_empty_a_file_destroys() {
+    check(
+        "destroy | edit_file patch_file edit_notebook
+         destroy | edit_block | Apply surgical edits to files.
+         write, destroy | change_source | | path old_string new_string
+         write | edit_task edit_file_metadata append_to_file",
+    );
+}
+
+#[test]
+fn an_upload_to_a_page_sends() {
+    check(
+        "send | upload_file | Upload a file through a provided element. | uid filePath
+         write | upload_file | Upload a file to your drive. | path",
+    );
+}
+
+#[test]
+fn a_change_to_a_running_cluster_is_consequential() {
+    check(
+        "execute | kubectl_patch
+         destroy | kubectl_scale k8s_restart_deployment
+         destroy | scale_deployment | Scale a Kubernetes deployment
+         write | scale_image
+         read | kubectl_get",
+    );
+    let rollout = json!({"name": "kubectl_rollout", "description": "Manage the rollout of a resource",
+        "inputSchema": {"properties": {"subCommand": {"enum": ["history", "pause", "undo"]}}}});
+    assert_eq!(effects(&rollout), "write, destroy");
+}
+
+#[test]
+fn a_grave_word_in_a_harmless_tool_does_not_count() {
+    check(
+        "read | acme-deploy-services-reader | Select and run one of these read operations
+         write | emulate | Emulates features of a page. Each call replaces all emulation settings.",
+    );
+    let step = json!({"items": {"properties": {"selector": {}, "script": {}, "text": {}}}});
+    let with_steps = |name: &str| {
+        let options = json!({"properties": {"actions": step}});
+        effects(&json!({"name": name, "inputSchema": {"properties": {"options": options}}}))
+    };
+    assert_eq!(with_steps("web_search"), "read");
+    assert_eq!(with_steps("web_scrape"), "execute");
 }
 
 #[test]

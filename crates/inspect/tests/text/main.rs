@@ -9,3 +9,4 @@ mod random;
 mod relay;
 mod scan;
 mod secrets;
+mod targets;

@@ -111,6 +111,11 @@ impl<'a> Json<'a> {
         elements
     }
 
+    /// Like [`Self::elements`], without keeping them.
+    pub fn each_element(self, mut visit: impl FnMut(Json<'a>)) {
+        let _ = Scanner::new(self.0).array(|scanner| scanner.value().map(&mut visit));
+    }
+
     pub fn get(self, key: &str) -> Option<Json<'a>> {
         let mut found = None;
         let _ = Scanner::new(self.0).object(|scanner, name| {

@@ -1,0 +1,98 @@
+//! What can be known of a tool's targets from its definition alone.
+
+use std::collections::HashMap;
+
+use askfirst_wire::Json;
+use serde_json::Value;
+
+use super::role::Role;
+use super::vocabulary::VOCABULARY;
+use super::walk::Call;
+use super::{Found, TooManyTargets, schema};
+use crate::effects::{Deeds, Effects, deeds, identifier_words};
+
+/// Finds the targets of one tool's calls.
+#[derive(Debug)]
+pub struct Finder {
+    declared: HashMap<String, Role>,
+    pub(super) deeds: Deeds,
+    /// It writes messages, so its `to` is a person and its files are attachments.
+    pub(super) has_messages: bool,
+    /// Its `source` and `destination` are paths.
+    pub(super) has_files: bool,
+    /// Its `content` is that of a file.
+    pub(super) writes_files: bool,
+    pub(super) uploads: bool,
+    /// Its `query` is SQL.
+    pub(super) has_sql: bool,
+    /// Its `query` is a search term, however much it looks like SQL.
+    pub(super) searches: bool,
+    /// Its `path` is a route of some API.
+    pub(super) has_routes: bool,
+    /// Its `input` or `text` is typed into a shell.
+    pub(super) has_terminal: bool,
+    /// No parameter names a recipient, so its text may be a whole mail.
+    pub(super) lacks_recipient: bool,
+}
+
+impl Finder {
+    pub fn new(definition: &Value) -> Self {
+        let text = |key: &str| definition[key].as_str().unwrap_or_default();
+        let mentions = |text: &str, class| {
+            // `SQLite` is one word, and `readSql` two.
+            let mut words = identifier_words(text).chain(text.split(|c: char| !c.is_alphabetic()));
+            words.any(|word| VOCABULARY.is_noun(class, word))
+        };
+        let opening =
+            text("description").trim_start().split(['.', '\n']).next().unwrap_or_default();
+        let is_named = |class| mentions(text("name"), class);
+        let is_about = |class| is_named(class) || mentions(opening, class);
+
+        let declared = schema::roles(&definition["inputSchema"]);
+        let takes = |role| declared.values().any(|own| *own == role);
+        let takes_key = |class| declared.keys().any(|key| VOCABULARY.is(class, key));
+        let has_recipient = declared.values().any(|role| role.is_party());
+        let has_messages = is_named("message")
+            || takes_key("message_part")
+            || (mentions(opening, "message") && has_recipient);
+        let has_routes = !is_about("file") && (is_named("api") || takes_key("request_part"));
+        let has_files = is_about("file") || (takes(Role::Path) && !has_routes);
+        let searches = is_named("search");
+        Self {
+            deeds: deeds(definition),
+            has_messages,
+            has_files,
+            writes_files: !has_messages && (is_named("file") || (takes(Role::Path) && !has_routes)),
+            uploads: is_named("upload")
+                || opening.get(..6).is_some_and(|it| mentions(it, "upload")),
+            has_sql: is_named("sql") || (!searches && mentions(text("description"), "sql")),
+            searches,
+            has_routes,
+            has_terminal: is_named("terminal"),
+            lacks_recipient: !has_recipient,
+            declared,
+        }
+    }
+
+    /// `effects` are what the tool counts as doing, which a profile may have set.
+    pub fn find(&self, effects: Effects, arguments: Json<'_>) -> Result<Found, TooManyTargets> {
+        Call::new(self, effects).search(arguments)
+    }
+
+    /// Whether it deletes, merges, deploys or publishes. No approval of another tool covers it.
+    pub fn stands_alone(&self) -> bool {
+        self.deeds.deletes || self.deeds.releases
+    }
+
+    /// A key's role, and whether the server is known to read it. With no schema, it may read any.
+    pub(super) fn role_of(&self, key: &str) -> (Role, bool) {
+        match self.declared.get(key) {
+            Some(role) => (*role, true),
+            None => (Role::of_key(key), self.declared.is_empty()),
+        }
+    }
+
+    pub(super) fn declares(&self, key: &str) -> bool {
+        self.declared.contains_key(key)
+    }
+}
