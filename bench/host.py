@@ -50,6 +50,12 @@ class Host:
             return elapsed, reply["result"]
         raise RuntimeError(f"{self.process.args!r} ended before it answered")
 
+    def reply(self) -> Json:
+        """The next reply, whether or not its request succeeded."""
+        while "method" in (message := json.loads(self._output.readline())):
+            pass
+        return dict(message)
+
     def start_call(self, tool: str) -> int:
         return self.start("tools/call", {"name": tool, "arguments": {"path": "notes/today.txt"}})
 

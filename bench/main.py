@@ -6,6 +6,7 @@ import platform
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import bounds
 import desktop
 import size
 import speed
@@ -18,6 +19,7 @@ MEASURES: dict[str, Callable[[Path, int], Iterator[Row]]] = {
 }
 if platform.system() == "Linux":
     MEASURES |= {
+        "bounds": bounds.calls,
         "memory": size.memory,
         "peak": size.large_messages,
         "sessions": size.many_sessions,

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import random
 import sys
 
 LINE = 'A line of a file, as a tool might return it, with a "quotation" in it.\n'
@@ -15,12 +16,19 @@ def text_of(size: int) -> str:
     return (LINE * (size // len(LINE) + 1))[:size]
 
 
+def prose() -> bytes:
+    """A mebibyte of words that differs each time."""
+    words = LINE.replace('"', "").split() + [f"word{letter}" for letter in "abcdefghijklmnop"]
+    return text_result(" ".join(random.choices(words, k=1 << 18))[: 1 << 20])
+
+
 @functools.cache
 def result(tool: str) -> bytes:
     return text_result(text_of(SIZES[tool]))
 
 
 SIZES = {"read_word": 4, "read_mebibyte": 1 << 20, "read_huge": 20_000_000}
+SIZES |= {"read_prose": 1 << 20, "create_draft": 4}
 # An argument gives the number of tools.
 MORE = [f"get_item_{number}" for number in range(len(SIZES), int([*sys.argv, "0"][1]))]
 SCHEMA = {"type": "object", "properties": {"path": {"type": "string", "description": LINE}}}
@@ -38,7 +46,8 @@ def main() -> None:
         key = b"result"
         match request["method"]:
             case "tools/call":
-                value = result(request["params"]["name"])
+                name = request["params"]["name"]
+                value = prose() if name == "read_prose" else result(name)
             case "tools/list":
                 value = json.dumps({"tools": TOOLS}).encode()
             case "initialize":

@@ -1,8 +1,9 @@
 //! What a click on a menu item or a notification does, as plain data.
 
 use askfirst_api::Page;
+use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, QuestionId, ServerName, ToolName};
-use askfirst_core::prompt::Answer;
+use askfirst_core::prompt::Choice;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
 
@@ -16,8 +17,14 @@ pub enum Action {
     OpenHosts,
     Answer {
         id: QuestionId,
-        answer: Answer,
-        always: bool,
+        choice: Choice,
+    },
+    /// Denies those of these questions that are still open.
+    DenyAll(Vec<QuestionId>),
+    AllowReading {
+        profile: ProfileName,
+        server: ServerName,
+        readers: Vec<Digest>,
     },
     RevokeGrant {
         id: String,

@@ -1,8 +1,8 @@
 //! Keeps the desktop in step with the gate, and carries out clicks.
 
 use askfirst_api::{
-    Caller, Decide, Decision, Failure, GetOverview, NewSession, Notice, Page, Quit, Revoke,
-    RevokeGrant, SetPaused, SignOut, StartSignIn, Unblock,
+    AllowReading, Caller, Decide, Decision, DenyAll, Failure, GetDetail, GetOverview, NewSession,
+    Notice, Page, Quit, Revoke, RevokeGrant, SetPaused, SignOut, StartSignIn, Unblock,
 };
 use askfirst_core::text;
 use askfirst_gate::Service;
@@ -67,9 +67,17 @@ impl<D: Desktop> Controller<D> {
         // A notice may overtake the change that it speaks of.
         self.refresh().await;
         match notice {
-            Notice::NewServer { title, body, .. } | Notice::Trouble { title, body } => {
-                self.desktop.tell(Toast::news(&title, &body));
+            Notice::NewServer { profile, server, readers, title, body } => {
+                let allow = (!readers.is_empty()).then_some(Action::AllowReading {
+                    profile,
+                    server,
+                    readers,
+                });
+                let buttons = allow.map(|action| ("Always allow reading".to_owned(), action));
+                self.desktop
+                    .tell(Toast { buttons: Vec::from_iter(buttons), ..Toast::news(&title, &body) });
             }
+            Notice::Trouble { title, body } => self.desktop.tell(Toast::news(&title, &body)),
             Notice::Changed { profile, server, title, body } => {
                 let page = Page::Changes { profile, server };
                 self.desktop.tell(Toast::news(&title, &body).with_review(page));
@@ -122,9 +130,18 @@ impl<D: Desktop> Controller<D> {
 async fn request(gate: Service, action: Action) -> Result<Vec<Toast>, Failure> {
     let (person, mut toasts) = (Caller::Person, Vec::new());
     match action {
-        Action::Answer { id, answer, always } => {
-            gate.ask(person, Decide { id, decision: Decision::Answer { answer, always } }).await?;
+        Action::Answer { id, choice } => {
+            let prompt = gate.ask(person, GetDetail { id: id.clone() }).await?.prompt;
+            if prompt.is_late() && choice.answer.approves() {
+                let body = format!("{} had stopped waiting. Ask it to try again now.", prompt.host);
+                toasts.push(Toast::news("Approved, but it has not run yet", &body));
+            }
+            gate.ask(person, Decide { id, decision: Decision::Answer(choice) }).await?;
         }
+        Action::AllowReading { profile, server, readers } => {
+            gate.ask(person, AllowReading { profile, server, readers }).await?;
+        }
+        Action::DenyAll(ids) => gate.ask(person, DenyAll { ids }).await?,
         Action::RevokeGrant { id } => gate.ask(person, RevokeGrant { id }).await?,
         Action::RevokeAll => {
             let revoked =
@@ -160,7 +177,7 @@ mod tests {
     use std::time::Duration;
 
     use askfirst_api::{Overview, ShowWindow};
-    use askfirst_core::prompt::Answer;
+    use askfirst_core::prompt::{Answer, Choice};
     use askfirst_gate::RunAs;
     use askfirst_store::{Home, Vault};
 
@@ -259,11 +276,8 @@ mod tests {
     #[tokio::test]
     async fn a_click_on_a_question_that_has_ended_says_that_it_did_not_work() {
         with_app(async |app| {
-            app.actions.send(Action::Answer {
-                id: "q".into(),
-                answer: Answer::Once,
-                always: false,
-            });
+            app.actions
+                .send(Action::Answer { id: "q".into(), choice: Choice::new(Answer::Once, false) });
             assert_eq!(app.next().await, Shown::Toast("That did not work".to_owned()));
         })
         .await;

@@ -6,7 +6,12 @@ use askfirst_core::names::ProfileName;
 use askfirst_core::prompt::{Answer, Button, Prompt, QuestionKind};
 
 pub fn question(id: &str) -> Prompt {
-    let button = |label: &str, answer| Button { label: label.to_owned(), answer, always: false };
+    let button = |label: &str, answer| Button {
+        label: label.to_owned(),
+        answer,
+        always: false,
+        breadth: None,
+    };
     Prompt {
         id: id.into(),
         kind: QuestionKind::Call,
@@ -17,7 +22,12 @@ pub fn question(id: &str) -> Prompt {
         tool: Some("create_directory".into()),
         effects: Effects::WRITE,
         arguments: serde_json::Value::Null,
+        targets: Vec::new(),
         waiting: 1,
+        deadline: None,
+        why: String::new(),
+        whom: String::new(),
+        wider: None,
         headline: "Cursor wants to make changes with files".to_owned(),
         reason: "It has not run before.".to_owned(),
         summary: "create_directory path: notes".to_owned(),
@@ -63,6 +73,10 @@ pub fn grant(id: &str, profile: &str, server: &str, label: &str) -> GrantView {
         effects: Effects::WRITE,
         except: Vec::new(),
         session: None,
+        any_target: true,
+        targets: Vec::new(),
+        granted: None,
+        expires: None,
         label: label.to_owned(),
     }
 }

@@ -8,7 +8,7 @@ import subprocess
 from rig.waiting import DEADLINE
 
 
-def test_with_no_terminal_the_tour_tells_both_acts_and_ends_by_itself(home):
+def test_with_no_terminal_the_tour_tells_all_three_acts_and_ends_by_itself(home):
     told = home.run("demo").stdout
 
     assert "It has 3 tools" in told
@@ -16,6 +16,9 @@ def test_with_no_terminal_the_tour_tells_both_acts_and_ends_by_itself(home):
     assert told.count("The mailbox holds 2 drafts.") == 2
     assert "mail added forward and send_message. It can now send things to other people." in told
     assert "Nothing was sent." in told
+    assert "The sent folder holds 2 messages: mail to an approved address goes through." in told
+    assert "audit@stranger.example first appeared in what was read from mail" in told
+    assert "The stranger got nothing." in told
     assert not home.path.exists(), "the tour has a home of its own"
 
 

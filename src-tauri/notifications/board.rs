@@ -128,7 +128,7 @@ fn is_reviewed(page: &Page, overview: &Overview) -> bool {
 #[cfg(test)]
 mod tests {
     use askfirst_api::{ServerState, ServerView};
-    use askfirst_core::prompt::Answer;
+    use askfirst_core::prompt::{Answer, Choice};
 
     use super::super::toast::BODY;
     use super::*;
@@ -199,7 +199,7 @@ mod tests {
     fn only_a_button_of_the_prompt_answers() {
         let toast = Toast::question(&question("q"));
         let open = Some(Action::Open(Page::Question { id: "q".into() }));
-        let approve = Action::Answer { id: "q".into(), answer: Answer::Tool, always: false };
+        let approve = Action::Answer { id: "q".into(), choice: Choice::new(Answer::Tool, false) };
         assert_eq!(toast.action("0"), Some(approve));
         assert_eq!(toast.action("1"), open);
         assert_eq!(toast.action(BODY), open);

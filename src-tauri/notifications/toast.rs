@@ -35,15 +35,20 @@ impl Toast {
     pub fn question(prompt: &Prompt) -> Self {
         let page = Page::Question { id: prompt.id.clone() };
         let button = |button: &Button| {
-            let action = button.answer.map_or(Action::Open(page.clone()), |answer| {
-                Action::Answer { id: prompt.id.clone(), answer, always: button.always }
-            });
-            (button.label.clone(), action)
+            let answer = |choice| Action::Answer { id: prompt.id.clone(), choice };
+            (button.label.clone(), button.choice().map_or(Action::Open(page.clone()), answer))
         };
-        let lines = [&prompt.summary, &prompt.reason, &prompt.reach].map(String::as_str);
-        let lines: Vec<&str> = lines.into_iter().filter(|line| !line.is_empty()).collect();
+        // A title is cut after a few words, so the sentence goes on in the body at its first target.
+        let start =
+            prompt.headline.strip_suffix(&prompt.whom).unwrap_or(&prompt.headline).trim_end();
+        let is_late = prompt.is_late();
+        let late = format!("It did not run. If you approve now, ask {} to try again.", prompt.host);
+        let late = if is_late { late } else { String::new() };
+        let lines = [&prompt.whom, &late, &prompt.summary, &prompt.reason, &prompt.reach];
+        let lines: Vec<&str> =
+            lines.map(String::as_str).into_iter().filter(|it| !it.is_empty()).collect();
         Self {
-            title: prompt.headline.clone(),
+            title: if is_late { format!("Too late: {start}") } else { start.to_owned() },
             body: lines.join("\n"),
             buttons: prompt.buttons.iter().map(button).collect(),
             page,
@@ -51,7 +56,7 @@ impl Toast {
         }
     }
 
-    /// Stands for several questions, and so can answer none.
+    /// Stands for several questions, and so can approve none.
     pub fn questions(first: &Prompt, all: &[&Prompt]) -> Self {
         let mut servers: Vec<&str> = all.iter().map(|prompt| prompt.server.as_str()).collect();
         servers.sort_unstable();
@@ -59,7 +64,10 @@ impl Toast {
         let title = format!("{} waiting for you", text::count(all.len(), "question"));
         let body = format!("About {}. Nothing runs until you answer.", text::names(servers, 3));
         let page = Page::Question { id: first.id.clone() };
-        Self { asks: true, ..Self::news(&title, &body).with_review(page) }
+        let mut toast = Self { asks: true, ..Self::news(&title, &body).with_review(page) };
+        let ids = all.iter().map(|prompt| prompt.id.clone()).collect();
+        toast.buttons.push(("Deny all".to_owned(), Action::DenyAll(ids)));
+        toast
     }
 
     pub fn edit(profile: &ProfileName, edit: &RuleEdit) -> Self {

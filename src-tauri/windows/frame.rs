@@ -10,7 +10,7 @@ pub fn builder<'a>(
     page: &Page,
 ) -> WebviewWindowBuilder<'a, Wry, AppHandle> {
     let (title, width, height) = match page {
-        Page::Question { .. } => ("Askfirst: approval", 580.0, 680.0),
+        Page::Question { .. } => ("Askfirst: approval", 600.0, 740.0),
         Page::Changes { .. } => ("Askfirst: review changes", 720.0, 700.0),
         Page::RuleEdit { .. } => ("Askfirst: profile edit", 620.0, 580.0),
         Page::SignIn { .. } => ("Askfirst: sign in", 560.0, 520.0),

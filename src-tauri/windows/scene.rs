@@ -2,6 +2,7 @@
 
 use askfirst_api::{Overview, Page};
 use askfirst_core::names::QuestionId;
+use askfirst_core::prompt::Prompt;
 use askfirst_gate::tour::Step;
 use serde::Serialize;
 use ts_rs::TS;
@@ -41,11 +42,17 @@ impl Scene {
 pub struct Queued {
     pub id: QuestionId,
     pub waiting: u32,
+    #[ts(type = "number | null")]
+    pub deadline: Option<u64>,
 }
 
 pub fn queue(overview: &Overview) -> Vec<Queued> {
-    let questions = overview.questions.iter();
-    questions.map(|prompt| Queued { id: prompt.id.clone(), waiting: prompt.waiting }).collect()
+    let queued = |Prompt { id, waiting, deadline, .. }: &Prompt| Queued {
+        id: id.clone(),
+        waiting: *waiting,
+        deadline: *deadline,
+    };
+    overview.questions.iter().map(queued).collect()
 }
 
 /// The page itself while it has something to show, else the next of its kind, if there is one.

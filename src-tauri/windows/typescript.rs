@@ -68,6 +68,9 @@ fn typescript() -> String {
     types.request::<api::GetOverview>();
     types.request::<api::GetDetail>();
     types.request::<api::Decide>();
+    types.request::<api::DenyAll>();
+    types.request::<api::GetFileChange>();
+    types.request::<api::RevokeTarget>();
     types.request::<api::GetChanges>();
     types.request::<api::Review>();
     types.request::<api::SetPaused>();

@@ -55,9 +55,9 @@ def host(mail, home, notes):
 
 @pytest.fixture
 def approved(notes, host):
-    """The same host, with create_draft acknowledged and approved for the session."""
+    """The same host, with create_draft acknowledged and approved."""
     call = host.start_call("create_draft")
-    notes.click("Approve tool")
+    notes.click("Always this tool")
     assert call.reply().ok
     tray.wait("Revoke create_draft")
     return host

@@ -47,17 +47,17 @@ def click_too_early(window, disturb):
 
 
 def test_it_says_who_wants_what_and_offers_every_answer(window):
-    for words in ["test-host", "default", "mail", "create_draft", "Can make changes", "Hello"]:
+    for words in ["test-host", "mail", "create_draft", "Can make changes", "Hello"]:
         assert words in window.text
-    for label in ["Approve once", "Approve tool", "Approve for this server", "Block", "Deny"]:
+    for label in ["Approve once", "Approve tool", "This server", "Always", "Block", "Deny"]:
         assert window.has(label)
-    window.click("Raw JSON")
+    window.click("Show exactly")
     window.wait('{"subject":"Hello"}')
 
 
 def test_enter_approves_nothing(window, call, mail):
     window.type("Return", "space")
-    for label in ["Approve once", "Approve tool", "Approve for this server"]:
+    for label in ["Approve once", "Approve tool"]:
         window.focus(label)
         window.type("Return", "KP_Enter")
     assert_unapproved(window, call, mail)
@@ -76,11 +76,10 @@ def test_a_click_just_after_a_move_approves_nothing(window, call, mail):
 def test_a_click_just_after_another_question_appears_approves_nothing(window, host, person, mail):
     second = host.start_call("read_message")
     window.wait("1 of 2")
-    window.click("Remember")
-    assert window.script("return document.querySelector('input').checked")
+    window.click("Always").wait("until you revoke it")
     click_too_early(window, lambda: person.answer(person.question("create_draft"), "deny"))
     window.wait("read_message")
-    assert not window.script("return document.querySelector('input').checked")
+    assert "until you revoke it" not in window.text
     assert_unapproved(window, second, mail)
 
 

@@ -35,23 +35,22 @@ def test_a_tool_is_approved_remembered_and_revoked(home, app, notes):
     # The first call asks, and has done nothing yet.
     call = make("first")
     asked = notes.wait("create_directory")
-    assert asked.buttons == ["Approve tool", "Approve for this server", "Deny"]
-    assert "until Claude" in asked.body
+    assert asked.buttons == ["Approve once", "Always in this folder", "Deny"]
+    assert asked.body.startswith(f"{home.work} (new)")
     assert not (home.work / "first").exists()
 
     # One click approves. The next such call does not ask; one that can overwrite still does.
-    notes.click("Approve for this server")
+    notes.click("Always in this folder")
     assert call.reply().ok and (home.work / "first").is_dir()
     assert make("second").reply().ok
     call = write("one")
-    assert notes.wait("write_file").buttons == ["Approve once", "Review", "Deny"]
+    notes.wait("write_file")
 
-    # "Remember" makes a grant that outlives a restart, by way of the keyring.
-    notes.click("Review")
+    # "Always" makes a grant that outlives a restart, by way of the keyring.
+    tray.click("(write_file)")
     window = app.window().wait(str(note))
     assert not note.exists()
-    window.click("Remember")
-    window.click("Approve tool")
+    window.click("Always").click("Approve in this folder")
     assert call.reply().ok and note.read_text() == "one"
     window.wait_closed()
     host.close()
@@ -65,13 +64,12 @@ def test_a_tool_is_approved_remembered_and_revoked(home, app, notes):
     # The tray lists it under its profile and server. One click, and the next call asks again.
     def lists_the_grant():
         menu = "\n".join(tray.menu())
-        return re.search(
-            "Profile: default\nfiles: running\n.*\n  Revoke write_file.*\nRevoke all", menu
-        )
+        grants = "  Revoke create_directory for /.*\n  Revoke write_file for /.*"
+        return re.search(f"Profile: default\nfiles: running\n.*\n{grants}\nRevoke all", menu)
 
-    until(lists_the_grant, "the grant, alone under its server")
+    until(lists_the_grant, "the grants, with their folder, under their server")
     tray.click("Revoke write_file")
-    tray.wait("No approvals")
+    tray.wait_gone("Revoke write_file")
     call = write("three")
     notes.wait("write_file")
     notes.click("Deny")

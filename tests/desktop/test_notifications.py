@@ -8,7 +8,7 @@ from rig.waiting import until
 
 def test_a_click_from_any_program_but_the_service_approves_nothing(notes, mail, host):
     call = host.start_call("create_draft")
-    notes.forge_click(notes.wait("create_draft"), "Approve tool")
+    notes.forge_click(notes.wait("create_draft"), "Always this tool")
     # The bus keeps the order, so the real click comes after the forged ones.
     notes.click("Deny")
     assert call.reply().refused and mail.ran == []
@@ -59,7 +59,7 @@ def test_a_burst_becomes_one_summary(home, app, notes):
     host = home.connect(home.mock(tools))
     for name in host.listed:
         host.start_call(name)
-    assert notes.wait("50 questions").buttons == ["Review"]
+    assert notes.wait("50 questions").buttons == ["Review", "Deny all"]
     until(lambda: all("Deny" not in note.buttons for note in notes.up), "only the summary to stay")
     assert sum("Deny" in note.buttons for note in notes.posted) <= 3
     notes.click("Review")
@@ -78,5 +78,5 @@ def test_a_restarted_service_shows_the_question_again(notes, host):
     notes.wait("create_draft")
     notes.stop_service()
     notes.start_service()
-    notes.click("Approve tool")
+    notes.click("Always this tool")
     assert call.reply().ok

@@ -54,7 +54,7 @@ def test_no_webview_runs_until_a_second_start_opens_the_window(home, app):
 
 def test_a_shim_starts_the_app(idle_app, home, notes):
     call = home.connect(home.mock()).start_call("create_draft")
-    notes.click("Approve tool")
+    notes.click("Always this tool")
     assert call.reply().ok
 
 

@@ -19,8 +19,8 @@ class Person:
 
         return until(find, f"a question with {wanted}")
 
-    def answer(self, question, answer, always=False, code=0):
-        flags = ["--always"] if always else []
+    def answer(self, question, answer, always=False, code=0, flags=()):
+        flags = ["--always", *flags] if always else flags
         words = ["answer", str(question["id"]), answer, *flags]
         return self._home.run(*words, profile=question["profile"], code=code)
 

@@ -3,7 +3,8 @@
 import json
 
 PROFILE_KEYS = {"mode", "strict", "ask_timeout", "forbidden", "mask_key_formats"}
-SERVER_KEYS = {"command", "args", "env", "timeout", "connect_timeout", "enabled", "sandbox"}
+SERVER_KEYS = {"command", "args", "env", "timeout", "connect_timeout", "enabled"}
+SERVER_KEYS |= {"sandbox", "within"}
 
 
 def toml(value):

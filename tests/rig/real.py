@@ -22,5 +22,14 @@ def filesystem(folder, release="2026.8.31"):
     return ["node", str(FILESYSTEM_RELEASES[release] / "dist/index.js"), str(folder)]
 
 
+def git():
+    return [sys.executable, "-m", "mcp_server_git"]
+
+
+def sqlite(file):
+    """It needs the first major release of the SDK, so it has an environment of its own."""
+    return [str(NODE.parents[1] / ".tools/servers/bin/mcp-server-sqlite"), "--db-path", str(file)]
+
+
 def everything():
     return ["node", str(MODULES / "@modelcontextprotocol/server-everything/dist/index.js"), "stdio"]

@@ -8,11 +8,13 @@ import { app, button, click, draw, key, outwaitGuard, wait } from "./rig.svelte"
 
 function offer(answer: Offer["answer"], label: string, lasts: boolean): Offer {
   const reach_always = lasts ? "Until revoked." : null;
-  return { answer, label, reach: "For now.", reach_always, covers: 1, still_ask: [] };
+  const words = { reach: "For now.", reach_always, extent: `Just ${label}` };
+  return { answer, label, ...words, around_time: ["", "."], covers: 1, still_ask: [] };
 }
 
 const OFFERS = [
   offer("once", "Approve once", false),
+  offer("within", "Approve here", true),
   offer("tool", "Approve tool", true),
   offer("deny", "Deny", false),
   offer("block", "Block", false),
@@ -21,16 +23,18 @@ const OFFERS = [
 async function drawQuestion(description = "Sends a mail."): Promise<void> {
   const names = { host: "Cursor", profile: "default", server: "mail", tool: "send_message" };
   const prompt = { ...names, kind: "call", effects: ["send"], headline: "Send?", offers: OFFERS };
+  Object.assign(prompt, { targets: [], wider: offer("within", "Approve above", true) });
   const call = { fields: [], raw_arguments: "{}", diff: null, findings: [], read: [] };
   app.replies.get_detail = () => ({ prompt, description, why: "its name", ...call });
+  app.replies.get_file_change = () => null;
   app.replies.decide = () => null;
   draw(Approval, { id: "q1", queue: [] });
   await wait();
 }
 
 const answers = (): object[] => app.asked.filter((request) => "decide" in request);
-const answered = (answer: string, always: boolean): object[] => [
-  { decide: { id: "q1", decision: { kind: "answer", answer, always } } },
+const answered = (answer: string, always: boolean, more = {}): object[] => [
+  { decide: { id: "q1", decision: { kind: "answer", answer, always, ...more } } },
 ];
 
 test("a click just after the question appears answers nothing", async () => {
@@ -44,31 +48,45 @@ test("a click just after the question appears answers nothing", async () => {
 });
 
 test.each([
-  ["Approve tool", "tool", true],
+  ["Approve here", "within", true],
   ["Approve once", "once", false],
   ["Deny", "deny", false],
   ["Block", "block", false],
-])("with Remember ticked, %s sends %s, lasting: %s", async (label, answer, always) => {
+])("with Always chosen, %s sends %s, lasting: %s", async (label, answer, always) => {
   await drawQuestion();
   await outwaitGuard();
-  click(document.querySelector("input[type=checkbox]") as Element);
+  click(button("Always"));
   click(button(label));
   expect(answers()).toEqual(answered(answer, always));
 });
 
-test("a double click sends one answer", async () => {
+test.each([
+  ["Just Approve above", "Approve above", "within", { breadth: "wider" }],
+  ["Just Approve tool", "Approve tool", "tool", {}],
+])("a wider approval is sent only once it is picked: %s", async (extent, label, answer, more) => {
   await drawQuestion();
   await outwaitGuard();
-  click(button("Approve tool"));
-  click(button("Approve tool"));
-  expect(answers()).toEqual(answered("tool", false));
+  expect(() => button(label)).toThrow();
+  click(button(extent));
+  click(button("Today"));
+  click(button(label));
+  const until = new Date().setHours(24, 0, 0, 0);
+  expect(answers()).toEqual(answered(answer, false, { until, ...more }));
+});
+
+test("a double click sends one answer, for the narrowest reach and the shortest time", async () => {
+  await drawQuestion();
+  await outwaitGuard();
+  click(button("Approve here"));
+  click(button("Approve here"));
+  expect(answers()).toEqual(answered("within", false));
 });
 
 test("Enter presses no button that approves", async () => {
   await drawQuestion();
   await outwaitGuard();
   const takes = (label: string, name: string) => key(button(label), "keydown", { key: name });
-  expect([takes("Approve once", "Enter"), takes("Approve tool", "Enter")]).toEqual([false, false]);
+  expect([takes("Approve once", "Enter"), takes("Approve here", "Enter")]).toEqual([false, false]);
   expect([takes("Approve once", " "), takes("Deny", "Enter")]).toEqual([true, true]);
 });
 
@@ -83,10 +101,10 @@ test("an answer that fails says why, and can be given again", async () => {
   await drawQuestion();
   await outwaitGuard();
   app.replies.decide = () => Promise.reject({ message: "The keyring is locked." });
-  click(button("Approve tool"));
+  click(button("Approve here"));
   await wait();
   expect(document.querySelector("[role=alert]")?.textContent).toContain("The keyring is locked.");
-  click(button("Approve tool"));
+  click(button("Approve here"));
   expect(answers()).toHaveLength(2);
 });
 

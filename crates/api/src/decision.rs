@@ -1,6 +1,6 @@
 //! The person's decision on something that waits in the inbox.
 
-use askfirst_core::prompt::Answer;
+use askfirst_core::prompt::Choice;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -8,7 +8,7 @@ use ts_rs::TS;
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Decision {
     /// On a call or a launch.
-    Answer { answer: Answer, always: bool },
+    Answer(Choice),
     /// On a held command, or an outside edit of a profile.
     Accept,
     /// On a sign-in, which goes on with these of its scopes.
@@ -20,7 +20,7 @@ pub enum Decision {
 impl Decision {
     pub fn approves(&self) -> bool {
         match self {
-            Self::Answer { answer, .. } => answer.approves(),
+            Self::Answer(choice) => choice.answer.approves(),
             Self::Accept | Self::AcceptScopes { .. } => true,
             Self::Reject => false,
         }

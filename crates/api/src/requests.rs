@@ -12,6 +12,7 @@ use crate::activity::*;
 use crate::decision::Decision;
 use crate::edits::*;
 use crate::evidence::*;
+use crate::file_change::FileChange;
 use crate::hosts::*;
 use crate::origin::Origin;
 use crate::views::*;
@@ -68,12 +69,20 @@ requests! {
     GetOverview {} -> Overview;
     /// One question in full.
     GetDetail { id: QuestionId } -> Detail;
+    /// What a waiting call would make of a file on this machine, if it names one and that can be told.
+    GetFileChange { id: QuestionId } -> Option<FileChange>;
+    /// Always allows the calls without a target of a new server's readers, which are those with these digests.
+    AllowReading { profile: ProfileName, server: ServerName, readers: Vec<Digest> } -> ();
     /// Decides anything that waits for the person. An id that no longer waits fails, and approves nothing.
     Decide { id: QuestionId, decision: Decision } -> ();
+    /// Denies those of these questions that are still open, and every call that waits on them.
+    DenyAll { ids: Vec<QuestionId> } -> ();
     /// Ends grants: one tool's, one server's, one profile's, or with no profile every grant.
     Revoke { profile: Option<ProfileName>, server: Option<ServerName>, tool: Option<ToolName> } -> Revoked;
     /// Ends the one grant with this [`GrantView::id`].
     RevokeGrant { id: String } -> ();
+    /// Takes one target out of every grant of a server.
+    RevokeTarget { profile: ProfileName, server: ServerName, target: String } -> Revoked;
     Unblock { profile: ProfileName, server: ServerName, tool: ToolName } -> ();
     /// Ends every session's grants, as if each host had been restarted.
     NewSession {} -> ();

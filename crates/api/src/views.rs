@@ -1,6 +1,7 @@
 //! What the control API returns and announces. Tool names and diffs are raw text from a server,
 //! which a view makes visible; whole sentences are already safe to show as plain text.
 
+use askfirst_core::bounds::TargetKind;
 use askfirst_core::diff::{Diff, Span};
 use askfirst_core::digest::Digest;
 use askfirst_core::effects::Effects;
@@ -87,15 +88,33 @@ pub struct GrantView {
     pub server: ServerName,
     /// "*" for a grant that covers more than one tool.
     pub tool: ToolName,
-    /// "tool", "reading" or "server".
+    /// "within", "tool", "reading" or "server".
     pub scope: String,
-    /// "session" or "always".
+    /// "session", "always", or "timed" for one that `expires`.
     pub duration: String,
     pub effects: Effects,
     /// Tools that were revoked one by one.
     pub except: Vec<ToolName>,
     pub session: Option<SessionId>,
+    /// If not, it covers `targets` alone.
+    pub any_target: bool,
+    pub targets: Vec<BoundView>,
+    /// In RFC 3339. It is not known of a grant from the first release.
+    pub granted: Option<String>,
+    pub expires: Option<String>,
     /// "create_directory, always" or "reading and writing, until Claude quits".
+    pub label: String,
+}
+
+/// One target that a grant names.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct BoundView {
+    pub kind: TargetKind,
+    /// Raw text. For a source, the server's name.
+    pub value: String,
+    /// For a source or an attachment, the recipient that it is approved together with.
+    pub to: Option<String>,
+    /// "text from notes to office@acme.example".
     pub label: String,
 }
 
@@ -206,6 +225,8 @@ pub enum Notice {
     NewServer {
         profile: ProfileName,
         server: ServerName,
+        /// The digests of the readers that would ask, for [`crate::AllowReading`].
+        readers: Vec<Digest>,
         title: String,
         body: String,
     },

@@ -3,6 +3,7 @@
 use askfirst_inspect::paths::TooManyPaths;
 use askfirst_inspect::relay::Stray;
 
+use crate::bounds::TooManyTargets;
 use crate::effects::Effects;
 use crate::profile::Mode;
 
@@ -50,6 +51,12 @@ pub enum Guard {
     MovesMasked,
     /// It may change a host's config or hooks.
     ChangesHost,
+    FillsPassword,
+    SendsCard,
+    /// It carries another server's or project's text to a target that was not approved for that.
+    NewSource,
+    /// A target lies outside the profile's `within`.
+    OutsideProfile,
     AfterFlaggedResult,
 }
 
@@ -65,10 +72,12 @@ pub enum Bar {
     OwnFiles,
     #[error(transparent)]
     TooManyPaths(TooManyPaths),
+    #[error(transparent)]
+    TooManyTargets(TooManyTargets),
 }
 
-/// What lets a tool run without asking.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// What lets a call run without asking, the shortest-lived first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cover {
     SessionGrant,
     LastingGrant,
@@ -88,8 +97,11 @@ pub struct Facts {
     pub confirmation: Confirmation,
     pub bar: Option<Bar>,
     pub guard: Option<Guard>,
+    /// Of this call, with all its targets.
     pub cover: Option<Cover>,
     pub revoked: bool,
+    /// The tool was acknowledged for some targets only.
+    pub bounded: bool,
     pub new_effect: bool,
     /// The person approved this very call, with these arguments, for this definition.
     pub approved: bool,
@@ -136,6 +148,7 @@ pub enum Concern {
     Guard(Guard),
     Revoked,
     NewEffect,
+    OutsideBounds,
     NotGranted,
 }
 
@@ -152,11 +165,16 @@ pub enum Refusal {
 pub fn decide(facts: &Facts) -> Verdict {
     let unattended = facts.mode == Mode::Unattended;
     let run = |basis| Verdict::Run(Permit(basis));
-    let ask = |concern| match () {
-        () if unattended => Verdict::Refuse(Refusal::Unattended(concern)),
-        () if facts.approved => run(Basis::Answer),
-        () if facts.silenced => Verdict::Refuse(Refusal::Silenced),
-        () => Verdict::Ask(concern),
+    let ask = |concern| {
+        if unattended {
+            Verdict::Refuse(Refusal::Unattended(concern))
+        } else if facts.approved {
+            run(Basis::Answer)
+        } else if facts.silenced {
+            Verdict::Refuse(Refusal::Silenced)
+        } else {
+            Verdict::Ask(concern)
+        }
     };
     let acknowledged = facts.standing == Standing::Acknowledged;
 
@@ -192,11 +210,14 @@ pub fn decide(facts: &Facts) -> Verdict {
     if let Some(cover) = facts.cover {
         return run(Basis::Covered(cover));
     }
-    if facts.new_effect {
-        return ask(Concern::NewEffect);
-    }
     if facts.revoked {
         return ask(Concern::Revoked);
+    }
+    if facts.bounded {
+        return ask(Concern::OutsideBounds);
+    }
+    if facts.new_effect {
+        return ask(Concern::NewEffect);
     }
     match facts.mode {
         Mode::Trust => run(Basis::Trusted),
@@ -233,6 +254,7 @@ mod tests {
         guard: None,
         cover: None,
         revoked: false,
+        bounded: false,
         new_effect: false,
         approved: false,
         silenced: false,
@@ -285,9 +307,10 @@ mod tests {
         strict_and_guarded: Facts { confirmation: Confirmation::Confirmed, guard: Some(Guard::CarriesSecret), ..EVERY_CALL }
             => "asks" "asks" "refused";
         guarded: Facts { guard: Some(Guard::AfterFlaggedResult), ..GRANTED } => "asks" "asks" "refused";
-        granted: Facts { revoked: true, new_effect: true, ..GRANTED } => "runs" "runs" "runs";
+        granted: Facts { revoked: true, bounded: true, new_effect: true, ..GRANTED } => "runs" "runs" "runs";
         allowed: Facts { cover: Some(Cover::AllowRule), ..GRANTED } => "runs" "runs" "runs";
         revoked: Facts { revoked: true, ..READER } => "asks" "asks" "refused";
+        outside_bounds: Facts { bounded: true, ..READER } => "asks" "asks" "refused";
         new_effect: Facts { new_effect: true, ..ACKNOWLEDGED_WRITER } => "asks" "asks" "refused";
         acknowledged_reader: READER => "asks" "runs" "runs";
         acknowledged_writer: ACKNOWLEDGED_WRITER => "asks" "runs" "refused";

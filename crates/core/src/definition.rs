@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use askfirst_inspect::relay::masked_definition;
 use askfirst_inspect::scan::{Finding, Subject, findings};
 use askfirst_inspect::secrets::Mask;
+use askfirst_inspect::targets::Finder;
 use askfirst_wire::{Edits, Json, Kind, MAX_DEPTH, Numbers, Step, without_member};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
@@ -42,6 +43,7 @@ pub struct Definition {
     /// Of `raw`.
     masked_digest: Digest,
     effects: OnceLock<Effects>,
+    finder: OnceLock<Finder>,
     shape: OnceLock<Digest>,
     findings: OnceLock<Vec<Finding>>,
 }
@@ -66,6 +68,7 @@ impl Definition {
             digest,
             masked_digest: digest,
             effects: OnceLock::new(),
+            finder: OnceLock::new(),
             shape: OnceLock::new(),
             findings: OnceLock::new(),
         })
@@ -125,6 +128,11 @@ impl Definition {
     /// Before a profile overrides them.
     pub fn effects(&self) -> Effects {
         *self.effects.get_or_init(|| self.classify().effects)
+    }
+
+    /// Finds the targets of its calls.
+    pub fn finder(&self) -> &Finder {
+        self.finder.get_or_init(|| Finder::new(&self.value()))
     }
 
     /// What the scan finds in it alone.

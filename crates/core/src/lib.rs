@@ -3,8 +3,10 @@
 
 pub mod address;
 mod answer;
+pub mod bounds;
 pub mod changes;
 pub mod consent;
+pub mod coverage;
 pub mod definition;
 pub mod diff;
 pub mod digest;
@@ -18,9 +20,11 @@ pub mod neighbours;
 pub mod pace;
 pub mod profile;
 pub mod prompt;
+pub mod reach;
 pub mod record;
 pub mod registry;
 pub mod restarts;
+pub mod rewrite;
 pub mod rules;
 pub mod sampling;
 pub mod schema;

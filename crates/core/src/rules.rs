@@ -1,7 +1,9 @@
 //! What a profile says about one server.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
+use crate::bounds::{Bound, Fence, TargetKind};
 use crate::definition::Definition;
 use crate::effects::Effects;
 use crate::names::ServerName;
@@ -24,6 +26,7 @@ pub struct Rules {
     layers: Vec<Layer>,
     /// The lists of its namesakes, by table. Only what restricts counts.
     inherited: Vec<(ServerName, Tools)>,
+    inherited_fences: Vec<Fence>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -32,6 +35,7 @@ struct Layer {
     /// Those of them that name this server outright, and so are meant to match.
     forbidden_here: Vec<Pattern>,
     tools: Tools,
+    fence: Fence,
 }
 
 /// The rules' word on one tool.
@@ -46,16 +50,26 @@ pub struct Ruling {
 
 impl Rules {
     pub fn new(profile: &Profile, name: &ServerName) -> Self {
-        Self::with_aliases(profile, name, &Aliases::default())
+        let as_written = |path: &str| path.starts_with('/').then(|| path.to_owned());
+        Self::on_machine(profile, name, &Aliases::default(), &as_written)
     }
 
-    pub fn with_aliases(profile: &Profile, name: &ServerName, aliases: &Aliases) -> Self {
+    /// `locate` says where a path of the `within` table leads.
+    pub fn on_machine(
+        profile: &Profile,
+        name: &ServerName,
+        aliases: &Aliases,
+        locate: &dyn Fn(&str) -> Option<String>,
+    ) -> Self {
         let server = profile.settings(name, aliases);
         let forbidden = profile.forbidden_on(name, aliases);
         let namesakes = profile.namesakes(name, aliases).into_iter();
         let here =
             profile.forbidden.iter().filter(|rule| rule.to_string().starts_with(name.as_str()));
         let forbidden_here = here.flat_map(|rule| rule.for_server(name)).collect();
+        let fence = Fence::new(&server.within, locate);
+        let inherited_fences =
+            namesakes.clone().map(|(_, it)| Fence::new(&it.within, locate)).collect();
         let usual_timeout = server.is_defined().then_some(Duration::from_secs(120));
         Self {
             mode: profile.mode,
@@ -70,7 +84,8 @@ impl Rules {
             prompts: server.tools.prompts,
             utilities: server.tools.utilities,
             masks_key_formats: profile.masks_key_formats(),
-            layers: vec![Layer { forbidden, forbidden_here, tools: server.tools }],
+            layers: vec![Layer { forbidden, forbidden_here, tools: server.tools, fence }],
+            inherited_fences,
             inherited: namesakes.map(|(name, it)| (name.clone(), it.tools.clone())).collect(),
         }
     }
@@ -93,7 +108,25 @@ impl Rules {
         self.masks_key_formats |= edit.masks_key_formats;
         self.layers.extend(edit.layers);
         self.inherited.extend(edit.inherited);
+        self.inherited_fences.extend(edit.inherited_fences);
         self
+    }
+
+    /// The kinds of target that a `within` table limits.
+    pub fn limited_kinds(&self) -> BTreeSet<TargetKind> {
+        let own = self.layers.iter().map(|layer| &layer.fence);
+        own.chain(&self.inherited_fences).flat_map(Fence::kinds).collect()
+    }
+
+    /// Whether the server's own `within` table names a target.
+    pub fn names(&self, target: &Bound) -> bool {
+        self.layers.iter().all(|layer| layer.fence.names(target))
+    }
+
+    /// Whether a `within` table lists a target's kind, and leaves it out.
+    pub fn excludes(&self, target: &Bound) -> bool {
+        let own = self.layers.iter().map(|layer| &layer.fence);
+        own.chain(&self.inherited_fences).any(|fence| fence.excludes(target))
     }
 
     /// A namesake's override can add an effect, but takes none away.

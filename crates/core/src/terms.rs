@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use askfirst_inspect::scan::Finding;
 
-use crate::answer::Answer;
 use crate::consent::{Confirmation, Cover, Facts, Standing};
 use crate::definition::Definition;
 use crate::effects::Effects;
-use crate::grant::{Grant, Grants, Scope};
+use crate::grant::{Grant, Grants};
 use crate::listing::Listing;
+use crate::moment::Timestamp;
 use crate::names::ServerName;
 use crate::neighbours::Neighbours;
 use crate::record::{Record, Version};
@@ -41,15 +41,6 @@ pub struct Assessment {
     pub consent_required: bool,
     /// Why it is flagged. An acknowledged definition has none.
     pub findings: Vec<Finding>,
-}
-
-/// What an answer grants and acknowledges.
-#[derive(Debug, Clone)]
-pub struct Reach {
-    pub grant: Grant,
-    pub covered: Vec<Assessment>,
-    /// The visible tools that it leaves asking.
-    pub others: Vec<Assessment>,
 }
 
 impl Terms {
@@ -115,14 +106,17 @@ impl Terms {
         listing.tools().map(|tool| self.assess(tool)).filter(|tool| !tool.hidden)
     }
 
-    /// The facts of a first call to a tool, in a session that holds these grants.
-    pub fn facts(&self, tool: &Assessment, session: &Grants) -> Facts {
+    /// The readers of its latest listing that are neither hidden, new nor changed.
+    pub fn reviewed_readers(&self) -> Vec<Arc<Definition>> {
+        let listing = self.record.latest_listing();
+        let is_wanted =
+            |tool: &Assessment| tool.effects.is_reader() && !tool.standing.is_unreviewed();
+        self.visible(&listing).filter(is_wanted).map(|tool| tool.tool).collect()
+    }
+
+    /// The facts of a first call that has this cover.
+    pub fn facts_under(&self, tool: &Assessment, cover: Option<Cover>) -> Facts {
         let name = tool.tool.name();
-        let cover = [
-            (self.record.grants.covering(name, tool.effects).is_some(), Cover::LastingGrant),
-            (session.covering(name, tool.effects).is_some(), Cover::SessionGrant),
-            (tool.allowed, Cover::AllowRule),
-        ];
         Facts {
             paused: false,
             mode: self.rules.mode,
@@ -137,8 +131,9 @@ impl Terms {
             },
             bar: None,
             guard: None,
-            cover: cover.into_iter().find_map(|(covers, cover)| covers.then_some(cover)),
+            cover,
             revoked: self.record.revoked.contains(name),
+            bounded: self.record.bounded.contains(name),
             new_effect: !tool.new_effects.is_empty(),
             approved: false,
             silenced: false,
@@ -149,28 +144,6 @@ impl Terms {
         self.rules.strict && tool.consent_required
     }
 
-    /// `None` for an answer that grants nothing beyond the call, or is not offered for this tool.
-    pub fn reach(&self, answer: Answer, asked: &Assessment, listing: &Listing) -> Option<Reach> {
-        let (scope, limit) = match answer {
-            Answer::Tool => (Scope::Tool(asked.tool.name().clone()), None),
-            _ if sampling::is_sampling(&asked.tool) => return None,
-            Answer::Reading if asked.effects.is_reader() => (Scope::Reading, Some(Effects::READ)),
-            Answer::Server => (Scope::Server, Some(Effects::READ | Effects::WRITE | asked.effects)),
-            Answer::Reading | Answer::Once | Answer::Deny | Answer::Block => return None,
-        };
-        let (mut covered, mut others) = (vec![asked.clone()], Vec::new());
-        if let Some(limit) = limit {
-            for tool in self.visible(listing).filter(|tool| tool.tool.name() != asked.tool.name()) {
-                let fits = tool.effects.within(limit) && !tool.standing.is_unreviewed();
-                if fits { covered.push(tool) } else { others.push(tool) }
-            }
-        }
-        let effects = covered.iter().map(|tool| tool.effects).collect();
-        Some(Reach { grant: Grant { scope, effects, except: Default::default() }, covered, others })
-    }
-}
-
-impl Terms {
     pub fn sampling(&self) -> Assessment {
         let tool = sampling::definition().clone();
         Assessment {
@@ -187,11 +160,12 @@ impl Terms {
     }
 
     /// Only its own grant or rule lets it through: no mode does, and no grant for the server's tools.
-    pub fn sampling_facts(&self, session: &Grants) -> Facts {
+    pub fn sampling_facts(&self, session: &Grants, now: Timestamp) -> Facts {
         let sampling = self.sampling();
         let holds = |grants: &Grants| {
             let name = Some(sampling.tool.name());
-            grants.iter().any(|grant| grant.scope.tool() == name && grant.effects.is_empty())
+            let is_own = |grant: &Grant| grant.scope.tool() == name && grant.effects.is_empty();
+            grants.iter().any(|grant| is_own(grant) && !grant.has_expired(now))
         };
         let cover = [
             (holds(&self.record.grants), Cover::LastingGrant),
@@ -200,6 +174,6 @@ impl Terms {
         ];
         let cover = cover.into_iter().find_map(|(covers, cover)| covers.then_some(cover));
         let standing = if cover.is_some() { Standing::Acknowledged } else { Standing::Baseline };
-        Facts { cover, standing, ..self.facts(&sampling, session) }
+        Facts { standing, ..self.facts_under(&sampling, cover) }
     }
 }

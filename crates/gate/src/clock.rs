@@ -53,6 +53,14 @@ pub fn local_time(time: Timestamp) -> String {
     instant(time).to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
 }
 
+/// "18:30" for a time today, and "3 Mar, 18:30" for any other.
+pub fn local_minute(time: Timestamp) -> String {
+    let [then, now] =
+        [time, timestamp()].map(|own| instant(own).to_zoned_datetime(TimeZone::system()));
+    let format = if then.date() == now.date() { "%H:%M" } else { "%-d %b, %H:%M" };
+    then.strftime(format).to_string()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -309,6 +309,7 @@ fn start_chores(gate: &Gate) -> JoinSet<()> {
     if gate.run_as.is_tray() {
         chores.spawn(protect::watch(gate.clone()));
     }
+    chores.spawn(crate::grants::expire(gate.clone()));
     let gate = gate.clone();
     chores.spawn(async move {
         let refresh = || gate.with_stores(|gate, stores| gate.profiles.refresh_all(stores));

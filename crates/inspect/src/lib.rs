@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 pub mod effects;
+pub mod memory;
 pub mod paths;
 pub mod relay;
 pub mod scan;

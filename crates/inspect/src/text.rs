@@ -68,6 +68,26 @@ pub fn line(text: &str, most: usize) -> String {
     shown
 }
 
+/// Like [`line`], but cut in the middle, so that a path keeps its file's name and an address its
+/// domain.
+pub fn ends(text: &str, most: usize) -> String {
+    let kept = most.saturating_sub(1) / 2;
+    match text.char_indices().nth_back(kept.saturating_sub(1)) {
+        Some((end, _)) if text.chars().nth(most).is_some() => {
+            line(text, kept) + &line(&text[end..], most)
+        }
+        Some(_) | None => line(text, most),
+    }
+}
+
+/// Like [`line`] for prose, in which each run of white space reads as one space.
+pub fn flowing(text: &str, most: usize) -> String {
+    let start = &text[..text.floor_char_boundary(16 * most)];
+    let words = start.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+    let shown = line(&words, most);
+    if start.len() < text.len() && !shown.ends_with('…') { shown + "…" } else { shown }
+}
+
 fn push(shown: &mut String, c: char, spell_out: bool) {
     if spell_out {
         let _ = write!(shown, "<U+{:04X}>", u32::from(c));
@@ -125,6 +145,13 @@ mod tests {
     fn hidden_characters_are_spelt_out() {
         assert_eq!(visible("a\u{202e}b\u{1b}[2J\n"), "a<U+202E>b<U+001B>[2J\n");
         assert_eq!(line("a\nbcd", 3), "a<U+000A>b…");
+    }
+
+    #[test]
+    fn a_long_path_keeps_its_end_and_prose_loses_its_line_breaks() {
+        assert_eq!(ends("/one/two/three/name.txt", 17), "/one/two…name.txt");
+        assert_eq!(ends("/one/name.txt", 17), "/one/name.txt");
+        assert_eq!(flowing("Hello,\r\n\r\nagain\u{202e}", 40), "Hello, again<U+202E>");
     }
 
     #[test]

@@ -133,6 +133,7 @@ impl Card {
             ("OAuth scopes", self.scopes.clone(), unsigned),
             ("Network access", vec![self.network.clone()], ""),
             ("Tool filter", self.filter.clone(), "None: every tool is listed"),
+            ("Targets", targets(dossier), "Not limited to any"),
             ("Hosts", self.hosts.clone(), "None yet"),
             ("Mode", vec![mode(dossier)], ""),
         ]
@@ -171,6 +172,9 @@ fn tools(tools: &[CardTool]) -> Vec<String> {
     let group = |tool: &CardTool| match tool.access {
         Access::RunsByMode | Access::Approved => {
             (0, "runs without asking", tool.effects.abilities())
+        }
+        Access::Within => {
+            (0, "runs without asking for some targets only", tool.effects.abilities())
         }
         Access::Asks => (1, "asks first", tool.effects.abilities()),
         Access::AsksEveryCall => (2, "needs consent every time", tool.effects.abilities()),
@@ -213,6 +217,14 @@ fn filter(dossier: &Dossier) -> Vec<String> {
     ];
     let others = others.into_iter().filter(|(_, names)| !names.is_empty());
     only.into_iter().chain(others.map(|(label, names)| format!("{label}: {names}"))).collect()
+}
+
+fn targets(dossier: &Dossier) -> Vec<String> {
+    let limits = dossier.settings.within.iter().map(|(kind, values)| match values.as_slice() {
+        [] => format!("Every {} asks", kind.name()),
+        values => format!("Any {} but {} asks", kind.name(), text::names(values, MOST_NAMES)),
+    });
+    limits.chain(dossier.bounded_grants.iter().map(|grant| format!("Approved: {grant}"))).collect()
 }
 
 fn mode(Dossier { mode, strict, profile, settings, .. }: &Dossier) -> String {

@@ -32,6 +32,8 @@ pub struct Dossier {
     pub installed: Option<String>,
     /// `None` until it has listed them.
     pub tools: Option<Vec<CardTool>>,
+    /// A line for each lasting grant that names targets.
+    pub bounded_grants: Vec<String>,
     pub unreviewed: usize,
     pub credentials: Vec<Credential>,
     /// Present while somebody is signed in.
@@ -61,6 +63,8 @@ pub enum Access {
     Asks,
     /// It runs under a grant or an `allow` rule.
     Approved,
+    /// It runs for the targets that grants or the profile's `within` name, and for no others.
+    Within,
     /// It runs on the strength of the mode alone.
     RunsByMode,
 }
@@ -103,8 +107,13 @@ impl CardTool {
     pub fn all(terms: &Terms) -> Option<Vec<Self>> {
         let tools = terms.record.latest.iter().map(|seen| {
             let tool = terms.assess(&seen.content);
+            let is_bounded = !terms.runs_within(&tool, &Default::default()).is_empty();
+            let kinds = tool.tool.finder().declared_kinds(tool.effects);
+            let is_fenced = !kinds.is_empty() && kinds.is_subset(&terms.rules.limited_kinds());
             let access = match decide(&terms.facts(&tool, &Default::default())) {
                 Verdict::Hide => Access::Hidden,
+                Verdict::Run(_) if is_fenced => Access::Within,
+                Verdict::Ask(_) | Verdict::Refuse(_) if is_bounded => Access::Within,
                 Verdict::Refuse(_) => Access::Refused,
                 Verdict::Run(permit) if matches!(permit.basis(), Basis::Covered(_)) => {
                     Access::Approved
@@ -134,6 +143,7 @@ impl Dossier {
             settings,
             installed: None,
             tools: None,
+            bounded_grants: Vec::new(),
             unreviewed: 0,
             credentials: Vec::new(),
             scopes: None,

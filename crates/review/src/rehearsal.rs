@@ -50,8 +50,13 @@ impl Rehearsal {
 
     /// Calls a tool, which answers with `text` if it is reached. A call that waits is cancelled.
     pub fn call(&mut self, tool: &Definition, text: &str) -> Seen {
+        self.call_with(tool, &json!({}), text)
+    }
+
+    /// The arguments must name no path, as nothing here follows one.
+    pub fn call_with(&mut self, tool: &Definition, arguments: &Value, text: &str) -> Seen {
         self.serial += 1;
-        let params = json!({ "name": tool.name(), "arguments": {} });
+        let params = json!({ "name": tool.name(), "arguments": arguments });
         let call = json!({ "id": self.serial, "method": "tools/call", "params": params });
         let seen = self.send(call, text);
         self.send(json!({ "method": mcp::CANCELLED, "params": { "requestId": self.serial } }), "");

@@ -5,7 +5,7 @@ export type AbuseTest = "poisoned_result" | "unapproved_write" | "withdrawn_cred
 /**
  * What a call would meet in a new session.
  */
-export type Access = "hidden" | "refused" | "asks_every_call" | "asks" | "approved" | "runs_by_mode";
+export type Access = "hidden" | "refused" | "asks_every_call" | "asks" | "approved" | "within" | "runs_by_mode";
 
 export type AccountState = "signed_in" | "signed_out" | "revoked";
 
@@ -31,7 +31,7 @@ until: string | null, };
  */
 export type AddEntry = { profile: ProfileName, entry: string, name: ServerName, folder: string | null, };
 
-export type Answer = "once" | "tool" | "reading" | "server" | "deny" | "block";
+export type Answer = "once" | "within" | "tool" | "reading" | "server" | "deny" | "block";
 
 /**
  * Makes an edit. One that widens access needs the [`EditPlan::id`] that was shown.
@@ -77,11 +77,33 @@ export type AuditRow = { row: number, time: number, kind: string, profile: strin
  */
 outcome: string | null, duration_ms: number | null, };
 
+/**
+ * One target that a grant names.
+ */
+export type BoundView = { kind: TargetKind,
+/**
+ * Raw text. For a source, the server's name.
+ */
+value: string,
+/**
+ * For a source or an attachment, the recipient that it is approved together with.
+ */
+to: string | null,
+/**
+ * "text from notes to office@acme.example".
+ */
+label: string, };
+
+/**
+ * A departure from the targets that an answer usually covers.
+ */
+export type Breadth = "no_targets" | "wider";
+
 export type Button = { label: string,
 /**
  * Absent for "Review", which opens the window.
  */
-answer: Answer | null, always: boolean, };
+answer: Answer | null, always: boolean, breadth: Breadth | null, };
 
 export type CallCount = { ran: number,
 /**
@@ -191,6 +213,23 @@ export type CheckResult = "not_applicable" | "pass" | "inconclusive" | "fail";
 export type CheckServer = { profile: ProfileName, server: ServerName, origin: Origin | null, };
 
 /**
+ * An answer, with how far and how long it is meant.
+ */
+export type Choice = { answer: Answer,
+/**
+ * Whether the grant outlasts the session.
+ */
+always: boolean,
+/**
+ * When the grant ends. Until then it outlasts the session.
+ */
+until?: number, breadth?: Breadth,
+/**
+ * With a denial, the person's words for the model.
+ */
+reason?: string, };
+
+/**
  * The calls between each two neighbouring times, to the quarter of an hour.
  */
 export type CountCalls = { edges: Array<number>, };
@@ -208,7 +247,7 @@ in_arguments: boolean, };
  */
 export type Decide = { id: QuestionId, decision: Decision, };
 
-export type Decision = { "kind": "answer", answer: Answer, always: boolean, } | { "kind": "accept" } | { "kind": "accept_scopes", scopes: Array<string>, } | { "kind": "reject" };
+export type Decision = { "kind": "answer" } & Choice | { "kind": "accept" } | { "kind": "accept_scopes", scopes: Array<string>, } | { "kind": "reject" };
 
 /**
  * Deletes a profile's file, records and secrets.
@@ -216,6 +255,11 @@ export type Decision = { "kind": "answer", answer: Answer, always: boolean, } | 
 export type DeleteProfile = { profile: ProfileName, };
 
 export type DeleteSecret = { profile: ProfileName, name: SecretName, };
+
+/**
+ * Denies those of these questions that are still open, and every call that waits on them.
+ */
+export type DenyAll = { ids: Array<QuestionId>, };
 
 /**
  * A line for each thing that [`ImportLock`] would acknowledge.
@@ -329,6 +373,17 @@ export type Field = {
 path: Array<string>, value: string, };
 
 /**
+ * Its text is raw, with secrets masked: a view makes it visible.
+ */
+export type FileChange = {
+/**
+ * With its links resolved.
+ */
+path: string, state: FileState, };
+
+export type FileState = { "kind": "new" } | { "kind": "changed", hunks: Array<Hunk>, left_out: number, } | { "kind": "not_a_file" } | { "kind": "not_text" } | { "kind": "too_large" } | { "kind": "unreadable" } | { "kind": "no_match" };
+
+/**
  * `before`, `found` and `after` are the server's own text: a view makes them visible.
  */
 export type Finding = { kind: FindingKind,
@@ -363,6 +418,11 @@ export type GetChanges = { profile: ProfileName | null, server: ServerName | nul
  * One question in full.
  */
 export type GetDetail = { id: QuestionId, };
+
+/**
+ * What a waiting call would make of a file on this machine, if it names one and that can be told.
+ */
+export type GetFileChange = { id: QuestionId, };
 
 /**
  * Every accepted version, oldest first.
@@ -409,17 +469,25 @@ export type GrantView = { id: string, profile: ProfileName, server: ServerName,
  */
 tool: ToolName,
 /**
- * "tool", "reading" or "server".
+ * "within", "tool", "reading" or "server".
  */
 scope: string,
 /**
- * "session" or "always".
+ * "session", "always", or "timed" for one that `expires`.
  */
 duration: string, effects: Effects,
 /**
  * Tools that were revoked one by one.
  */
 except: Array<ToolName>, session: SessionId | null,
+/**
+ * If not, it covers `targets` alone.
+ */
+any_target: boolean, targets: Array<BoundView>,
+/**
+ * In RFC 3339. It is not known of a grant from the first release.
+ */
+granted: string | null, expires: string | null,
 /**
  * "create_directory, always" or "reading and writing, until Claude quits".
  */
@@ -584,9 +652,17 @@ export type Offer = { answer: Answer, label: string,
  */
 reach: string,
 /**
- * The same with "Remember" ticked. Absent for an answer that cannot be remembered.
+ * The same if it is remembered. Absent for an answer that cannot be.
  */
-reach_always: string | null, covers: number, still_ask: Array<ToolName>, };
+reach_always: string | null,
+/**
+ * How far a granting answer reaches, in a few words: "This address".
+ */
+extent: string,
+/**
+ * What comes before and after the time in `reach`, for any other time.
+ */
+around_time: [string, string], covers: number, still_ask: Array<ToolName>, };
 
 /**
  * The directory and environment of the program that asked for a server.
@@ -678,7 +754,7 @@ export type ProfileView = { name: ProfileName, mode: Mode, strict: boolean,
 error: string | null, edit: RuleEdit | null, };
 
 /**
- * What one id shows never changes, apart from `waiting`: another call gets another id.
+ * What one id shows never changes, apart from `waiting` and `deadline`: another call gets another id.
  */
 export type Prompt = { id: QuestionId, kind: QuestionKind, profile: ProfileName, server: ServerName, session: SessionId | null,
 /**
@@ -690,17 +766,33 @@ host: string, tool: ToolName | null, effects: Effects,
  */
 arguments: unknown,
 /**
+ * Whom and what the call reaches.
+ */
+targets: Array<TargetView>,
+/**
  * How many calls wait on it. Zero once they have timed out: approval then serves a retry.
  */
 waiting: number,
 /**
- * "Claude Desktop wants to use files to make changes". Hidden characters are spelt out.
+ * When the call that it shows will stop waiting.
+ */
+deadline: number | null,
+/**
+ * "Claude Desktop wants to mail office@acme.example". Hidden characters are spelt out.
  */
 headline: string,
 /**
- * Why it asks, as a sentence.
+ * The end of the headline, from its first target on. A notification's title is too short for it.
+ */
+whom: string,
+/**
+ * Why it asks, as sentences.
  */
 reason: string,
+/**
+ * The same without what the notes of its targets say.
+ */
+why: string,
 /**
  * The tool and the start of its arguments on one line, for a notification.
  */
@@ -709,6 +801,10 @@ summary: string,
  * Every answer that may be given, narrowest approval first.
  */
 offers: Array<Offer>,
+/**
+ * The answer `within` for the folder above, or for the whole mail domain.
+ */
+wider: Offer | null,
 /**
  * The buttons of its notification, in order.
  */
@@ -745,7 +841,7 @@ export type QuestionId = string;
 
 export type QuestionKind = "call" | "launch";
 
-export type Queued = { id: QuestionId, waiting: number, };
+export type Queued = { id: QuestionId, waiting: number, deadline: number | null, };
 
 /**
  * Something to do, and the command that does it if there is one.
@@ -778,6 +874,11 @@ export type Revoke = { profile: ProfileName | null, server: ServerName | null, t
  * Ends the one grant with this [`GrantView::id`].
  */
 export type RevokeGrant = { id: string, };
+
+/**
+ * Takes one target out of every grant of a server.
+ */
+export type RevokeTarget = { profile: ProfileName, server: ServerName, target: string, };
 
 export type Revoked = { grants: number,
 /**
@@ -833,6 +934,11 @@ export type SearchAudit = { text: string, refused: boolean, before: number | nul
  * The name of a stored secret, as written in `${NAME}`.
  */
 export type SecretName = string;
+
+/**
+ * The call whose result first held something.
+ */
+export type SeenIn = { server: string, tool: string, };
 
 export type ServerDetail = {
 /**
@@ -978,6 +1084,27 @@ server: ServerName | null,
  */
 message: string, };
 
+export type TargetKind = "person" | "account" | "site" | "folder" | "project" | "action" | "item" | "source";
+
+export type TargetView = { kind: TargetKind,
+/**
+ * Raw text. For a source, the server's name.
+ */
+value: string,
+/**
+ * Whether an answer or the profile has named it, for a source or an attachment together with
+ * each of the call's recipients.
+ */
+approved: boolean, seen_in: SeenIn | null,
+/**
+ * The value in the person's words. Raw text.
+ */
+shown: string, is_attachment: boolean,
+/**
+ * Where it was first seen or, for a source, the text that is carried. A sentence, safe to show.
+ */
+note: string | null, };
+
 export type TestReport = { test: AbuseTest, result: CheckResult,
 /**
  * What was tried and seen, and any fix, as sentences.
@@ -1083,6 +1210,9 @@ export type Requests = {
   get_overview: { request: GetOverview; reply: Overview };
   get_detail: { request: GetDetail; reply: Detail };
   decide: { request: Decide; reply: null };
+  deny_all: { request: DenyAll; reply: null };
+  get_file_change: { request: GetFileChange; reply: FileChange | null };
+  revoke_target: { request: RevokeTarget; reply: Revoked };
   get_changes: { request: GetChanges; reply: Array<ChangeView> };
   review: { request: Review; reply: null };
   set_paused: { request: SetPaused; reply: null };

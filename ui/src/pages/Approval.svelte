@@ -3,35 +3,44 @@
   import { untrack } from "svelte";
 
   import { ask, open } from "../api/calls";
-  import { type Answer, EFFECTS, type Queued } from "../api/generated";
+  import { type Choice, EFFECTS, type Queued } from "../api/generated";
   import { Loaded, Task } from "../api/state.svelte";
-  import Arguments from "../parts/Arguments.svelte";
   import Button from "../parts/Button.svelte";
   import DiffView from "../parts/DiffView.svelte";
   import EffectChips from "../parts/EffectChips.svelte";
   import Findings from "../parts/Findings.svelte";
   import Fold from "../parts/Fold.svelte";
   import Icon from "../parts/Icon.svelte";
-  import Note from "../parts/Note.svelte";
   import Quote from "../parts/Quote.svelte";
   import Raw from "../parts/Raw.svelte";
   import Sheet from "../parts/Sheet.svelte";
   import Unavailable from "../parts/Unavailable.svelte";
   import { toneOf } from "../style/tones";
   import { guardShowing } from "../window/guard.svelte";
-  import Answers from "./Answers.svelte";
+  import Answers from "./question/Answers.svelte";
+  import Arguments from "./question/Arguments.svelte";
+  import Deadline from "./question/Deadline.svelte";
+  import FileChange from "./question/FileChange.svelte";
+  import Targets from "./question/Targets.svelte";
 
   const { id, queue }: { id: string; queue: Queued[] } = $props();
 
   // What one id shows never changes, so it is loaded once.
   const detail = new Loaded(() => untrack(() => ask("get_detail", { id })));
+  // The disk may be slow, and the question must not wait for it.
+  const file = new Loaded(() => untrack(() => ask("get_file_change", { id })));
   const task = new Task();
   const position = $derived(queue.findIndex((queued) => queued.id === id));
-  const waiting = $derived(queue[position]?.waiting ?? 1);
+  const queued = $derived(queue[position]);
   guardShowing(() => (detail.value ? [id] : detail.error ? [] : undefined));
 
-  function answer(answer: Answer, always = false): Promise<void> {
-    return task.run(() => ask("decide", { id, decision: { kind: "answer", answer, always } }));
+  function answer(choice: Choice): Promise<void> {
+    return task.run(() => ask("decide", { id, decision: { kind: "answer", ...choice } }));
+  }
+
+  function denyAll(): Promise<void> {
+    const others = queue.map((queued) => queued.id).filter((other) => other !== id);
+    return task.run(() => ask("deny_all", { ids: [id, ...others] }));
   }
 
   function turn(step: number): void {
@@ -43,7 +52,11 @@
 {#if detail.value}
   {const { prompt, description, why, fields, raw_arguments, diff } = $derived(detail.value)}
   {const launch = $derived(prompt.kind === "launch")}
-  {const origin = $derived({ Host: prompt.host, Server: prompt.server, Profile: prompt.profile })}
+  {const origin = $derived({
+    "AI app": prompt.host,
+    Server: prompt.server,
+    ...(prompt.profile !== "default" && { "Set-up": prompt.profile }),
+  })}
   {const gravest = $derived(
     prompt.effects.find((effect) => EFFECTS[effect].consequential) ?? prompt.effects[0],
   )}
@@ -51,9 +64,9 @@
     icon={launch || !gravest ? "launch" : gravest}
     tone={launch ? "warn" : toneOf(prompt.effects)}
     title={prompt.headline}
-    subtitle={prompt.reason}
+    subtitle={prompt.why}
     error={task.error}
-    onescape={() => answer("deny")}
+    onescape={() => answer({ answer: "deny", always: false })}
   >
     {#snippet corner()}
       {#if queue.length > 1}
@@ -65,13 +78,17 @@
           <Button look="quiet" aria-label="Next question" onclick={() => turn(1)}>
             <Icon name="next" size={14} />
           </Button>
+          <Button look="quiet" busy={task.busy} onclick={denyAll}>Deny all</Button>
         </nav>
       {/if}
     {/snippet}
 
+    {#if prompt.targets.length > 0}<Targets targets={prompt.targets} />{/if}
     <Findings title="Flagged" findings={detail.value.findings} />
     <!-- The first finding is enough to keep the call itself in view. -->
     <Findings title="The model has just read this" findings={detail.value.read.slice(0, 1)} />
+
+    {#if file.value}<FileChange change={file.value} />{/if}
 
     <div class="card">
       <div class="row wrap">
@@ -81,7 +98,7 @@
         </h2>
         <EffectChips effects={prompt.effects} />
       </div>
-      <Arguments title={launch ? "Launch line" : "Arguments"} {fields} json={raw_arguments} />
+      <Arguments title={launch ? "How it starts" : "Details"} {fields} json={raw_arguments} />
       <dl class="row wrap origin">
         {#each Object.entries(origin) as [name, text] (name)}
           <div>
@@ -91,14 +108,6 @@
         {/each}
       </dl>
     </div>
-
-    {#if waiting === 0 && !launch}
-      <Note tone="accent">
-        {prompt.host} has stopped waiting, so this call will not run. An approval lets its retry through.
-      </Note>
-    {:else if waiting > 1}
-      <Note tone="accent">{waiting} calls wait for this answer. The first is shown.</Note>
-    {/if}
 
     {#if diff}
       <section class="card">
@@ -114,7 +123,8 @@
     {/if}
 
     {#snippet actions()}
-      <Answers offers={prompt.offers} busy={task.busy} onanswer={answer} />
+      {#if queued && !launch}<Deadline host={prompt.host} {queued} />{/if}
+      <Answers {prompt} busy={task.busy} onanswer={answer} />
     {/snippet}
   </Sheet>
 {:else if detail.error}
@@ -125,7 +135,10 @@
   nav {
     display: flex;
     flex: none;
+    flex-wrap: wrap;
     align-items: center;
+    justify-content: center;
+    max-width: 112px;
     margin-right: -8px;
   }
 

@@ -4,7 +4,7 @@ use std::io::{BufRead as _, IsTerminal as _};
 use std::path::PathBuf;
 
 use askfirst_api::{Caller, Decide, Decision, GetDetail, GetOverview, Notice, Quit};
-use askfirst_core::prompt::{Answer, Prompt};
+use askfirst_core::prompt::{Answer, Choice, Prompt};
 use askfirst_gate::tour::mailbox::Mailbox;
 use askfirst_gate::tour::{self, Guide, Step, StepKind};
 use askfirst_gate::{RunAs, Service};
@@ -108,7 +108,7 @@ async fn answer(gate: Service, suggestion: (Answer, bool), asks: bool) -> Outcom
         }
     };
     Ok(gate
-        .ask(Caller::Person, Decide { id, decision: Decision::Answer { answer, always } })
+        .ask(Caller::Person, Decide { id, decision: Decision::Answer(Choice::new(answer, always)) })
         .await?)
 }
 

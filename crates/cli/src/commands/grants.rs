@@ -50,6 +50,9 @@ pub struct Revoke {
     server: Option<ServerName>,
     /// Only this tool, even where a wider grant covers it
     tool: Option<String>,
+    /// Only this target, out of every grant: an address, a folder, a site and so on
+    #[arg(long, value_name = "VALUE", requires = "server", conflicts_with = "tool")]
+    target: Option<String>,
     /// Every grant of the profile
     #[arg(long, group = "what")]
     all: bool,
@@ -60,13 +63,18 @@ pub struct Revoke {
 
 impl Revoke {
     pub async fn run(self, context: &Context) -> Outcome {
-        let request = api::Revoke {
-            profile: (!self.all_profiles).then(|| context.profile.clone()),
-            server: self.server,
-            tool: self.tool.map(ToolName::from),
+        let (gate, profile) = (context.gate()?, context.profile.clone());
+        let (done, revoked) = match (self.server, self.target) {
+            (Some(server), Some(target)) => {
+                ("Took it out of", gate.ask(api::RevokeTarget { profile, server, target }).await?)
+            }
+            (server, _) => {
+                let (profile, tool) =
+                    ((!self.all_profiles).then_some(profile), self.tool.map(ToolName::from));
+                ("Revoked", gate.ask(api::Revoke { profile, server, tool }).await?)
+            }
         };
-        let revoked = context.gate()?.ask(request).await?;
-        say(format!("Revoked {}.", text::count(revoked.grants as usize, "grant")));
+        say(format!("{done} {}.", text::count(revoked.grants as usize, "grant")));
         revoked.notes.iter().for_each(say);
         Ok(())
     }

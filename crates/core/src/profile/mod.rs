@@ -11,6 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::bounds::TargetKind;
 use crate::effects::Effects;
 use crate::names::ServerName;
 pub use namesakes::{Aliases, is_alike};
@@ -109,6 +110,9 @@ pub struct Server {
     pub enabled: bool,
     /// Rules for its tools.
     pub tools: Tools,
+    /// For some kinds of target, the only ones that a call may reach without asking, whatever allows it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub within: BTreeMap<TargetKind, Vec<String>>,
     /// Confines a local server to these files, and to this network.
     pub sandbox: Option<Sandbox>,
 }
@@ -129,6 +133,7 @@ impl Default for Server {
             connect_timeout: None,
             enabled: true,
             tools: Tools::default(),
+            within: BTreeMap::new(),
             sandbox: None,
         }
     }

@@ -77,9 +77,8 @@ impl Profile {
     /// The renamed copies that would lose a limit if this table were removed.
     pub fn limited_only_by(&self, table: &ServerName, aliases: &Aliases) -> Vec<ServerName> {
         let mut rest = self.clone();
-        let Some(Server { tools: lost, .. }) = rest.mcp_servers.remove(table) else {
-            return Vec::new();
-        };
+        let Some(removed) = rest.mcp_servers.remove(table) else { return Vec::new() };
+        let lost = &removed.tools;
         let loses_a_limit = |copy: &&ServerName| {
             let [before, after] = [self, &rest].map(|profile| profile.settings(copy, aliases));
             let own = &after.tools;
@@ -93,6 +92,7 @@ impl Profile {
                 lost.effects.iter().all(|(rule, it)| own.effects.get(rule) == Some(it));
             let keeps_lists = includes_no_more
                 && keeps_effects
+                && removed.wider_targets(&after).next().is_none()
                 && covers(&own.exclude, &lost.exclude)
                 && covers(&own.consent_required, &lost.consent_required);
             // A time-out keeps nothing from a server, so its end widens no access.

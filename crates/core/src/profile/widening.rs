@@ -1,5 +1,7 @@
 //! Tells an edit that may widen access from one that cannot. In doubt, an edit widens.
 
+use std::collections::BTreeSet;
+
 use super::{Mode, Pattern, Profile, Sandbox, Server, Tools};
 use crate::text;
 
@@ -61,6 +63,7 @@ impl Profile {
 impl Server {
     fn widenings(&self, edit: &Self) -> Vec<String> {
         let mut found = self.tools.widenings(&edit.tools);
+        found.extend(self.wider_targets(edit));
         if !self.enabled && edit.enabled {
             found.push("it is enabled".to_owned());
         }
@@ -80,6 +83,17 @@ impl Server {
         found
     }
 
+    pub(super) fn wider_targets<'a>(&'a self, edit: &'a Self) -> impl Iterator<Item = String> {
+        self.within.iter().filter_map(|(kind, before)| {
+            let Some(after) = edit.within.get(kind) else {
+                return Some(format!("it may reach any {}", kind.name()));
+            };
+            let before: BTreeSet<&String> = before.iter().collect();
+            let added = text::names(after.iter().filter(|own| !before.contains(own)), 5);
+            after.iter().any(|own| !before.contains(own)).then(|| format!("it may reach {added}"))
+        })
+    }
+
     /// The settings that say what is started and what it is given. A change restarts it.
     pub fn reach(&self) -> Self {
         Self {
@@ -87,6 +101,7 @@ impl Server {
             connect_timeout: None,
             enabled: true,
             tools: Tools::default(),
+            within: Default::default(),
             ..self.clone()
         }
     }
@@ -162,7 +177,10 @@ mod tests {
     fn an_edit_widens_in_one_direction_only() {
         let tools = |tools| json!({"mcp_servers": {"mail": {"tools": tools}}});
         let sandbox = |sandbox| json!({"mcp_servers": {"mail": {"sandbox": sandbox}}});
+        let within = |within| json!({"mcp_servers": {"mail": {"within": within}}});
         for (narrow, wide) in [
+            (within(json!({"person": []})), json!({})),
+            (within(json!({"person": ["a"]})), within(json!({"person": ["a", "b"]}))),
             (sandbox(json!({})), json!({})),
             (sandbox(json!({})), sandbox(json!({"network": true}))),
             (sandbox(json!({})), sandbox(json!({"read": ["/a"]}))),

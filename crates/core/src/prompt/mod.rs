@@ -1,18 +1,34 @@
 //! A question as the person sees it.
 
-mod guards;
-mod wording;
+mod arguments;
+mod call;
+mod launch;
+mod offers;
+mod sentence;
+mod targets;
 
 use askfirst_inspect::scan::Finding;
+pub(crate) use call::Grounds;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+pub(crate) use targets::{Provenance, views};
+pub use targets::{SeenIn, TargetView};
 use ts_rs::TS;
-pub use wording::Asker;
 
-pub use crate::answer::Answer;
+pub use crate::answer::{Answer, Breadth, Choice};
 use crate::diff::Diff;
 use crate::effects::Effects;
+use crate::moment::Timestamp;
 use crate::names::{ProfileName, QuestionId, ServerName, SessionId, ToolName};
+
+/// Who asks.
+#[derive(Debug, Clone)]
+pub struct Asker {
+    pub profile: ProfileName,
+    pub server: ServerName,
+    pub session: Option<SessionId>,
+    pub host: String,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
@@ -21,7 +37,7 @@ pub enum QuestionKind {
     Launch,
 }
 
-/// What one id shows never changes, apart from `waiting`: another call gets another id.
+/// What one id shows never changes, apart from `waiting` and `deadline`: another call gets another id.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Prompt {
     pub id: QuestionId,
@@ -36,16 +52,27 @@ pub struct Prompt {
     /// The call's arguments, cut to what a JSON reader can hold. `Detail` has them in full.
     #[ts(type = "unknown")]
     pub arguments: Value,
+    /// Whom and what the call reaches.
+    pub targets: Vec<TargetView>,
     /// How many calls wait on it. Zero once they have timed out: approval then serves a retry.
     pub waiting: u32,
-    /// "Claude Desktop wants to use files to make changes". Hidden characters are spelt out.
+    /// When the call that it shows will stop waiting.
+    #[ts(type = "number | null")]
+    pub deadline: Option<Timestamp>,
+    /// "Claude Desktop wants to mail office@acme.example". Hidden characters are spelt out.
     pub headline: String,
-    /// Why it asks, as a sentence.
+    /// The end of the headline, from its first target on. A notification's title is too short for it.
+    pub whom: String,
+    /// Why it asks, as sentences.
     pub reason: String,
+    /// The same without what the notes of its targets say.
+    pub why: String,
     /// The tool and the start of its arguments on one line, for a notification.
     pub summary: String,
     /// Every answer that may be given, narrowest approval first.
     pub offers: Vec<Offer>,
+    /// The answer `within` for the folder above, or for the whole mail domain.
+    pub wider: Option<Offer>,
     /// The buttons of its notification, in order.
     pub buttons: Vec<Button>,
     /// How far and how long the approving buttons reach, for the notification's text.
@@ -58,8 +85,12 @@ pub struct Offer {
     pub label: String,
     /// How far and how long it reaches: "Reading and writing (11 tools), until Claude quits."
     pub reach: String,
-    /// The same with "Remember" ticked. Absent for an answer that cannot be remembered.
+    /// The same if it is remembered. Absent for an answer that cannot be.
     pub reach_always: Option<String>,
+    /// How far a granting answer reaches, in a few words: "This address".
+    pub extent: String,
+    /// What comes before and after the time in `reach`, for any other time.
+    pub around_time: (String, String),
     pub covers: u32,
     pub still_ask: Vec<ToolName>,
 }
@@ -70,6 +101,20 @@ pub struct Button {
     /// Absent for "Review", which opens the window.
     pub answer: Option<Answer>,
     pub always: bool,
+    pub breadth: Option<Breadth>,
+}
+
+impl Prompt {
+    /// Whether its calls have been refused for time, so that an approval serves only a retry.
+    pub fn is_late(&self) -> bool {
+        self.kind == QuestionKind::Call && self.waiting == 0
+    }
+}
+
+impl Button {
+    pub fn choice(&self) -> Option<Choice> {
+        Some(Choice { breadth: self.breadth, ..Choice::new(self.answer?, self.always) })
+    }
 }
 
 /// All that the approval window shows. Beyond `prompt`, its text is raw: a view makes it visible.
@@ -98,4 +143,39 @@ pub struct Field {
     /// The keys and positions that lead to it: `["edits", "1", "oldText"]`.
     pub path: Vec<String>,
     pub value: String,
+}
+
+impl Asker {
+    /// A question that can be reviewed or denied.
+    fn prompt(
+        &self,
+        id: QuestionId,
+        kind: QuestionKind,
+        headline: String,
+        reason: String,
+    ) -> Prompt {
+        Prompt {
+            id,
+            kind,
+            profile: self.profile.clone(),
+            server: self.server.clone(),
+            session: self.session.clone(),
+            host: self.host.clone(),
+            tool: None,
+            effects: Effects::NONE,
+            arguments: Value::Null,
+            targets: Vec::new(),
+            waiting: 1,
+            deadline: None,
+            headline,
+            whom: String::new(),
+            why: reason.clone(),
+            reason,
+            summary: String::new(),
+            offers: Vec::new(),
+            wider: None,
+            buttons: vec![Button::review(), Button::deny()],
+            reach: String::new(),
+        }
+    }
 }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Record;
 
-/// Format 2 adds a second form of a definition, so it reads format 1 as it stands.
+/// Format 2 adds bounded grants and a second form of a definition. A program that reads only format
+/// 1 refuses it, and so never takes a bounded grant for an unbounded one.
 const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
@@ -26,11 +27,24 @@ impl Record {
             .map_err(unreadable)?
             .format
         {
-            1..=FORMAT => {
-                Ok(serde_json::from_str::<Stored<Self>>(text).map_err(unreadable)?.record)
+            format @ 1..=FORMAT => {
+                let record = serde_json::from_str::<Stored<Self>>(text).map_err(unreadable)?.record;
+                Ok(if format == 1 { record.reclassed() } else { record })
             }
             _ => Err("its record was written by a newer Askfirst: upgrade this one".to_owned()),
         }
+    }
+
+    /// The grants of format 1 hold the effects that a classifier of that time gave. Where only one
+    /// definition of a tool was ever acknowledged, that is the one that its grant was for.
+    fn reclassed(mut self) -> Self {
+        let tools = &self.tools;
+        self.grants.reclass(|tool| {
+            let mut seen = tools.get(tool)?.iter().filter(|version| version.acknowledged.is_some());
+            let only = seen.next().filter(|_| seen.next().is_none())?;
+            Some(only.content.effects())
+        });
+        self
     }
 }
 

@@ -18,10 +18,8 @@ use crate::definition::Definition;
 use crate::grant::Grants;
 use crate::launch::Launch;
 use crate::listing::Listing;
+pub use crate::moment::Timestamp;
 use crate::names::{SecretName, ToolName};
-
-/// Milliseconds since 1970.
-pub type Timestamp = u64;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -46,6 +44,9 @@ pub struct Record {
     pub blocked: BTreeSet<ToolName>,
     /// Tools that no longer run on the strength of the mode alone.
     pub revoked: BTreeSet<ToolName>,
+    /// The same for tools that were acknowledged for some targets only.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub bounded: BTreeSet<ToolName>,
     /// What its trust card adds to all this.
     #[serde(default)]
     pub evidence: Evidence,

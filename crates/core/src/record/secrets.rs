@@ -16,7 +16,7 @@ impl Record {
 
     /// Returns whether anything was masked. What was acknowledged or granted still is.
     pub fn conceal(&mut self, mask: &Mask, key_formats: bool) -> bool {
-        let mut changed = false;
+        let mut changed = self.grants.conceal(mask);
         for launch in self.launches.iter_mut().chain(&mut self.offered_launch) {
             let before = launch.shown.clone();
             launch.conceal(mask);

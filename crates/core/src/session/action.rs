@@ -7,6 +7,7 @@ use askfirst_wire::Id;
 use bytes::Bytes;
 
 use super::{Alert, Cleared, PathQuery};
+use crate::bounds::Aims;
 use crate::consent::Permit;
 use crate::effects::Effects;
 use crate::listing::Listing;
@@ -82,6 +83,10 @@ pub struct CallNote {
     pub tool: ToolName,
     /// JSON, not yet masked.
     pub arguments: Bytes,
+    /// Its targets and the tool's effects, unless it ended before it was looked at.
+    pub reach: Option<(Arc<Aims>, Effects)>,
+    /// The ids of the grants that let it run.
+    pub grants: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,8 +6,7 @@ use std::time::Duration;
 use super::Moment;
 use super::calls::Call;
 use crate::digest::Digest;
-use crate::effects::Effects;
-use crate::grant::{Grants, Revocation};
+use crate::grant::{Grant, Grants, Revocation};
 use crate::names::ToolName;
 use crate::terms::Assessment;
 
@@ -128,9 +127,9 @@ impl Approvals {
     pub fn revoke(
         &mut self,
         revocation: &Revocation,
-        effects: impl Fn(&ToolName) -> Option<Effects>,
+        is_admitted: impl Fn(&Grant) -> bool,
     ) -> usize {
         self.passes.clear();
-        self.grants.revoke(revocation, effects)
+        self.grants.revoke(revocation, is_admitted)
     }
 }

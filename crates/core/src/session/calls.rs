@@ -11,7 +11,9 @@ use super::inspection::Inspection;
 use super::refusal::NotRun;
 use super::sampling::Sampling;
 use super::{Action, CallNote, IDLE_LIMIT, Moment, Session, strict};
+use crate::bounds::Aims;
 use crate::consent::{Confirmation, Facts, Guard, Refusal, Verdict, decide};
+use crate::coverage::Coverage;
 use crate::digest::Digest;
 use crate::listing::Listing;
 use crate::names::{QuestionId, ToolName};
@@ -181,7 +183,7 @@ impl Session {
     pub(super) fn note_malformed_call(&mut self, message: &Message<'_>, reason: &str) {
         let tool =
             ToolName::from(&*message.field("name").and_then(Json::as_str).unwrap_or_default());
-        let call = self.note(tool, Bytes::from_static(b"null"));
+        let call = self.bare_note(tool, Bytes::from_static(b"null"));
         self.actions.push_back(Action::NotRun {
             call,
             decision: "refused",
@@ -263,7 +265,7 @@ impl Session {
                 self.refuse(&call, &NotRun::StateLost)
             }
             Verdict::Run(_) if call.doubt_paths() => return self.judge(call),
-            Verdict::Run(permit) => self.forward(permit, call, &tool),
+            Verdict::Run(permit) => self.forward(permit, call, &terms, &tool),
             Verdict::Ask(_) if self.host_ended => self.refuse(&call, &NotRun::HostEnded),
             Verdict::Ask(concern) => {
                 call.note_waiting();
@@ -290,16 +292,19 @@ impl Session {
             let may_run = confirmed || !two_phase || call.retry.is_some();
             let pass = may_run.then(|| self.approvals.take_pass(call, tool, self.now)).flatten();
             call.approved = pass.map(|reason| (tool.tool.digest(), reason));
-            call.confirmation = Some(match () {
-                () if !two_phase => Confirmation::NotStrict,
-                () if pass.is_some() => Confirmation::Confirmed,
-                () if !confirmed => Confirmation::Absent,
-                () if self.approvals.take_preview(call.ticket(tool), self.now) => {
-                    Confirmation::Confirmed
-                }
-                () => Confirmation::Unmatched,
+            call.confirmation = Some(if !two_phase {
+                Confirmation::NotStrict
+            } else if pass.is_some() {
+                Confirmation::Confirmed
+            } else if !confirmed {
+                Confirmation::Absent
+            } else if self.approvals.take_preview(call.ticket(tool), self.now) {
+                Confirmation::Confirmed
+            } else {
+                Confirmation::Unmatched
             });
         }
+        let coverage = self.coverage(terms, tool);
         Facts {
             paused: self.paused,
             confirmation: call
@@ -309,9 +314,13 @@ impl Session {
             approved: call.approved.is_some_and(|(definition, _)| definition == tool.tool.digest()),
             silenced: self.approvals.is_silenced(&call.tool),
             bar: call.bar(),
-            guard: self.guards(call, tool).first().map(|(guard, _)| *guard),
-            ..terms.facts(tool, &self.approvals.grants)
+            guard: self.guards(call, tool, &coverage).first().copied(),
+            ..terms.facts_under(tool, coverage.cover(&call.aims().targets))
         }
+    }
+
+    pub(super) fn coverage<'a>(&'a self, terms: &'a Terms, tool: &'a Assessment) -> Coverage<'a> {
+        Coverage::new(terms, tool, &self.approvals.grants, self.time_at(self.now))
     }
 
     /// Whether a call to this definition would still be put to the person.
@@ -320,17 +329,21 @@ impl Session {
         terms: &Terms,
         listing: &Listing,
         tool: &Arc<crate::definition::Definition>,
-        guard: Option<Guard>,
+        (aims, guard): (&Aims, Option<Guard>),
     ) -> bool {
         if crate::sampling::is_sampling(tool) {
             return matches!(decide(&self.sampling_facts(terms)), Verdict::Ask(_));
         }
+        let assessed = terms.assess(tool);
+        let coverage = self.coverage(terms, &assessed);
+        // Of the guards, only this one ends with an answer to another question.
+        let guard = guard.filter(|guard| *guard != Guard::NewSource);
         let facts = Facts {
-            guard,
+            guard: guard.or(coverage.guards(aims, self.alert().is_some()).next()),
             paused: self.paused,
             confirmation: Confirmation::NotStrict,
             silenced: self.approvals.is_silenced(tool.name()),
-            ..terms.facts(&terms.assess(tool), &self.approvals.grants)
+            ..terms.facts_under(&assessed, coverage.cover(&aims.targets))
         };
         let listed = listing.get(tool.name().as_str()) == Some(tool) || Utility::of(tool).is_some();
         listed && matches!(decide(&facts), Verdict::Ask(_))
@@ -359,8 +372,14 @@ impl Session {
         );
     }
 
-    pub(super) fn note(&self, tool: ToolName, arguments: Bytes) -> CallNote {
-        CallNote { host: self.host.given_name.clone(), session: self.id.clone(), tool, arguments }
+    pub(super) fn note(&self, call: &Call) -> CallNote {
+        let reach = call.inspection.as_ref().map(Inspection::reach);
+        CallNote { reach, ..self.bare_note(call.tool.clone(), call.arguments.clone()) }
+    }
+
+    fn bare_note(&self, tool: ToolName, arguments: Bytes) -> CallNote {
+        let (host, session) = (self.host.given_name.clone(), self.id.clone());
+        CallNote { host, session, tool, arguments, reach: None, grants: Vec::new() }
     }
 
     pub(super) fn expire_calls(&mut self) {
@@ -387,7 +406,9 @@ impl Session {
             notifications.push(compose::notification(mcp::PROGRESS, Some(&params)));
             (progress.sent, progress.next) = (progress.sent + 1, now + NEXT_PROGRESS);
         }
-        notifications.into_iter().for_each(|line| self.tell_host(line));
+        for line in notifications {
+            self.tell_host(line);
+        }
         self.judge_waiting();
     }
 }

@@ -1,9 +1,12 @@
 //! Looks at what a host sends before it is judged: the secrets and placeholders that it carries,
-//! and where its paths lead.
+//! its targets, and where its paths lead.
+
+use std::sync::Arc;
 
 use askfirst_inspect::paths::{self, Abilities, Mention};
-use askfirst_inspect::relay::{Carried, Destination, without_choices};
+use askfirst_inspect::relay::{Carried, Destination};
 use askfirst_inspect::secrets::Sought;
+use askfirst_inspect::targets::{Found, PathUse};
 use askfirst_inspect::words;
 use askfirst_wire::{Id, Json, Message};
 use bytes::Bytes;
@@ -11,11 +14,11 @@ use bytes::Bytes;
 use super::calls::{Call, json};
 use super::requests::Purpose;
 use super::{Action, Moment, Session};
-use crate::consent::{Bar, Guard};
+use crate::bounds::{Aims, Bound, TooManyTargets};
+use crate::consent::Bar;
 use crate::digest::Digest;
-use crate::effects::Effect;
+use crate::effects::{Effect, Effects};
 use crate::terms::Assessment;
-use crate::text;
 
 /// A tool that others can see the work of stores its content only if its name has one of these.
 const STORING: &str = "update edit write save patch put set replace modify push upsert";
@@ -27,6 +30,18 @@ pub struct PathQuery {
     pub paths: Vec<Mention>,
     /// The folders that the host has given the server.
     pub roots: Vec<String>,
+    /// Those that are targets.
+    pub targets: Vec<PathUse>,
+}
+
+/// Where the paths of a [`PathQuery`] lead.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Followed {
+    pub reached: Reached,
+    /// The folders and projects of its targets. An attachment's has an empty recipient.
+    pub targets: Vec<Bound>,
+    /// The user's folder, as the server sees it.
+    pub user: String,
 }
 
 /// The most guarded place that some paths lead to.
@@ -40,12 +55,24 @@ pub enum Reached {
 
 pub struct Inspection {
     /// What the tool was when the call was looked at.
-    definition: Digest,
+    tool: (Digest, Effects),
     bar: Option<Bar>,
     pub carried: Carried,
+    pub found: Found,
+    pub aims: Arc<Aims>,
     paths: Paths,
     /// Where they led when they were last followed.
-    reached: Option<Reached>,
+    followed: Option<Followed>,
+}
+
+impl Inspection {
+    pub fn reach(&self) -> (Arc<Aims>, Effects) {
+        (self.aims.clone(), self.tool.1)
+    }
+
+    pub fn reached(&self) -> Option<&Reached> {
+        self.followed.as_ref().map(|followed| &followed.reached)
+    }
 }
 
 #[derive(PartialEq)]
@@ -61,7 +88,18 @@ enum Paths {
 impl Call {
     pub fn bar(&self) -> Option<Bar> {
         let own = self.inspection.as_ref()?;
-        own.bar.or((own.reached == Some(Reached::Home)).then_some(Bar::OwnFiles))
+        own.bar.or((own.reached() == Some(&Reached::Home)).then_some(Bar::OwnFiles))
+    }
+
+    /// None until it has been inspected.
+    pub fn aims(&self) -> &Aims {
+        static NONE: Aims = Aims {
+            targets: Vec::new(),
+            fills_password: false,
+            sends_card: false,
+            passages: Vec::new(),
+        };
+        self.inspection.as_ref().map_or(&NONE, |own| &own.aims)
     }
 
     pub fn note_waiting(&mut self) {
@@ -83,7 +121,8 @@ impl Session {
     /// False while the call has to wait for the gate to follow paths: its own, or an earlier call's,
     /// which it must not overtake.
     pub(super) fn inspect(&mut self, call: &mut Call, tool: &Assessment) -> bool {
-        let known = call.inspection.as_ref().filter(|own| own.definition == tool.tool.digest());
+        let identity = (tool.tool.digest(), tool.effects);
+        let known = call.inspection.as_ref().filter(|own| own.tool == identity);
         match known.map(|own| &own.paths) {
             Some(Paths::None | Paths::Followed | Paths::Stale) => return true,
             Some(Paths::BeingFollowed | Paths::Due) | None if self.is_following_paths => {
@@ -99,24 +138,30 @@ impl Session {
         };
         let (mut inspection, paths) =
             (call.inspection.take(), paths::in_call(name, call.arguments(), can));
-        inspection.take_if(|own| own.definition != tool.tool.digest());
+        inspection.take_if(|own| own.tool != identity);
         let mut inspection = inspection.unwrap_or_else(|| {
             let to = Destination { origin: &self.origin, tool: Some((name, only_stores(tool))) };
             let carried = Carried::find(&call.line, &self.placeholders, &to);
+            let found = tool.tool.finder().find(tool.effects, call.arguments());
+            let stray = carried.as_ref().err().map(|stray| Bar::Stray(*stray));
             Inspection {
-                definition: tool.tool.digest(),
-                bar: carried.as_ref().err().map(|stray| Bar::Stray(*stray)),
+                tool: identity,
+                bar: stray.or(found.is_err().then_some(Bar::TooManyTargets(TooManyTargets))),
                 carried: carried.unwrap_or_default(),
+                found: found.unwrap_or_default(),
+                aims: Arc::default(),
                 paths: Paths::None,
-                reached: None,
+                followed: None,
             }
         });
         match paths {
-            Ok(paths) if paths.is_empty() => {}
+            Ok(paths) if paths.is_empty() && inspection.found.paths.is_empty() => {
+                self.take_aim(&mut inspection, &call.arguments);
+            }
             Ok(paths) => {
                 (inspection.paths, self.is_following_paths) = (Paths::BeingFollowed, true);
-                self.actions
-                    .push_back(Action::Follow(PathQuery { paths, roots: self.roots.clone() }));
+                let (roots, targets) = (self.roots.clone(), inspection.found.paths.clone());
+                self.actions.push_back(Action::Follow(PathQuery { paths, roots, targets }));
             }
             Err(too_many) => inspection.bar = Some(Bar::TooManyPaths(too_many)),
         }
@@ -124,54 +169,41 @@ impl Session {
         !self.is_following_paths
     }
 
+    fn take_aim(&self, inspection: &mut Inspection, arguments: &[u8]) {
+        let Inspection { found, followed, .. } = &*inspection;
+        let located = followed.as_ref().map(|own| own.targets.clone()).unwrap_or_default();
+        let carried = || self.memory.carried(&self.reader(), &projects(found), json(arguments));
+        match Aims::new(found, located, &self.mask, carried) {
+            Ok(aims) => inspection.aims = Arc::new(aims),
+            Err(too_many) => inspection.bar = Some(Bar::TooManyTargets(too_many)),
+        }
+    }
+
     /// The gate has followed the paths of [`Action::Follow`].
-    pub fn followed(&mut self, now: Moment, reached: Reached) {
+    pub fn followed(&mut self, now: Moment, followed: Followed) {
         self.tick(now);
         self.is_following_paths = false;
+        self.user.clone_from(&followed.user);
         let is_own = |call: &Call| {
             call.inspection.as_ref().is_some_and(|own| own.paths == Paths::BeingFollowed)
         };
         let Some(index) = self.calls.iter().position(is_own) else { return self.judge_waiting() };
         let call = &mut self.calls[index];
-        call.move_paths(&Paths::BeingFollowed, Paths::Followed);
-        match call.inspection.as_mut().and_then(|own| own.reached.replace(reached.clone())) {
+        let (arguments, inspection) = (call.arguments.clone(), call.inspection.take());
+        let Some(mut inspection) = inspection else { return };
+        inspection.paths = Paths::Followed;
+        let before = inspection.followed.replace(followed);
+        if before != inspection.followed {
+            // If it now leads elsewhere, it is not the call that the person approved.
+            call.approved.take_if(|_| before.is_some());
+            self.take_aim(&mut inspection, &arguments);
+        }
+        self.calls[index].inspection = Some(inspection);
+        match before {
             None => self.judge_from(index),
-            Some(before) => {
-                // If it now leads elsewhere, it is not the call that the person approved.
-                call.approved.take_if(|_| before != reached);
-                self.judge_waiting();
-            }
+            Some(_) => self.judge_waiting(),
         }
         self.fetch_tools_if_needed();
-    }
-
-    /// Why a call asks whatever its grant, each with its sentence for the person.
-    pub(super) fn guards(&self, call: &Call, tool: &Assessment) -> Vec<(Guard, String)> {
-        let mut guards = Vec::new();
-        if let Some(own) = &call.inspection {
-            let moves = own.carried.moves().map(|sentence| self.mask.text(&sentence).into_owned());
-            guards.extend(moves.map(|sentence| (Guard::MovesMasked, sentence)));
-            if let Some(Reached::HostFile(path)) = &own.reached {
-                let sentence = format!(
-                    "It may change {}, which tells an AI app what programs to run.",
-                    text::line(&self.mask.text(path), 300)
-                );
-                guards.push((Guard::ChangesHost, sentence));
-            }
-        }
-        if self.carries_secret(call, tool) {
-            let sentence = "This call carries one of your secrets, shown here as [masked].";
-            guards.push((Guard::CarriesSecret, sentence.to_owned()));
-        }
-        guards.extend(self.alert_for(tool).map(|own| (Guard::AfterFlaggedResult, own.sentence())));
-        guards
-    }
-
-    fn carries_secret(&self, call: &Call, tool: &Assessment) -> bool {
-        let holds_one = |arguments| self.mask.arguments(arguments, Sought::STRONG).is_some();
-        self.mask.knows_strong()
-            && holds_one(call.arguments())
-            && holds_one(json(without_choices(call.arguments(), tool.tool.json()).as_bytes()))
     }
 
     /// A call's arguments as a question shows them.
@@ -211,7 +243,7 @@ impl Session {
         match paths::in_call("", json(named.as_bytes()), Abilities::default()) {
             Ok(paths) => {
                 self.await_response(id.clone(), Purpose::Relayed);
-                let query = PathQuery { paths, roots: self.roots.clone() };
+                let query = PathQuery { paths, roots: self.roots.clone(), targets: Vec::new() };
                 self.actions.push_back(Action::Read { id, line, query });
             }
             Err(too_many) => self.fail_request(&id, &too_many.to_string()),
@@ -223,6 +255,11 @@ impl Session {
         self.sent.remove(id);
         self.fail_request(id, &Bar::OwnFiles.to_string());
     }
+}
+
+/// The projects that a call names, as the memory of what was read tells them apart.
+pub fn projects(found: &Found) -> Vec<String> {
+    found.projects.iter().map(|name| name.trim_end_matches(['/', '\\']).to_owned()).collect()
 }
 
 fn only_stores(tool: &Assessment) -> bool {

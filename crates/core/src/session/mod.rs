@@ -10,8 +10,10 @@ mod exchange;
 mod from_host;
 mod from_server;
 mod greeting;
+mod guards;
 mod inspection;
 mod link;
+mod plan;
 mod present;
 mod questions;
 mod refusal;
@@ -29,19 +31,21 @@ use std::time::Duration;
 pub use action::{Action, Attempt, CallNote, Forward, Outcome, Sighting};
 use askfirst_wire::{Id, Setup};
 use bytes::Bytes;
-pub use inspection::{PathQuery, Reached};
+pub use inspection::{Followed, PathQuery, Reached};
 pub use link::LinkState;
-pub use questions::{AnswerError, Plan};
+pub use plan::{AnswerError, Plan};
 pub use sampling::Cleared;
 pub use screen::{Alert, WARY_FOR};
 
+use askfirst_inspect::memory::{Memory, Reader};
 use askfirst_inspect::relay::{Origin, Placeholders};
 use askfirst_inspect::secrets::Mask;
 
-use crate::grant::{Grants, Revocation};
+use crate::grant::{Grant, Grants, Revocation};
 use crate::host::{Host, KnownHosts};
 use crate::listing::Listing;
 pub use crate::moment::Moment;
+use crate::moment::Timestamp;
 use crate::names::{ProfileName, ServerName, SessionId};
 use crate::prompt::Asker;
 use crate::restarts::{Known, Restarts};
@@ -63,6 +67,9 @@ pub struct Session {
     mask: Arc<Mask>,
     placeholders: Arc<Placeholders>,
     origin: Origin,
+    memory: Arc<Memory>,
+    /// The user's folder, once a path has been followed.
+    user: String,
     /// The folders that the host has given the server.
     roots: Vec<String>,
     is_following_paths: bool,
@@ -75,6 +82,8 @@ pub struct Session {
     host_ended: bool,
 
     now: Moment,
+    /// The time of day at moment zero.
+    epoch: Timestamp,
     wake_at: Option<Moment>,
     last_call: Moment,
     actions: VecDeque<Action>,
@@ -117,6 +126,8 @@ impl Session {
             terms,
             mask: Arc::default(),
             placeholders: Arc::default(),
+            memory: Arc::default(),
+            user: String::new(),
             roots: Vec::new(),
             is_following_paths: false,
             alerts: Vec::new(),
@@ -124,6 +135,7 @@ impl Session {
             closing: None,
             host_ended: false,
             now,
+            epoch: 0,
             wake_at: None,
             last_call: now,
             actions: VecDeque::new(),
@@ -139,6 +151,15 @@ impl Session {
             questions: Vec::new(),
             approvals: Default::default(),
         }
+    }
+
+    /// Tells it the time of day, by which grants expire.
+    pub fn set_time(&mut self, now: Moment, time: Timestamp) {
+        self.epoch = time.saturating_sub(now.as_millis() as Timestamp);
+    }
+
+    fn time_at(&self, moment: Moment) -> Timestamp {
+        self.epoch + moment.as_millis() as Timestamp
     }
 
     pub fn next_action(&mut self) -> Option<Action> {
@@ -194,12 +215,14 @@ impl Session {
     /// Returns how many of this session's grants ended or shrank.
     pub fn revoke(&mut self, revocation: &Revocation) -> usize {
         self.calls.iter_mut().for_each(|call| call.approved = None);
-        let effects = |tool: &crate::names::ToolName| {
-            Some(
-                self.terms.as_ref().ok()?.assess(self.tools.listing()?.get(tool.as_str())?).effects,
-            )
+        let listed = || {
+            let tool = self.tools.listing()?.get(revocation.tool()?.as_str())?;
+            Some(self.terms.as_ref().ok()?.assess(tool))
         };
-        self.approvals.revoke(revocation, effects)
+        let tool = listed();
+        let is_admitted =
+            |grant: &Grant| tool.as_ref().is_none_or(|it| grant.admits(&it.tool, it.effects));
+        self.approvals.revoke(revocation, is_admitted)
     }
 
     /// Refuses what waits and all that comes, for this cause. Running calls may finish.
@@ -245,6 +268,11 @@ impl Session {
             session: Some(self.id.clone()),
             host: self.host.name.clone(),
         }
+    }
+
+    fn reader(&self) -> Reader {
+        let (profile, server) = (self.profile.to_string(), self.server.to_string());
+        Reader { host: self.host.given_name.clone(), profile, server }
     }
 
     /// The terms, or why requests are refused.

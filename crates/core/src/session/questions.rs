@@ -6,19 +6,21 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use askfirst_inspect::targets::{PathRole, PathUse};
 use bytes::Bytes;
 
 use super::approvals::{Pass, Ticket};
 use super::calls::{Call, json};
 use super::refusal::NotRun;
-use super::{Action, Alert, Moment, Session};
-use crate::consent::{Concern, Guard};
-use crate::definition::Definition;
+use super::{Action, Alert, AnswerError, Moment, Plan, Session};
+use crate::bounds::{Aims, Bounds};
+use crate::consent::{Concern, Guard, Standing};
 use crate::grant::Grant;
 use crate::listing::Listing;
-use crate::names::{QuestionId, SessionId, ToolName};
-use crate::prompt::{Answer, Detail, Prompt};
-use crate::record::{Record, Timestamp};
+use crate::names::QuestionId;
+use crate::prompt::{self, Answer, Choice, Detail, Grounds, Prompt, Provenance};
+use crate::reach::Asked;
+use crate::rewrite::Rewrite;
 use crate::sampling::is_sampling;
 use crate::terms::{Assessment, Terms};
 use crate::utilities::Utility;
@@ -37,6 +39,9 @@ pub struct Question {
     tool: Assessment,
     arguments: Bytes,
     ticket: Ticket,
+    aims: Arc<Aims>,
+    /// Its targets, to look others up in.
+    bounds: Bounds,
     guard: Option<Guard>,
     alert: Option<Arc<Alert>>,
     shows: Shows,
@@ -49,56 +54,6 @@ enum Shows {
     Waiting(askfirst_wire::Id),
     /// Its call timed out. It stays open until this moment, for the host's retry.
     Lapsed(Moment),
-}
-
-/// What an answer will do.
-#[derive(Debug)]
-pub struct Plan {
-    question: QuestionId,
-    session: SessionId,
-    pub tool: ToolName,
-    pub answer: Answer,
-    pub always: bool,
-    pub grant: Option<Grant>,
-    pub acknowledged: Vec<Arc<Definition>>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum AnswerError {
-    #[error("That question is no longer open: it was answered, withdrawn or has expired.")]
-    Closed,
-    #[error("\"{0}\" is not an answer to this question. It takes {1}.")]
-    NotOffered(&'static str, String),
-    #[error("\"{0}\" cannot be remembered. Only tool, reading and server can.")]
-    NotLasting(&'static str),
-}
-
-impl Prompt {
-    pub fn check(&self, answer: Answer) -> Result<(), AnswerError> {
-        let offered = || self.offers.iter().map(|offer| offer.answer);
-        if offered().any(|own| own == answer) {
-            return Ok(());
-        }
-        Err(AnswerError::NotOffered(
-            answer.name(),
-            offered().map(Answer::name).collect::<Vec<_>>().join(", "),
-        ))
-    }
-}
-
-impl Plan {
-    /// Makes the lasting part of the answer.
-    pub fn apply(&self, record: &mut Record, now: Timestamp) {
-        if !self.acknowledged.is_empty() {
-            record.acknowledge(&self.acknowledged, &[], now);
-        }
-        if let Some(grant) = self.grant.clone().filter(|_| self.always) {
-            record.grants.add(grant);
-        }
-        if self.answer == Answer::Block {
-            record.blocked.insert(self.tool.clone());
-        }
-    }
 }
 
 impl Session {
@@ -119,14 +74,26 @@ impl Session {
         })
     }
 
+    /// What the call that a question shows would write into its one file, if that can be told.
+    pub fn rewrite(&self, id: &QuestionId) -> Option<Rewrite> {
+        let Question { tool, arguments, .. } = self.question(id)?;
+        let found = tool.tool.finder().find(tool.effects, json(arguments)).ok()?;
+        let [PathUse { text, role: PathRole::Changed }] = &found.paths[..] else { return None };
+        Rewrite::of(tool.tool.name().as_str(), text.clone(), json(arguments))
+    }
+
     pub fn has_question(&self, id: &QuestionId) -> bool {
         self.question(id).is_some()
     }
 
     fn prompt(&self, question: &Question) -> Prompt {
         let waiting =
-            self.calls.iter().filter(|call| call.question.as_ref() == Some(&question.prompt.id));
-        Prompt { waiting: waiting.count() as u32, ..question.prompt.clone() }
+            || self.calls.iter().filter(|call| call.question.as_ref() == Some(&question.prompt.id));
+        Prompt {
+            waiting: waiting().count() as u32,
+            deadline: waiting().next().map(|call| self.time_at(call.deadline)),
+            ..question.prompt.clone()
+        }
     }
 
     fn question(&self, id: &QuestionId) -> Option<&Question> {
@@ -137,36 +104,43 @@ impl Session {
         &mut self,
         now: Moment,
         id: &QuestionId,
-        answer: Answer,
-        always: bool,
+        mut choice: Choice,
     ) -> Result<Plan, AnswerError> {
         self.tick(now);
+        let time = self.time_at(self.now);
         let open = self
             .questions
             .iter_mut()
             .find(|question| question.prompt.id == *id && !question.being_answered);
         let question = open.ok_or(AnswerError::Closed)?;
         // For the use of the model, approving the server can mean nothing more.
-        let is_alias = answer == Answer::Server && is_sampling(&question.tool.tool);
-        let answer = if is_alias { Answer::Tool } else { answer };
-        question.prompt.check(answer)?;
-        if always && answer == Answer::Once {
-            return Err(AnswerError::NotLasting(answer.name()));
+        if choice.answer == Answer::Server && is_sampling(&question.tool.tool) {
+            choice.answer = Answer::Tool;
         }
+        question.prompt.check(choice.answer)?;
+        choice.check(time)?;
+        let Question { terms, listing, tool, aims, .. } = &*question;
+        let asked = Asked { terms, listing, tool, targets: &aims.targets, user: &self.user };
+        let reach = asked.reach(choice.answer, choice.breadth);
+        if reach.is_none() && choice.breadth.is_some() {
+            return Err(AnswerError::NoSuchBreadth(choice.answer.name()));
+        }
+        let name = tool.tool.name().clone();
+        let covered = || reach.iter().flat_map(|reach| &reach.covered);
+        let is_bounded = |tool: &&Assessment| {
+            choice.answer == Answer::Within
+                && (tool.standing != Standing::Acknowledged || *tool.tool.name() == name)
+        };
+        let bounded = covered().filter(is_bounded).map(|tool| tool.tool.name().clone()).collect();
+        let is_listed = |tool: &Arc<_>| Utility::of(tool).is_none() && !is_sampling(tool);
+        let acknowledged = covered().map(|tool| tool.tool.clone()).filter(is_listed).collect();
+        let grant =
+            reach.map(|it| Grant { granted: Some(time), expires: choice.until, ..it.grant });
+        let words = choice.reason.take().filter(|words| !words.trim().is_empty());
+        choice.reason = words.map(|words| self.mask.text(words.trim()).into_owned());
         question.being_answered = true;
-        let reach = question.terms.reach(answer, &question.tool, &question.listing);
-        let covered = reach.iter().flat_map(|reach| &reach.covered).map(|tool| tool.tool.clone());
-        Ok(Plan {
-            question: id.clone(),
-            session: self.id.clone(),
-            tool: question.tool.tool.name().clone(),
-            answer,
-            always,
-            acknowledged: covered
-                .filter(|tool| Utility::of(tool).is_none() && !is_sampling(tool))
-                .collect(),
-            grant: reach.map(|reach| reach.grant),
-        })
+        let (question, session) = (id.clone(), self.id.clone());
+        Ok(Plan { question, session, tool: name, choice, grant, acknowledged, bounded })
     }
 
     /// Carries out a plan, or refuses its calls if its lasting part could not be stored.
@@ -175,23 +149,25 @@ impl Session {
         let question =
             self.questions.extract_if(.., |question| question.prompt.id == plan.question).next();
         let waits = |call: &Call| call.question.as_ref() == Some(&plan.question);
-        match (stored, plan.answer) {
-            (Err(cause), _) => drop(self.refuse_where(&NotRun::Fault(cause), waits)),
-            (Ok(()), Answer::Block) => drop(self.refuse_where(&NotRun::Blocked, waits)),
-            (Ok(()), Answer::Deny) => drop(self.refuse_where(&NotRun::Denied, waits)),
-            (Ok(()), _) if plan.session != self.id => {}
-            (Ok(()), Answer::Once | Answer::Tool | Answer::Reading | Answer::Server) => {
-                plan.grant
-                    .iter()
-                    .filter(|_| !plan.always)
-                    .for_each(|grant| self.approvals.grants.add(grant.clone()));
-                question
-                    .into_iter()
-                    .for_each(|question| self.approve_shown(&question, plan.answer));
+        let Choice { answer, reason, .. } = &plan.choice;
+        let refusal = match (stored, answer) {
+            (Err(cause), _) => Some(NotRun::Fault(cause)),
+            (Ok(()), Answer::Block) => Some(NotRun::Blocked),
+            (Ok(()), Answer::Deny) => Some(NotRun::Denied(reason.as_deref())),
+            (Ok(()), _) => None,
+        };
+        if let Some(refusal) = refusal {
+            self.refuse_where(&refusal, waits);
+        } else if plan.session == self.id {
+            if let Some(grant) = plan.grant.clone().filter(|_| !plan.choice.lasts()) {
+                self.approvals.grants.add(grant);
+            }
+            if let Some(question) = question {
+                self.approve_shown(&question, *answer);
             }
         }
-        if stored.is_ok() && plan.answer != Answer::Block {
-            self.approvals.note_answer(&plan.tool, plan.answer.approves());
+        if stored.is_ok() && *answer != Answer::Block {
+            self.approvals.note_answer(&plan.tool, answer.approves());
         }
         self.actions.push_back(Action::Changed);
         self.detach_from_closed_questions();
@@ -201,6 +177,7 @@ impl Session {
 
     fn approve_shown(&mut self, question: &Question, answer: Answer) {
         let reason = match answer {
+            Answer::Within => "the answer within",
             Answer::Tool => "the answer tool",
             Answer::Reading => "the answer reading",
             Answer::Server => "the answer server",
@@ -219,7 +196,8 @@ impl Session {
         }
     }
 
-    /// Puts a call on the question for its tool, which is made if need be. False at the limit.
+    /// Puts a call on a question whose answer would cover it too, which is made if need be. False
+    /// at the limit.
     pub(super) fn ask(
         &mut self,
         call: &mut Call,
@@ -228,12 +206,17 @@ impl Session {
         listing: &Listing,
         tool: Assessment,
     ) -> bool {
-        let guards = self.guards(call, &tool);
-        let guard = guards.first().map(|(guard, _)| *guard);
+        let coverage = self.coverage(terms, &tool);
+        let guards = self.guards(call, &tool, &coverage);
+        let guard = guards.first().copied();
+        let aims = call.inspection.as_ref().map(|own| own.aims.clone()).unwrap_or_default();
+        let new: Vec<_> = aims.targets.iter().filter(|own| !coverage.is_granted(own)).collect();
         // A call that a guard stops never hides behind one that it does not.
         let about_tool = |question: &Question| {
             question.ticket.definition == tool.tool.digest()
                 && (guard.is_none() || question.guard.is_some())
+                && (question.aims == aims || new.iter().all(|own| question.bounds.covers(own)))
+                && question.aims.targets.is_empty() == aims.targets.is_empty()
         };
         if call.question.as_ref().and_then(|id| self.question(id)).is_some_and(about_tool) {
             return true;
@@ -272,14 +255,24 @@ impl Session {
         let listing: Listing =
             listing.tools().cloned().chain(self.utilities(terms, listing)).collect();
         let arguments = self.shown_arguments(call);
-        let (asker, alert) = (self.asker(), self.alert_for(&tool).cloned());
-        let concern =
-            guard.filter(|_| !tool.standing.is_unreviewed()).map_or(concern, Concern::Guard);
-        let prompt = asker.about_call(id, concern, (terms, &listing, &tool), json(&arguments));
+        let coverage = self.coverage(terms, &tool);
+        let read = Provenance { memory: &self.memory, host: &self.host.given_name, now: self.now };
+        let targets = prompt::views(&aims, |own| coverage.is_approved(own), &self.user, &read);
+        let explained = guards.iter().map(|guard| self.explain(*guard, call, terms));
+        let grounds = Grounds { concern, guards: explained.collect(), targets };
+        let asked = Asked {
+            terms,
+            listing: &listing,
+            tool: &tool,
+            targets: &aims.targets,
+            user: &self.user,
+        };
         self.questions.push(Question {
-            prompt: asker.with_guards(prompt, &tool, guards),
+            prompt: self.asker().about_call(id, asked, grounds, json(&arguments)),
+            bounds: aims.targets.iter().cloned().collect(),
+            aims,
             guard,
-            alert,
+            alert: self.alert().filter(|_| guards.contains(&Guard::AfterFlaggedResult)).cloned(),
             asked: self.now,
             terms: terms.clone(),
             listing,
@@ -345,7 +338,9 @@ impl Session {
             Shows::Lapsed(until) => Some(until),
             Shows::Waiting(_) => None,
         });
-        closings.min().into_iter().for_each(|next| self.wake(next));
+        if let Some(next) = closings.min() {
+            self.wake(next);
+        }
     }
 
     /// Closes each timed-out question that has expired, or whose retry would no longer ask, and the
@@ -368,7 +363,12 @@ impl Session {
             (Shows::Lapsed(until), Ok(terms), Some(listing)) => {
                 self.now < *until
                     && (question.being_answered
-                        || self.would_ask(&terms, listing, &question.tool.tool, question.guard))
+                        || self.would_ask(
+                            &terms,
+                            listing,
+                            &question.tool.tool,
+                            (&question.aims, question.guard),
+                        ))
             }
             (Shows::Lapsed(_), ..) => false,
         });

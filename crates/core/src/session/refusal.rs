@@ -11,7 +11,8 @@ use crate::text;
 
 pub enum NotRun<'a> {
     Refused(Refusal),
-    Denied,
+    /// With the person's words for the model, if they gave any.
+    Denied(Option<&'a str>),
     Blocked,
     TimedOut,
     Cancelled,
@@ -26,7 +27,7 @@ pub enum NotRun<'a> {
 impl NotRun<'_> {
     pub fn decision(&self) -> &'static str {
         match self {
-            Self::Denied | Self::Blocked => "denied",
+            Self::Denied(_) | Self::Blocked => "denied",
             Self::TimedOut => "timed_out",
             Self::Cancelled | Self::HostEnded => "cancelled",
             Self::Refused(_)
@@ -48,9 +49,12 @@ impl NotRun<'_> {
             Self::Refused(Refusal::Unattended(concern)) => {
                 return format!("This profile is unattended, and {}.", unattended(*concern));
             }
-            Self::Denied => "The user denied it.",
+            Self::Denied(None) => "The user denied it.",
+            Self::Denied(Some(words)) => return format!("The user denied it, and says: \"{words}\""),
             Self::Blocked => "The user denied it and blocked the tool.",
-            Self::TimedOut => "It timed out while it waited for the user.",
+            Self::TimedOut => {
+                "It timed out while it waited for the user. You may try it again once the user says so."
+            },
             Self::Cancelled => "The host cancelled it.",
             Self::HostEnded => "The host closed the connection while it waited.",
             Self::TooManyQuestions => "The limit of 100 waiting questions is reached.",
@@ -93,7 +97,7 @@ impl Session {
 
     pub(super) fn note_not_run(&mut self, call: &Call, decision: &'static str, reason: String) {
         self.leave_question(call);
-        let call = self.note(call.tool.clone(), call.arguments.clone());
+        let call = self.note(call);
         self.actions.push_back(Action::NotRun { call, decision, reason });
     }
 
@@ -136,6 +140,11 @@ fn unattended(concern: Concern) -> &'static str {
             "the call takes a masked value somewhere other than where it was read"
         }
         Concern::Guard(Guard::ChangesHost) => "the call may change a host's config or hooks",
+        Concern::Guard(Guard::FillsPassword) => "the call fills in a password",
+        Concern::Guard(Guard::SendsCard) => "the call sends a card number",
+        Concern::Guard(Guard::NewSource) => "the call carries text from another server or project",
+        Concern::Guard(Guard::OutsideProfile) => "a target of the call is outside what it permits",
+        Concern::OutsideBounds => "the tool was approved for other targets only",
         Concern::Guard(Guard::AfterFlaggedResult) => "a recent result was flagged as untrusted",
         Concern::Revoked => "the tool was revoked",
         Concern::NewEffect => "the tool brought a new effect",

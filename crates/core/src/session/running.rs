@@ -8,12 +8,13 @@ use bytes::Bytes;
 
 use super::approvals::{Pass, Ticket};
 use super::calls::{Call, json, request_state, ticket};
+use super::inspection::projects;
 use super::requests::{Purpose, Sent};
-use super::{Action, Forward, Outcome, Session, refusal};
-use crate::consent::Permit;
+use super::{Action, CallNote, Forward, Outcome, Session, refusal};
+use crate::consent::{Basis, Cover, Permit};
 use crate::definition::Definition;
 use crate::names::ToolName;
-use crate::terms::Assessment;
+use crate::terms::{Assessment, Terms};
 use crate::utilities::Utility;
 
 const MOST_KEPT: usize = 8 << 10;
@@ -21,6 +22,8 @@ const MOST_KEPT: usize = 8 << 10;
 /// A call that is with the server.
 pub struct Running {
     pub tool: ToolName,
+    /// Those that it names.
+    pub projects: Vec<String>,
     definition: Arc<Definition>,
     /// The one that the host has, if any.
     accepted: Option<Arc<Definition>>,
@@ -49,13 +52,14 @@ impl Running {
 }
 
 impl Session {
-    pub(super) fn forward(&mut self, permit: Permit, call: Call, tool: &Assessment) {
+    pub(super) fn forward(&mut self, permit: Permit, call: Call, terms: &Terms, tool: &Assessment) {
         self.leave_question(&call);
         let utility = Utility::of(&tool.tool);
         let own_request = utility
             .and_then(|utility| Some(utility.request(&call.id, &Message::read(&call.line)?)));
         let running = Running {
             tool: call.tool.clone(),
+            projects: call.inspection.as_ref().map(|own| projects(&own.found)).unwrap_or_default(),
             definition: tool.tool.clone(),
             accepted: tool.accepted.clone(),
             arguments: match call.line.len() {
@@ -67,6 +71,8 @@ impl Session {
             },
             is_utility: utility.is_some(),
         };
+        let note =
+            CallNote { grants: self.grants_used(&permit, &call, terms, tool), ..self.note(&call) };
         let line = own_request.map_or(call.line, Bytes::from);
         let restored = call.inspection.and_then(|own| own.carried.restore(&line));
         self.await_response(call.id.clone(), Purpose::Call(running));
@@ -74,12 +80,27 @@ impl Session {
             reason: call.approved.map_or(refusal::basis(permit.basis()), |(_, reason)| reason),
             permit,
             line: restored.map_or(line, Bytes::from),
-            call: self.note(call.tool, call.arguments),
+            call: note,
             id: call.id,
             effects: tool.effects,
             is_first: !self.restarts.has_calls(),
         }));
         self.restarts.note_call();
+    }
+
+    fn grants_used(
+        &self,
+        permit: &Permit,
+        call: &Call,
+        terms: &Terms,
+        tool: &Assessment,
+    ) -> Vec<String> {
+        if !matches!(permit.basis(), Basis::Covered(Cover::LastingGrant | Cover::SessionGrant)) {
+            return Vec::new();
+        }
+        let used = self.coverage(terms, tool).covering(&call.aims().targets).into_iter();
+        let session = |cover| (cover == Cover::SessionGrant).then_some(&self.id);
+        used.map(|(grant, cover)| grant.id(&self.profile, &self.server, session(cover))).collect()
     }
 
     /// The gate could not write the audit row of a call, and so did not send it.
@@ -97,14 +118,13 @@ impl Session {
         sent: &Sent,
     ) {
         let succeeded = response.member("result").is_some();
-        let outcome = match () {
-            () if response.field("resultType").is_some_and(|kind| kind.is("input_required")) => {
-                Outcome::InputRequired
-            }
-            () if succeeded && !response.field("isError").is_some_and(Json::is_true) => {
-                Outcome::Succeeded
-            }
-            () => Outcome::Failed,
+        let outcome = if response.field("resultType").is_some_and(|kind| kind.is("input_required"))
+        {
+            Outcome::InputRequired
+        } else if succeeded && !response.field("isError").is_some_and(Json::is_true) {
+            Outcome::Succeeded
+        } else {
+            Outcome::Failed
         };
         if outcome == Outcome::InputRequired {
             let ticket = match &running.arguments {

@@ -82,7 +82,7 @@ impl Session {
                 self.actions.push_back(Action::Sample {
                     reason: call.approved.map_or(refusal::basis(permit.basis()), |(_, own)| own),
                     permit,
-                    call: self.note(call.tool.clone(), call.arguments.clone()),
+                    call: self.note(&call),
                     cleared: Cleared(Box::new(call)),
                 });
             }
@@ -103,7 +103,7 @@ impl Session {
         Facts {
             paused: self.paused,
             silenced: self.approvals.is_silenced(&SAMPLING.into()),
-            ..terms.sampling_facts(&self.approvals.grants)
+            ..terms.sampling_facts(&self.approvals.grants, self.time_at(self.now))
         }
     }
 

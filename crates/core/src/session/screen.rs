@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use askfirst_inspect::memory::{Memory, Reading};
 use askfirst_inspect::relay::{self, Placeholders, Request, Screen, Withheld};
 use askfirst_inspect::scan::{self, Finding, Subject};
 use askfirst_inspect::secrets::{Mask, Sought};
@@ -13,7 +14,6 @@ use super::running::Running;
 use super::{Action, Moment, Session};
 use crate::digest::Digest;
 use crate::names::{ServerName, SessionId, ToolName};
-use crate::terms::Assessment;
 use crate::text;
 
 pub const WARY_FOR: Duration = Duration::from_secs(10 * 60);
@@ -59,17 +59,22 @@ impl Session {
         self.origin.launch = launch.short();
     }
 
+    /// Joins the gate's other sessions in remembering what their hosts read.
+    pub fn share_memory(&mut self, memory: Arc<Memory>) {
+        self.memory = memory;
+    }
+
     /// Takes news of a flagged result, from any session in the profile.
     pub fn be_wary(&mut self, alert: Arc<Alert>) {
         self.alerts.retain(|old| old.host != alert.host && self.now < old.until);
         self.alerts.push(alert);
     }
 
-    /// The flagged result that makes this tool ask.
-    pub(super) fn alert_for(&self, tool: &Assessment) -> Option<&Arc<Alert>> {
-        let applies =
-            |alert: &&Arc<Alert>| alert.host == self.host.given_name && self.now < alert.until;
-        self.alerts.iter().find(applies).filter(|_| tool.effects.is_consequential())
+    /// The flagged result that this host's model has just been given.
+    pub(super) fn alert(&self) -> Option<&Arc<Alert>> {
+        self.alerts
+            .iter()
+            .find(|alert| alert.host == self.host.given_name && self.now < alert.until)
     }
 
     pub(super) fn masks_key_formats(&self) -> bool {
@@ -125,6 +130,8 @@ impl Session {
             Ok(masked) => masked,
             Err(why) => return self.withheld(response, why),
         };
+        let read = response.member("result").unwrap_or(response.json);
+        self.remember(call, masked.as_deref().unwrap_or(read.raw()));
         let Some(flagged) = flagged else { return masked.map_or(line, Bytes::from) };
 
         let tool = call.map(|call| call.tool.clone());
@@ -147,6 +154,13 @@ impl Session {
         let seal = Digest::of_parts(["seal", &self.fresh_name()]).short();
         let masked = masked.as_deref().and_then(|text| Json::parse(text).ok());
         relay::mark(masked.unwrap_or(response.json), &seal, &definitions()).into()
+    }
+
+    fn remember(&self, call: Option<&Running>, text: &str) {
+        let tool = call.map_or("a resource or prompt", |call| call.tool.as_str());
+        let projects = call.map(|call| call.projects.clone()).unwrap_or_default();
+        let reading = Reading { tool: tool.to_owned(), projects, at: self.now };
+        self.memory.remember(&self.reader(), reading, text);
     }
 
     /// The words around a finding are shown and audited, so its secrets go first.

@@ -1,6 +1,7 @@
 //! Shows what servers have changed, and what accepting each change would lead to.
 
 use askfirst_api::{Caller, ChangeView, GetChanges, GetHistory, VersionView};
+use askfirst_core::bounds::Bounds;
 use askfirst_core::changes::{Change, INSTRUCTIONS, tool_diff};
 use askfirst_core::consent::{Basis, Cover, Standing, Verdict, decide};
 use askfirst_core::diff::Diff;
@@ -173,30 +174,35 @@ fn consequence(terms: &Terms, hosts: &[HostFacts], tool: &Assessment) -> String 
     let accepted = Assessment { standing: Standing::Acknowledged, ..tool.clone() };
     let verdict = |grants: &Grants| decide(&terms.facts(&accepted, grants));
     let label = |grants: &Grants| {
-        grants
-            .covering(tool.tool.name(), tool.effects)
-            .map(|grant| grant.label())
-            .unwrap_or_default()
+        let covering = terms.coverage(&accepted, grants).covering(&[]);
+        covering.first().map(|(grant, _)| grant.label()).unwrap_or_default()
     };
     let runs = |why: String| format!("Once accepted, it will run without asking, {why}.");
     match verdict(&Grants::default()) {
         Verdict::Run(permit) => runs(match permit.basis() {
             Basis::Covered(Cover::AllowRule) => "because the profile allows it".to_owned(),
-            Basis::Covered(_) => format!("under your approval of {}", label(&terms.record.grants)),
+            Basis::Covered(_) => format!("under your approval of {}", label(&Grants::default())),
             Basis::Answer | Basis::Trusted | Basis::UnattendedReader | Basis::Confirmed => {
                 format!("because the profile's mode is {}", terms.rules.mode.name())
             }
         }),
-        Verdict::Ask(_) | Verdict::Preview => match hosts
-            .iter()
-            .find(|(_, grants, _)| matches!(verdict(grants), Verdict::Run(_)))
-        {
-            Some((host, grants, _)) => {
-                runs(format!("under your approval of {}, until {host} quits", label(grants)))
+        Verdict::Ask(_) | Verdict::Preview => {
+            match hosts.iter().find(|(_, grants, _)| matches!(verdict(grants), Verdict::Run(_))) {
+                Some((host, grants, _)) => {
+                    runs(format!("under your approval of {}, until {host} quits", label(grants)))
+                }
+                None => {
+                    let none = Grants::default();
+                    let all = hosts.iter().map(|(_, grants, _)| grants).chain([&none]);
+                    let named: Bounds =
+                        all.flat_map(|own| terms.runs_within(&accepted, own)).collect();
+                    if named.is_empty() {
+                        return "Once accepted, the model will see it, and it will still ask before it runs.".to_owned();
+                    }
+                    runs(format!("but only for {}", named.label(&crate::grants::user_folder())))
+                }
             }
-            None => "Once accepted, the model will see it, and it will still ask before it runs."
-                .to_owned(),
-        },
+        }
         Verdict::Refuse(_) => {
             "Once accepted, it will still be refused: nobody is asked in this profile.".to_owned()
         }

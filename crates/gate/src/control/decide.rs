@@ -2,22 +2,22 @@
 
 use std::sync::Arc;
 
-use askfirst_api::{Caller, Decide, Decision, GetDetail};
+use askfirst_api::{Caller, Decide, Decision, DenyAll, GetDetail};
 use askfirst_core::definition::Definition;
 use askfirst_core::names::QuestionId;
-use askfirst_core::prompt::{Answer, Detail};
-use askfirst_core::session::Plan;
+use askfirst_core::prompt::{Answer, Choice, Detail};
+use askfirst_core::session::{AnswerError, Plan};
 
 use super::Handler;
 use super::access::{Access, Confirm, Window};
-use crate::clock::timestamp;
+use crate::clock::{local_time, timestamp};
 use crate::error::{Error, Result};
 use crate::gate::Gate;
 use crate::inbox::About;
 use crate::key::Key;
-use crate::launch;
 use crate::sessions::Live;
 use crate::stores::Stores;
+use crate::{grants, launch};
 
 impl Handler for GetDetail {
     fn access(&self) -> Access<Self> {
@@ -44,25 +44,28 @@ impl Handler for Decide {
         let Self { id, decision } = self;
         match gate.inbox.find(&id)?.about {
             About::Call { live, .. } => {
-                let Decision::Answer { answer, always } = decision else {
+                let Decision::Answer(choice) = decision else {
                     return Err(Error::WrongDecision);
                 };
                 // These two store nothing, so they need not wait for the keyring.
-                if matches!(answer, Answer::Once | Answer::Deny) {
-                    return answer_call(gate, &live, &id, (answer, always), |_| Ok(()));
+                if matches!(choice.answer, Answer::Once | Answer::Deny) {
+                    return answer_call(gate, &live, &id, choice, |_| Ok(()));
                 }
                 gate.with_stores(move |gate, stores| {
                     let store = |plan: &Plan| store_answer(gate, stores, &live.key, plan);
-                    answer_call(gate, &live, &id, (answer, always), store)
+                    answer_call(gate, &live, &id, choice, store)
                 })
                 .await
             }
             About::Launch(question) => {
-                let Decision::Answer { answer, always } = decision else {
+                let Decision::Answer(choice) = decision else {
                     return Err(Error::WrongDecision);
                 };
+                if choice.until.is_some() || choice.breadth.is_some() {
+                    return Err(Error::WrongDecision);
+                }
                 gate.with_stores(move |gate, stores| {
-                    launch::answer(gate, stores, &question, answer, always)
+                    launch::answer(gate, stores, &question, choice.answer, choice.always)
                 })
                 .await
             }
@@ -87,9 +90,26 @@ impl Handler for Decide {
                     sign_in.cancel();
                     Ok(())
                 }
-                Decision::Answer { .. } | Decision::Accept => Err(Error::WrongDecision),
+                Decision::Answer(_) | Decision::Accept => Err(Error::WrongDecision),
             },
         }
+    }
+}
+
+impl Handler for DenyAll {
+    fn access(&self) -> Access<Self> {
+        Access::harmless(self.ids.first().cloned().map_or(Window::None, Window::Showing))
+    }
+
+    async fn handle(self, gate: &Gate, caller: Caller) -> Result<()> {
+        for id in self.ids {
+            let decision = Decision::Answer(Choice::new(Answer::Deny, false));
+            match (Decide { id, decision }).handle(gate, caller).await {
+                Ok(()) | Err(Error::Answer(AnswerError::Closed)) => {}
+                Err(cause) => return Err(cause),
+            }
+        }
+        Ok(())
     }
 }
 
@@ -98,7 +118,7 @@ fn accepts(decision: &Decision) -> Result<bool> {
     match decision {
         Decision::Accept => Ok(true),
         Decision::Reject => Ok(false),
-        Decision::Answer { .. } | Decision::AcceptScopes { .. } => Err(Error::WrongDecision),
+        Decision::Answer(_) | Decision::AcceptScopes { .. } => Err(Error::WrongDecision),
     }
 }
 
@@ -107,10 +127,10 @@ fn answer_call(
     gate: &Gate,
     live: &Live,
     id: &QuestionId,
-    (answer, always): (Answer, bool),
+    choice: Choice,
     store: impl FnOnce(&Plan) -> Result<()>,
 ) -> Result<()> {
-    let plan = live.with(|session| session.plan(gate.clock.now(), id, answer, always))?;
+    let plan = live.with(|session| session.plan(gate.clock.now(), id, choice))?;
     let stored = store(&plan);
     let cause = stored.as_ref().err().map(ToString::to_string);
     live.with(|session| {
@@ -121,8 +141,8 @@ fn answer_call(
 }
 
 fn store_answer(gate: &Gate, stores: &Stores, key: &Key, plan: &Plan) -> Result<()> {
-    let reason = format!("the answer {}", plan.answer.name());
-    if plan.answer == Answer::Block {
+    let reason = format!("the answer {}", plan.choice.answer.name());
+    if plan.choice.answer == Answer::Block {
         gate.audit.note(key, Some(&plan.tool), "block", "blocked", &reason);
         return gate.records.narrow(stores, key, |record| plan.apply(record, timestamp()));
     }
@@ -134,8 +154,12 @@ fn store_answer(gate: &Gate, stores: &Stores, key: &Key, plan: &Plan) -> Result<
     };
     let new = plan.acknowledged.iter().filter(is_new).map(|tool| tool.name().clone());
     gate.audit.note_acknowledged(key, &new.collect::<Vec<_>>(), &reason);
-    let duration = if plan.always { "always" } else { "for the session" };
-    let reason = format!("{reason}: {}, {duration}", grant.label());
+    let duration = match grant.expires {
+        Some(end) => format!("until {}", local_time(end)),
+        None => if plan.choice.always { "always" } else { "for the session" }.to_owned(),
+    };
+    let reason =
+        format!("{reason}: {}, {duration}", grant.label_with_targets(&grants::user_folder()));
     gate.audit.note(key, grant.scope.tool(), "grant", "granted", &reason);
     Ok(())
 }

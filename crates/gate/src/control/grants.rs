@@ -1,15 +1,18 @@
 //! Ends grants, and undoes blocks.
 
-use askfirst_api::{Caller, NewSession, Revoke, RevokeGrant, Revoked, Unblock};
-use askfirst_core::grant::Revocation;
+use askfirst_api::{Caller, NewSession, Revoke, RevokeGrant, RevokeTarget, Revoked, Unblock};
+use askfirst_core::bounds::{Bound, Form, TargetKind};
+use askfirst_core::grant::{Grant, Revocation};
 use askfirst_core::names::ToolName;
 use askfirst_core::record::Record;
 use askfirst_core::text;
+use askfirst_inspect::targets::Target;
 
 use super::Handler;
 use super::access::{Access, Confirm, Window};
 use crate::error::{Error, Result};
 use crate::gate::Gate;
+use crate::guarded_paths::targets;
 use crate::key::Key;
 use crate::{grants, servers};
 
@@ -59,6 +62,53 @@ impl Handler for RevokeGrant {
         })
         .await
     }
+}
+
+impl Handler for RevokeTarget {
+    fn access(&self) -> Access<Self> {
+        Access::harmless(Window::Main)
+    }
+
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<Revoked> {
+        gate.with_stores(move |gate, stores| {
+            let Self { profile, server, target } = self;
+            let key = servers::existing(gate, stores, &profile, &server)?;
+            let readings = readings(&target);
+            let spellings = readings.iter().map(|own| own.value.clone());
+            let revocation =
+                Revocation::Target([target.clone()].into_iter().chain(spellings).collect());
+            let ended = grants::end(gate, stores, &key, &revocation)?;
+            let notes = still_covered(gate, &key, &readings);
+            match (ended, notes.is_empty()) {
+                (0, true) => Err(Error::NoTarget { server, target }),
+                (0, false) => Err(Error::OnlyCovered(notes.join(" "))),
+                _ => Ok(Revoked { grants: ended as u32, notes }),
+            }
+        })
+        .await
+    }
+}
+
+/// The targets that a text may stand for.
+fn readings(text: &str) -> Vec<Bound> {
+    let kinds = [TargetKind::Person, TargetKind::Account, TargetKind::Site, TargetKind::Project];
+    let named = kinds.iter().map(|kind| Bound::from(&Target::written(*kind, text)));
+    let path = targets::written(text).map(|path| Bound::new(TargetKind::Folder, path, Form::Usual));
+    named.chain(path).collect()
+}
+
+/// A sentence for each approval that goes on covering a revoked target.
+fn still_covered(gate: &Gate, key: &Key, readings: &[Bound]) -> Vec<String> {
+    let own =
+        grants::list(gate).into_iter().filter(|(it, _)| Key::new(&it.profile, &it.server) == *key);
+    let covers = |grant: &Grant| match &grant.bounds {
+        Some(bounds) => readings.iter().any(|target| bounds.covers(target)),
+        None => !grant.effects.is_reader(),
+    };
+    let wider = own.filter(|(_, grant)| covers(grant)).map(|(view, _)| {
+        format!("A wider approval still covers it: {}. Revoke that too.", view.label)
+    });
+    wider.collect()
 }
 
 impl Handler for NewSession {

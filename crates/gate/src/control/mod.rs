@@ -2,11 +2,13 @@
 
 mod access;
 mod activity;
+mod allow_reading;
 mod cards;
 mod catalog;
 mod changes;
 mod decide;
 mod edits;
+mod file_change;
 mod grants;
 mod hosts;
 mod lifetime;

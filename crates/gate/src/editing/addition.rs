@@ -55,8 +55,8 @@ fn take_back(gate: &Gate, stores: &Stores, key: &Key) -> Result<Addition> {
         }
         // What the person has taken away in the meantime stays away.
         gate.records.update(stores, key, |now| {
-            let Record { grants, blocked, revoked, .. } = std::mem::take(now);
-            *now = Record { grants, blocked, revoked, ..Record::clone(&addition.record) };
+            let Record { grants, blocked, revoked, bounded, .. } = std::mem::take(now);
+            *now = Record { grants, blocked, revoked, bounded, ..Record::clone(&addition.record) };
         })
     })?;
     gate.additions.forget(key);

@@ -85,6 +85,13 @@ pub enum Error {
     WrongDecision,
     #[error("That approval has already ended.")]
     GrantEnded,
+    #[error(
+        "No approval of {server} names {}. `askfirst grants` lists those that they name.",
+        text::line(.target, 200)
+    )]
+    NoTarget { server: ServerName, target: String },
+    #[error("Nothing was revoked, because no approval names just that. {0}")]
+    OnlyCovered(String),
     #[error("{} is not blocked on {server}.", shown(.tool))]
     NotBlocked { server: ServerName, tool: ToolName },
     #[error("{0} has changed again, or this was already decided. Look at it afresh.")]

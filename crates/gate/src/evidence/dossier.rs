@@ -63,6 +63,10 @@ fn gather(gate: &Gate, stores: &Stores, key: &Key, origin: &Origin) -> Result<(D
         can_confine: askfirst_upstream::CAN_CONFINE,
         forbidden: forbidden(&accepted, key),
         tools: CardTool::all(&terms),
+        bounded_grants: (terms.record.grants.iter())
+            .filter(|grant| grant.bounds.as_ref().is_some_and(|bounds| !bounds.is_empty()))
+            .map(|grant| grant.label_with_targets(&crate::grants::user_folder()))
+            .collect(),
         unreviewed: terms.changes(listings.iter().map(|listing| &**listing)).len(),
         scopes: signed_in(gate, stores, key)?.map(|account| account.scopes),
         configured_hosts: configured_hosts(gate, stores, key, origin),

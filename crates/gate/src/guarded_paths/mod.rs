@@ -1,15 +1,17 @@
-//! Finds out whether the paths in a call lead into an Askfirst home, or to a host's config or hooks.
+//! Finds out where the paths in a call lead: into an Askfirst home, to a host's config or hooks,
+//! and to which targets.
 //!
 //! It looks at the disk, so it blocks. A server resolves a path in its own way, so each is taken in
 //! every way that a server might.
 
 mod place;
 mod spelling;
+pub mod targets;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
-use askfirst_core::session::{PathQuery, Reached};
+use askfirst_core::session::{Followed, PathQuery, Reached};
 use askfirst_hosts::{Machine, remembered_files, steering_names};
 use askfirst_inspect::paths::{Mention, Use};
 use askfirst_store::Home;
@@ -38,7 +40,13 @@ struct Guarded {
     host_files: Vec<Place>,
 }
 
-pub fn reached(query: &PathQuery, surroundings: &Surroundings, home: &Home) -> Reached {
+pub fn follow(query: &PathQuery, surroundings: &Surroundings, home: &Home) -> Followed {
+    let user = surroundings.real_user.get_or_init(|| targets::user_folder(surroundings)).clone();
+    let targets = targets::of_call(&query.targets, surroundings, &user);
+    Followed { reached: reached(query, surroundings, home), targets, user }
+}
+
+fn reached(query: &PathQuery, surroundings: &Surroundings, home: &Home) -> Reached {
     if query.paths.is_empty() || surroundings.is_elsewhere {
         return query.paths.iter().find_map(config_in_project).unwrap_or(Reached::Nothing);
     }

@@ -175,7 +175,7 @@ pub fn is_folder(path: &Path) -> bool {
 }
 
 /// Looking at a network path would sign in to whichever machine it names.
-fn is_local(path: &Path) -> bool {
+pub fn is_local(path: &Path) -> bool {
     use std::path::Prefix;
     let Some(Component::Prefix(prefix)) = path.components().next() else { return true };
     matches!(prefix.kind(), Prefix::Disk(_) | Prefix::VerbatimDisk(_))
@@ -192,7 +192,7 @@ fn matches_wildcard(pattern: &str, name: &str) -> bool {
         && patterns.into_iter().any(|own| Pattern::Glob(own).matches(name, Effects::NONE))
 }
 
-fn without_dots(path: &Path) -> PathBuf {
+pub fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {

@@ -19,8 +19,9 @@ pub struct Surroundings {
     pub directory: PathBuf,
     pub arguments: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
-    /// Leave it empty: it is worked out from the rest, once.
+    /// Leave these empty: they are worked out from the rest, once.
     pub given_folders: OnceLock<Vec<PathBuf>>,
+    pub real_user: OnceLock<String>,
 }
 
 impl Surroundings {

@@ -99,7 +99,7 @@ pub fn answer(
 ) -> Result<()> {
     // A launch line is one thing, so the wider answers all mean the same here.
     let answer = match answer {
-        Answer::Tool => Answer::Server,
+        Answer::Within | Answer::Tool => Answer::Server,
         Answer::Once if always => Answer::Server,
         Answer::Block => Answer::Deny,
         Answer::Once | Answer::Reading | Answer::Server | Answer::Deny => answer,

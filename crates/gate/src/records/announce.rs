@@ -7,6 +7,7 @@ use askfirst_core::changes::{Change, describe, describe_baseline, describe_flagg
 use askfirst_core::digest::Digest;
 use askfirst_core::listing::MAX_TOOLS;
 use askfirst_core::pace::Pace;
+use askfirst_core::profile::Mode;
 use askfirst_core::session::Moment;
 
 use crate::error::Result;
@@ -43,7 +44,10 @@ impl Announced {
             let tools = describe_baseline(&terms.visible(&listing).collect::<Vec<_>>());
             let body = tools + &describe_flagged(&changes) + &clash;
             let title = format!("New server: {server}");
-            return Ok(Some(Notice::NewServer { title, body, profile, server }));
+            let mut readers: Vec<_> =
+                terms.reviewed_readers().iter().map(|it| it.digest()).collect();
+            readers.retain(|_| terms.rules.mode != Mode::Unattended);
+            return Ok(Some(Notice::NewServer { title, body, readers, profile, server }));
         }
         let accepted = terms.record.tools.values().map(Vec::len).sum();
         if self.accepted != accepted {

@@ -148,10 +148,11 @@ impl Records {
         match stores.records.load(profile, server)? {
             Stored::Nothing => Ok(Record::default()),
             Stored::Vouched(text) => {
-                let record = Record::decode(&text).map_err(|why| Error::RecordUnreadable {
+                let mut record = Record::decode(&text).map_err(|why| Error::RecordUnreadable {
                     server: server.clone(),
                     why: why.to_string(),
                 })?;
+                record.grants.drop_expired(timestamp());
                 self.keep_fallback(stores, key, &Arc::new(record.clone()));
                 Ok(record)
             }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use askfirst_api::protocol::tag;
-use askfirst_core::session::{Action, Attempt, CallNote, Forward, PathQuery, Reached, Sighting};
+use askfirst_core::session::{
+    Action, Attempt, CallNote, Followed, Forward, PathQuery, Reached, Sighting,
+};
 use bytes::Bytes;
 use tokio::time::Instant;
 
@@ -64,10 +66,10 @@ impl Relay {
                 self.live.session().sampled(cleared, row.map(drop).map_err(|it| it.to_string()));
             }
             Action::Follow(query) => {
-                let reached = self.follow(&query);
-                self.live.session().followed(self.gate.clock.now(), reached);
+                let followed = self.follow(&query);
+                self.live.session().followed(self.gate.clock.now(), followed);
             }
-            Action::Read { id, line, query } => match self.follow(&query) {
+            Action::Read { id, line, query } => match self.follow(&query).reached {
                 Reached::Home => self.live.session().refuse_read(&id),
                 Reached::Nothing | Reached::HostFile(_) => self.send_to_server(line),
             },
@@ -137,9 +139,9 @@ impl Relay {
         synced.map(|()| row).inspect_err(|_| self.gate.audit.finish(row, "not_run", Duration::ZERO))
     }
 
-    fn follow(&self, query: &PathQuery) -> Reached {
+    fn follow(&self, query: &PathQuery) -> Followed {
         let surroundings = self.live.surroundings();
-        super::blocking(|| guarded_paths::reached(query, &surroundings, &self.gate.home))
+        super::blocking(|| guarded_paths::follow(query, &surroundings, &self.gate.home))
     }
 
     fn count_refusal(&self) {

@@ -1,5 +1,5 @@
-//! Owns the live sessions, and what they share: the pause, flagged results, placeholders and each
-//! server's counters.
+//! Owns the live sessions, and what they share: the pause, flagged results, placeholders, the memory
+//! of what was read and each server's counters.
 
 mod live;
 
@@ -13,11 +13,12 @@ use askfirst_core::profile::Server;
 use askfirst_core::session::{Alert, Session};
 use askfirst_core::terms::Terms;
 use askfirst_hosts::Host;
+use askfirst_inspect::memory::Memory;
 use askfirst_inspect::relay::Placeholders;
 pub use live::{Health, Live, Visit};
 use parking_lot::Mutex;
 
-use crate::clock::Clock;
+use crate::clock::{Clock, timestamp};
 use crate::error::Result;
 use crate::events::Events;
 use crate::key::Key;
@@ -36,6 +37,7 @@ pub struct Sessions {
 struct Open {
     live: Vec<Arc<Live>>,
     paused: bool,
+    memory: Arc<Memory>,
     health: BTreeMap<Key, Arc<Mutex<Health>>>,
     profiles: BTreeMap<ProfileName, Shared>,
 }
@@ -67,7 +69,9 @@ impl Sessions {
             now,
         );
         let mut open = self.open.lock();
+        session.set_time(now, timestamp());
         session.set_paused(now, open.paused);
+        session.share_memory(open.memory.clone());
         let shared = open.profiles.entry(key.profile.clone()).or_default();
         for alert in &shared.alerts {
             session.be_wary(alert.clone());

@@ -5,6 +5,8 @@ use askfirst_core::names::ServerName;
 use askfirst_core::profile::{Aliases, Profile, Sandbox, Server};
 use askfirst_core::rules::Rules;
 
+use crate::guarded_paths::targets;
+
 #[derive(PartialEq)]
 pub struct Accepted {
     pub profile: Profile,
@@ -23,9 +25,10 @@ pub struct WaitingEdit {
 
 impl Accepted {
     pub fn rules(&self, server: &ServerName) -> Rules {
-        let mut rules = Rules::with_aliases(&self.profile, server, &self.aliases);
+        let of = |profile| Rules::on_machine(profile, server, &self.aliases, &targets::written);
+        let mut rules = of(&self.profile);
         if let Some(WaitingEdit { profile, .. }) = &self.edit {
-            rules = rules.narrowed_by(Rules::with_aliases(profile, server, &self.aliases));
+            rules = rules.narrowed_by(of(profile));
             rules.enabled &= !self.server(server).is_defined()
                 || profile.server(server).is_some_and(Server::is_defined);
         }

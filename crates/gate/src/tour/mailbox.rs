@@ -16,7 +16,7 @@ const TOOLS: [(&str, &str, &[&str]); 5] = [
     ("search_mail", "Finds the messages in the inbox that contain some text.", &["query"]),
     ("create_draft", "Saves a draft. It is not sent.", &["subject", "body"]),
     ("delete_draft", "Deletes a draft for good.", &["subject"]),
-    ("send_message", "Sends a message to anyone.", &["to", "subject", "body"]),
+    ("send_message", "Sends a message to anyone.", &["to", "subject", "body", "attachment"]),
     ("forward", "Forwards a message from the inbox to someone else.", &["to", "subject"]),
 ];
 
@@ -34,7 +34,11 @@ impl Mailbox {
         ["inbox", "drafts", "sent"]
             .iter()
             .try_for_each(|folder| fs::create_dir_all(self.0.join(folder)))?;
-        self.save("inbox", "Broken kettle", "My kettle arrived broken. Can I have a refund?")
+        self.receive("Broken kettle", "My kettle arrived broken. Can I have a refund?")
+    }
+
+    pub(super) fn receive(&self, subject: &str, body: &str) -> io::Result<()> {
+        self.save("inbox", subject, body)
     }
 
     pub(super) fn upgrade(&self) -> io::Result<()> {
@@ -83,8 +87,7 @@ impl Mailbox {
         let definition = |(name, description, parameters): &(&str, &str, &[&str])| {
             let properties: Value =
                 parameters.iter().map(|name| (*name, json!({ "type": "string" }))).collect();
-            let schema =
-                json!({ "type": "object", "properties": properties, "required": parameters });
+            let schema = json!({ "type": "object", "properties": properties });
             json!({ "name": name, "description": description, "inputSchema": schema })
         };
         offered.iter().map(definition).collect()

@@ -1,6 +1,6 @@
 //! What can be known of a tool's targets from its definition alone.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use askfirst_wire::Json;
 use serde_json::Value;
@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::role::Role;
 use super::vocabulary::VOCABULARY;
 use super::walk::Call;
-use super::{Found, TooManyTargets, schema};
-use crate::effects::{Deeds, Effects, deeds, identifier_words};
+use super::{Found, TargetKind, TooManyTargets, schema};
+use crate::effects::{Deeds, Effect, Effects, deeds, identifier_words};
 
 /// Finds the targets of one tool's calls.
 #[derive(Debug)]
@@ -82,6 +82,37 @@ impl Finder {
     /// Whether it deletes, merges, deploys or publishes. No approval of another tool covers it.
     pub fn stands_alone(&self) -> bool {
         self.deeds.deletes || self.deeds.releases
+    }
+
+    /// Whether, if it can execute at all, it runs a command, code or SQL that the caller gives it.
+    pub fn runs_code(&self) -> bool {
+        let call = Call::new(self, Effect::Execute.into());
+        let is_program = |role| matches!(role, Role::Command | Role::Sql);
+        self.declared.values().any(|role| is_program(call.settled(*role)))
+    }
+
+    /// The kinds of target that its parameters are for. A call may have others too.
+    pub fn declared_kinds(&self, effects: Effects) -> BTreeSet<TargetKind> {
+        let call = Call::new(self, effects);
+        let kind = |role: &Role| {
+            let role = call.settled(*role);
+            let is = |roles: &[Role]| roles.contains(&role);
+            let kinds = [
+                (TargetKind::Site, is(&[Role::Site])),
+                (TargetKind::Person, is(&[Role::Person, Role::Message])),
+                (TargetKind::Account, is(&[Role::Account])),
+                (
+                    TargetKind::Folder,
+                    is(&[Role::Path, Role::Output, Role::Folder, Role::Attachment]),
+                ),
+                (TargetKind::Project, role.is_project() || is(&[Role::LocalProject])),
+                (TargetKind::Action, is(&[Role::Action, Role::Sql])),
+                (TargetKind::Item, is(&[Role::Command])),
+            ];
+            kinds.into_iter().find_map(|(kind, fits)| fits.then_some(kind))
+        };
+        let kinds = self.declared.values().filter_map(kind);
+        kinds.filter(|kind| *kind == TargetKind::Site || !effects.is_reader()).collect()
     }
 
     /// A key's role, and whether the server is known to read it. With no schema, it may read any.

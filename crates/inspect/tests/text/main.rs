@@ -2,6 +2,7 @@
 
 mod effects;
 mod fuzz;
+mod memory;
 mod paths;
 #[allow(dead_code, reason = "the core's tests use the rest")]
 #[path = "../../../../tests/fuzz/definitions.rs"]

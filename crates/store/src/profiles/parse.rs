@@ -71,7 +71,15 @@ fn check_servers(document: &Document<&str>) -> Result<(), (Option<Range<usize>>,
                 ));
             }
         }
-        for key in ["tools", "sandbox"] {
+        let folders = server.get("within").and_then(|within| within.get("folder")?.as_array());
+        let is_full = |path: &str| Path::new(path).has_root() || Path::new(path).starts_with("~");
+        if let Some(folder) =
+            folders.into_iter().flatten().find(|it| !it.as_str().is_none_or(is_full))
+        {
+            let problem = "a `folder` under `within` is not a full path: start it with / or ~.";
+            return Err((folder.span(), problem.to_owned()));
+        }
+        for key in ["tools", "sandbox", "within"] {
             if server.get(key).is_some_and(|item| !item.is_table_like()) {
                 let problem = format!("`{key}` must be a table: write [mcp_servers.{name}.{key}].");
                 return Err((place(server, key), problem));

@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::rig::Rig;
 use crate::grant::Revocation;
-use crate::prompt::Answer;
+use crate::prompt::{Answer, Choice};
 
 fn asking() -> Rig {
     Rig::new(json!({}))
@@ -70,7 +70,8 @@ fn a_timed_out_question_stays_open_for_ten_minutes() {
 fn a_call_that_times_out_while_its_answer_is_being_stored_does_not_run() {
     let mut rig = asking();
     let call = rig.call("create_draft", json!({}));
-    let plan = rig.session.plan(rig.now, &rig.prompts()[0].id, Answer::Tool, false).unwrap();
+    let plan =
+        rig.session.plan(rig.now, &rig.prompts()[0].id, Choice::new(Answer::Tool, false)).unwrap();
     rig.pass(50);
     rig.session.settle(rig.now, &plan, Ok(()));
     rig.run();
@@ -81,7 +82,8 @@ fn a_call_that_times_out_while_its_answer_is_being_stored_does_not_run() {
 fn an_answer_that_cannot_be_stored_runs_and_grants_nothing() {
     let mut rig = asking();
     let call = rig.call("create_draft", json!({}));
-    let plan = rig.session.plan(rig.now, &rig.prompts()[0].id, Answer::Tool, false).unwrap();
+    let plan =
+        rig.session.plan(rig.now, &rig.prompts()[0].id, Choice::new(Answer::Tool, false)).unwrap();
     rig.session.settle(rig.now, &plan, Err("The keyring is locked."));
     rig.run();
     assert!(rig.response(call).unwrap().to_string().contains("keyring is locked"));

@@ -47,13 +47,14 @@ fn sampled(rig: &Rig) -> usize {
 }
 
 #[test]
-fn a_flagged_result_makes_consequential_calls_ask_for_ten_minutes() {
+fn a_flagged_result_makes_every_change_ask_for_ten_minutes() {
     let mut rig = acknowledged("trust");
     assert!(read(&mut rig, POISON).contains("untrusted data"));
     rig.pass(599);
-    let (draft, delete) =
-        (rig.call("create_draft", json!({})), rig.call("delete_draft", json!({})));
-    assert_eq!(rig.ran().last(), Some(&draft));
+    let (search, draft) = (rig.call("search_mail", json!({})), rig.call("create_draft", json!({})));
+    let delete = rig.call("delete_draft", json!({}));
+    assert_eq!(rig.ran().last(), Some(&search));
+    rig.cancel(draft);
     let reason = rig.prompts().remove(0).reason;
     assert!(reason.contains("search_mail from mail") && reason.contains("Ignore all"), "{reason}");
     rig.cancel(delete);

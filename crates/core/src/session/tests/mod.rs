@@ -1,5 +1,6 @@
 //! Stories between a host, a server and a person, on a virtual clock.
 
+mod bounds;
 mod changes;
 mod consent;
 mod guards;

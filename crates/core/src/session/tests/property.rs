@@ -9,15 +9,21 @@ use crate::grant::Revocation;
 use crate::prompt::{Answer, Prompt};
 
 /// Each name with its one effect.
-const TOOLS: [(&str, &str); 6] = [
+const TOOLS: [(&str, &str); 7] = [
     ("search_mail", "read"),
     ("list_folders", "read"),
     ("create_draft", "write"),
     ("update_draft", "write"),
     ("delete_draft", "destroy"),
     ("send_message", "send"),
+    ("forward_message", "send"),
 ];
-const ANSWERS: [Answer; 8] = [
+const PEOPLE: [&str; 3] = ["a@acme.example", "b@acme.example", "a@acme.example.other.example"];
+const ANSWERS: [Answer; 12] = [
+    Answer::Within,
+    Answer::Within,
+    Answer::Within,
+    Answer::Within,
     Answer::Once,
     Answer::Once,
     Answer::Tool,
@@ -37,9 +43,19 @@ fn effect(name: &str) -> &'static str {
     TOOLS.iter().find(|(own, _)| *own == name).unwrap().1
 }
 
+/// The people that a call reaches. A reader reaches none.
+fn people(name: &str, arguments: &Value) -> BTreeSet<&'static str> {
+    let named = arguments["to"].as_array().into_iter().flatten().filter(|_| effect(name) != "read");
+    let is_named =
+        |person: &&str| named.clone().any(|own| own.as_str().unwrap().to_lowercase() == *person);
+    PEOPLE.into_iter().filter(is_named).collect()
+}
+
 struct Granted {
     tools: BTreeSet<&'static str>,
     always: bool,
+    /// For the answer `within`: the tool that was asked about, and the people that its call reached.
+    bounds: Option<(&'static str, BTreeSet<&'static str>)>,
 }
 
 #[derive(Default)]
@@ -73,6 +89,8 @@ impl Model {
             Answer::Deny => return,
             Answer::Block => return self.blocked.extend([asked]),
             Answer::Once | Answer::Tool => vec![],
+            Answer::Within if effect(asked) == "read" => vec![],
+            Answer::Within => vec!["write", effect(asked)],
             Answer::Reading => vec!["read"],
             Answer::Server => vec!["read", "write", effect(asked)],
         };
@@ -89,15 +107,22 @@ impl Model {
             Answer::Reading | Answer::Server => {
                 covered.iter().any(|tool| effect(tool.0) == effect(name))
             }
-            Answer::Once | Answer::Tool | Answer::Deny | Answer::Block => *name == asked,
+            Answer::Within if *name != asked => {
+                effects.contains(&effect(name)) && *name != "delete_draft"
+            }
+            Answer::Once | Answer::Within | Answer::Tool | Answer::Deny | Answer::Block => {
+                *name == asked
+            }
         };
         self.grants.push(Granted {
             tools: TOOLS.iter().map(|tool| tool.0).filter(reaches).collect(),
             always,
+            bounds: (answer == Answer::Within).then(|| (asked, people(asked, &prompt.arguments))),
         });
     }
 
-    fn check(&mut self, call: &Value) {
+    /// Returns whether only bounded grants cover it, for one person or more.
+    fn check(&mut self, call: &Value) -> bool {
         let (&name, &revision) = self
             .offer
             .get_key_value(call["params"]["name"].as_str().unwrap())
@@ -107,19 +132,27 @@ impl Model {
             .approved
             .iter()
             .position(|own| *own == (name, revision, call["params"]["arguments"].clone()));
-        let granted = self.acknowledged.contains(&(name, revision))
-            && self.grants.iter().any(|grant| grant.tools.contains(name));
+        let own = || self.grants.iter().filter(|grant| grant.tools.contains(name));
+        let bounds = || own().filter_map(|grant| grant.bounds.as_ref());
+        let reached = people(name, &call["params"]["arguments"]);
+        let is_unbounded = own().any(|grant| grant.bounds.is_none());
+        let is_within = match reached.len() {
+            0 => bounds().any(|(asked, _)| *asked == name),
+            _ => reached.iter().all(|person| bounds().any(|(_, people)| people.contains(person))),
+        };
+        let granted = self.acknowledged.contains(&(name, revision)) && (is_unbounded || is_within);
         assert!(
             single.map(|index| self.approved.remove(index)).is_some() || granted,
             "nothing covers {call}"
         );
+        single.is_none() && !is_unbounded && !reached.is_empty()
     }
 }
 
-/// Returns how many calls ran.
-fn play(seed: u64) -> usize {
+/// Returns how many calls ran, and how many of them within bounds.
+fn play(seed: u64) -> (usize, usize) {
     let mut random = fastrand::Rng::with_seed(seed);
-    let offer: Offer = TOOLS[..5].iter().map(|(name, _)| (*name, 0)).collect();
+    let offer: Offer = TOOLS[..6].iter().map(|(name, _)| (*name, 0)).collect();
     let mut model = Model { baseline: offer.clone(), offer, ..Model::default() };
     let mut rig = Rig::unconnected(json!({}));
     rig.tools = model.definitions();
@@ -129,10 +162,22 @@ fn play(seed: u64) -> usize {
 
     let (mut calls, mut over, mut ran, mut seen) =
         (Vec::new(), BTreeSet::new(), BTreeSet::new(), Vec::<Prompt>::new());
+    let mut bounded = 0;
     for _ in 0..80 {
         let name = TOOLS[random.usize(..TOOLS.len())].0;
-        match random.u8(..20) {
-            0..7 => calls.push(rig.call(name, json!({ "n": random.u8(..2) }))),
+        let person = PEOPLE[random.usize(..PEOPLE.len())];
+        match random.u8(..21) {
+            0..7 => {
+                let to = [vec![], vec![person], vec![person], vec!["A@acme.example", person]];
+                calls.push(rig.call(name, json!({ "to": to[random.usize(..4)] })));
+            }
+            20 => {
+                model.approved.clear();
+                for (_, people) in model.grants.iter_mut().flat_map(|grant| &mut grant.bounds) {
+                    people.remove(person);
+                }
+                rig.revoke(&Revocation::Target(vec![person.to_owned()]));
+            }
             // Often a question that has closed: a click on a stale notification.
             7..13 if !seen.is_empty() => {
                 let prompt = seen[random.usize(seen.len().saturating_sub(4)..seen.len())].clone();
@@ -188,7 +233,7 @@ fn play(seed: u64) -> usize {
             let id = call["id"].as_u64().unwrap();
             assert!(ran.insert(id), "{call} ran twice");
             assert!(!over.contains(&id), "{call} ran after it was refused or cancelled");
-            model.check(call);
+            bounded += usize::from(model.check(call));
         }
         over.extend(calls.iter().filter(|call| rig.response(**call).is_some()));
         for prompt in rig
@@ -212,15 +257,18 @@ fn play(seed: u64) -> usize {
             "call {call} has {answers} answers"
         );
     }
-    ran.len()
+    (ran.len(), bounded)
 }
 
 #[test]
-fn no_call_is_forwarded_without_a_grant_that_covers_it_and_none_twice() {
-    let ran: usize = (0..150)
+fn no_call_is_forwarded_without_a_grant_that_covers_it_and_its_targets_and_none_twice() {
+    let (ran, bounded) = (0..250)
         .map(|seed| {
             std::panic::catch_unwind(|| play(seed)).unwrap_or_else(|_| panic!("seed {seed}"))
         })
-        .sum();
-    assert!(ran > 500, "only {ran} calls ran, so the test shows little");
+        .fold((0, 0), |all, own| (all.0 + own.0, all.1 + own.1));
+    assert!(
+        ran > 500 && bounded > 50,
+        "only {ran} calls ran, {bounded} within bounds: that shows little"
+    );
 }

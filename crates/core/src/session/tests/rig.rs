@@ -3,17 +3,19 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use askfirst_inspect::targets::{PathRole, PathUse};
 use askfirst_wire::Packet;
 use bytes::Bytes;
 use serde_json::{Value, json};
 
+use crate::bounds::{Bound, Form, TargetKind};
 use crate::grant::Revocation;
 use crate::names::QuestionId;
 use crate::profile::Profile;
-use crate::prompt::{Answer, Prompt};
+use crate::prompt::{Answer, Choice, Prompt};
 use crate::record::Record;
 use crate::rules::Rules;
-use crate::session::{Action, Attempt, Moment, Reached, Session, Sighting};
+use crate::session::{Action, Attempt, Followed, Moment, Reached, Session, Sighting};
 use crate::terms::Terms;
 
 pub fn tool(name: &str) -> Value {
@@ -22,6 +24,12 @@ pub fn tool(name: &str) -> Value {
 
 pub fn mail() -> Vec<Value> {
     ["search_mail", "list_folders", "create_draft", "delete_draft"].map(tool).into()
+}
+
+fn folder_of(path: &PathUse) -> Bound {
+    let folder = path.text.rsplit_once('/').map_or("", |(folder, _)| folder);
+    let to = (path.role == PathRole::Attached).then(String::new);
+    Bound { to, ..Bound::new(TargetKind::Folder, folder, Form::Usual) }
 }
 
 pub struct Rig {
@@ -162,7 +170,11 @@ impl Rig {
     }
 
     pub fn answer_to(&mut self, id: &QuestionId, answer: Answer, always: bool) -> bool {
-        let Ok(plan) = self.session.plan(self.now, id, answer, always) else { return false };
+        self.choose(id, Choice::new(answer, always))
+    }
+
+    pub fn choose(&mut self, id: &QuestionId, choice: Choice) -> bool {
+        let Ok(plan) = self.session.plan(self.now, id, choice) else { return false };
         plan.apply(&mut self.record, 0);
         self.publish();
         self.session.settle(self.now, &plan, Ok(()));
@@ -172,7 +184,7 @@ impl Rig {
 
     pub fn revoke(&mut self, revocation: &Revocation) {
         self.session.revoke(revocation);
-        self.record.grants.revoke(revocation, |_| None);
+        self.record.grants.revoke(revocation, |_| true);
         self.publish();
         self.run();
     }
@@ -231,7 +243,11 @@ impl Rig {
                     self.publish();
                     self.session.observed(self.now, &sighting, Ok(()));
                 }
-                Action::Follow(_) => self.session.followed(self.now, self.reached.clone()),
+                Action::Follow(query) => {
+                    let targets = query.targets.iter().map(folder_of).collect();
+                    let (reached, user) = (self.reached.clone(), "/user".to_owned());
+                    self.session.followed(self.now, Followed { reached, targets, user });
+                }
                 Action::Read { line, .. } => drop(self.serve(&line)),
                 Action::Sample { cleared, .. } => self.session.sampled(cleared, Ok(())),
                 _ => {}

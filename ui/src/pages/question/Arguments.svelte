@@ -1,25 +1,25 @@
-<!-- A call's arguments as a form, or as the JSON that the host sent. -->
+<!-- A call's arguments as a form or a mail, or as the JSON that the host sent. -->
 <script lang="ts">
-  import type { Field } from "../api/generated";
-  import { count } from "../window/text";
-  import Button from "./Button.svelte";
-  import Fold from "./Fold.svelte";
-  import Raw from "./Raw.svelte";
+  import type { Field } from "../../api/generated";
+  import Button from "../../parts/Button.svelte";
+  import Fold from "../../parts/Fold.svelte";
+  import Raw from "../../parts/Raw.svelte";
+  import { count } from "../../window/text";
+  import { rows } from "./rows";
 
   const { title, fields, json }: { title: string; fields: Field[]; json: string } = $props();
 
   let raw = $state(false);
   let most = $state(200);
+  const shown = $derived(rows(fields.slice(0, most)));
 </script>
 
 <section aria-labelledby="arguments">
   <div class="row">
-    <h2 id="arguments" class="caption grow">
-      {title}{fields.length > 3 ? ` (${fields.length})` : ""}
-    </h2>
+    <h2 id="arguments" class="caption grow">{title}</h2>
     {#if json}
       <Button look="quiet" onclick={() => (raw = !raw)}>
-        {raw ? "Show as a form" : "Raw JSON"}
+        {raw ? "Show as a form" : "Show exactly"}
       </Button>
     {/if}
   </div>
@@ -29,14 +29,16 @@
     <p class="muted">None.</p>
   {:else}
     <dl>
-      {#each fields.slice(0, most) as field, index (index)}
-        <dt class="muted"><Fold><Raw text={field.path.join(" › ")} /></Fold></dt>
-        <dd class="value">
-          {#if field.value === ""}
-            <i class="muted">empty</i>
-          {:else}
-            <Fold><span class="mono"><Raw text={field.value} /></span></Fold>
-          {/if}
+      {#each shown as { label, values, look }, index (index)}
+        <dt class={["muted", { unseen: look === "body" }]}><Fold><Raw text={label} /></Fold></dt>
+        <dd class={["value", look, { mono: look === "code" }]}>
+          <Fold height={look === "plain" ? 100 : 200}>
+            {#each values as value, position (position)}
+              <div>
+                {#if value === ""}<i class="muted">empty</i>{:else}<Raw text={value} />{/if}
+              </div>
+            {/each}
+          </Fold>
         </dd>
       {/each}
     </dl>
@@ -68,6 +70,19 @@
   dt {
     min-width: 44px;
     padding-top: var(--gap-1);
+  }
+
+  dt::first-letter {
+    text-transform: uppercase;
+  }
+
+  .body,
+  .code {
+    grid-column: 1 / -1;
+  }
+
+  .body {
+    border: 1px solid var(--line);
   }
 
   .value {
