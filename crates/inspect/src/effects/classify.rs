@@ -109,7 +109,9 @@ impl Tool<'_> {
         if !evidence.best().is_reader() {
             evidence.add(DESCRIPTION, self.description.statements("changer"));
         }
-        if evidence.best().of_one_tool() == Effects::WRITE && !any(self.name, &VOCABULARY.inert) {
+        let best = evidence.best().of_one_tool();
+        if best.within(Effects::WRITE | Effect::Access.into()) && !any(self.name, &VOCABULARY.inert)
+        {
             evidence.add(DESCRIPTION, self.description.statements("writer"));
         }
     }

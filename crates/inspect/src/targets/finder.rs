@@ -20,17 +20,22 @@ pub struct Finder {
     pub(super) has_messages: bool,
     /// Its `source` and `destination` are paths.
     pub(super) has_files: bool,
-    /// Its `content` is that of a file.
+    /// Its `content` is that of a file, even if it sends.
+    pub(super) is_named_for_files: bool,
+    /// Its `content` is that of a file, unless it sends.
     pub(super) writes_files: bool,
     pub(super) uploads: bool,
+    pub(super) downloads: bool,
     /// Its `query` is SQL.
     pub(super) has_sql: bool,
     /// Its `query` is a search term, however much it looks like SQL.
     pub(super) searches: bool,
     /// Its `path` is a route of some API.
     pub(super) has_routes: bool,
-    /// Its `input` or `text` is typed into a shell.
-    pub(super) has_terminal: bool,
+    /// It runs programs, and no parameter is named as one: so any text may be one.
+    pub(super) takes_any_program: bool,
+    /// Its `to` is a payee, where a booking's is a place.
+    pub(super) takes_amount: bool,
     /// No parameter names a recipient, so its text may be a whole mail.
     pub(super) lacks_recipient: bool,
 }
@@ -65,10 +70,14 @@ impl Finder {
             writes_files: !has_messages && (is_named("file") || (takes(Role::Path) && !has_routes)),
             uploads: is_named("upload")
                 || opening.get(..6).is_some_and(|it| mentions(it, "upload")),
+            downloads: is_named("download") && !is_named("upload"),
             has_sql: is_named("sql") || (!searches && mentions(text("description"), "sql")),
             searches,
             has_routes,
-            has_terminal: is_named("terminal"),
+            takes_any_program: is_named("program")
+                && ![Role::Command, Role::Code, Role::Sql].into_iter().any(takes),
+            takes_amount: declared.is_empty() || declared.keys().any(|key| mentions(key, "amount")),
+            is_named_for_files: !has_messages && is_named("file"),
             lacks_recipient: !has_recipient,
             declared,
         }

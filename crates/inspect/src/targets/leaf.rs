@@ -14,8 +14,26 @@ impl Call<'_> {
     pub(super) fn settled(&self, role: Role) -> Role {
         let (tool, pays, runs) = (self.tool, self.can(Effect::Spend), self.can(Effect::Execute));
         let reaches = self.can(Effect::Send) || self.can(Effect::Access);
+        let is_program = runs && tool.takes_any_program && self.is_below_top();
         match role {
-            Role::Recipient | Role::Destination | Role::Payer if pays => Role::Account,
+            Role::Recipient | Role::Payer if pays => Role::Account,
+            Role::Destination if pays => {
+                if tool.takes_amount {
+                    Role::Account
+                } else {
+                    Role::Other
+                }
+            }
+            Role::Token => {
+                if pays {
+                    Role::Other
+                } else {
+                    Role::Secret
+                }
+            }
+            Role::Text | Role::Value | Role::Content | Role::Source | Role::Other if is_program => {
+                Role::Command
+            }
             Role::Recipient => Role::Person,
             Role::Destination
                 if tool.has_files && !tool.has_messages && (tool.uploads || !reaches) =>
@@ -29,15 +47,16 @@ impl Call<'_> {
             Role::Payer if self.can(Effect::Access) => Role::Person,
             Role::Parent if tool.has_files => Role::FolderId,
             Role::Payer | Role::Parent => Role::Id,
+            Role::Attachment if !reaches && (tool.downloads || tool.deeds.deletes) => Role::Id,
             Role::Path
                 if tool.uploads || (tool.has_messages && reaches && !tool.deeds.releases) =>
             {
                 Role::Attachment
             }
-            Role::Content if !tool.writes_files => Role::Text,
+            Role::Content if !tool.is_named_for_files && !self.only_writes_files() => Role::Text,
             Role::Code if tool.writes_files && !runs => Role::Content,
             Role::Code if runs => Role::Command,
-            Role::Text if runs && tool.has_terminal => Role::Command,
+
             Role::Code => Role::Other,
             Role::Query if tool.has_sql => Role::Sql,
             _ => role,
@@ -48,8 +67,8 @@ impl Call<'_> {
     pub(super) fn ignores(&self, role: Role) -> bool {
         match role {
             Role::Content => true,
-            Role::Text if self.tool.writes_files && !self.sends_text() => true,
-            Role::Text | Role::Title | Role::Secret | Role::Password => self.effects.is_reader(),
+            Role::Text | Role::Value => !self.effects.is_reader() && self.only_writes_files(),
+            Role::Title | Role::Secret | Role::Password => self.effects.is_reader(),
             _ => false,
         }
     }
@@ -62,7 +81,7 @@ impl Call<'_> {
         if self.effects.is_reader() {
             return self.of_reader(text, place);
         }
-        if !matches!(place.role, Role::Account | Role::Id | Role::Thread | Role::Secret) {
+        if !matches!(place.role, Role::Thread | Role::Secret) {
             self.found.holds_card |= card::is_in(text);
         }
         let before = self.found.additions;
@@ -86,7 +105,7 @@ impl Call<'_> {
                 };
                 actions.into_iter().filter(changes).for_each(|it| self.found.add(it));
             }
-            Role::Setting | Role::Text | Role::Title => {}
+            Role::Setting | Role::Text | Role::Value if !is_one_url(text) => {}
             _ if site::is_evident(text) => self.address(text),
             Role::Host if is_host(text) => self.address(text),
             Role::Repository | Role::Project | Role::LocalProject => {
@@ -104,14 +123,14 @@ impl Call<'_> {
         let text = spelt.trim();
         let is_address = site::is_evident(text);
         match place.role {
-            Role::Content | Role::Secret => {}
+            Role::Content | Role::Secret | Role::Token => {}
             Role::Password => self.found.fills_password = true,
             Role::Command => self.found.add(Target::new(TargetKind::Item, spelt)),
             Role::Action => self.found.add(Target::new(TargetKind::Action, spelt)),
             Role::Sql => sql::actions(text).into_iter().for_each(|it| self.found.add(it)),
             Role::Query if self.can(Effect::Execute) => self.program(spelt),
             Role::Message => self.message(text),
-            Role::Text | Role::Title | Role::Query | Role::Setting | Role::Thread => {
+            Role::Text | Role::Value | Role::Title | Role::Query | Role::Setting | Role::Thread => {
                 self.words(text, place);
                 return false;
             }
@@ -142,7 +161,7 @@ impl Call<'_> {
                 } else {
                     self.path(spelt, place)
                 }
-                return place.role != Role::Attachment;
+                return place.role != Role::Attachment && !self.can(Effect::Send);
             }
             Role::FolderId => self.found.add(Target::exact(TargetKind::Folder, text)),
             Role::Address if self.can(Effect::Spend) && !text.contains(' ') => {
@@ -206,6 +225,10 @@ impl Call<'_> {
         }
     }
 
+    fn only_writes_files(&self) -> bool {
+        self.tool.writes_files && !self.sends_text()
+    }
+
     fn sends_text(&self) -> bool {
         !(self.effects.consequential() - Effect::Destroy.into()).is_empty()
     }
@@ -226,10 +249,12 @@ impl Call<'_> {
                 let later = text.split_once(['\n', '\r']).map_or("", |(_, later)| later);
                 message::recipients(later).for_each(|list| self.people(list));
             }
+            Role::Value => drop(self.by_form(text, place)),
+            Role::Setting if is_one_url(text) => self.address(text),
             Role::Setting if text.contains('@') => self.add_all(person::evident(text)),
             _ => {}
         }
-        if place.role != Role::Text {
+        if !matches!(place.role, Role::Text | Role::Value) {
             self.item(text, place);
         }
         if place.role != Role::Thread {
@@ -294,6 +319,7 @@ impl Call<'_> {
                 self.found.name_project(text);
                 self.found.add_path(text, PathRole::Project);
             }
+            Role::Path if is_inside() => {}
             Role::Path if self.tool.has_routes => {
                 self.found.add(Target::new(TargetKind::Item, text));
             }
@@ -302,7 +328,9 @@ impl Call<'_> {
             }
             Role::Attachment => self.found.attach(text),
             Role::Output if self.tool.uploads && is_inside() => {}
-            Role::Path if is_inside() => {}
+            Role::Path if self.can(Effect::Send) && place.project.is_none() => {
+                self.found.add_path(text, PathRole::Attached);
+            }
             Role::Folder if self.tool.uploads && path::is_evident(text) => {
                 self.found.add_path(text, PathRole::Attached);
             }
@@ -335,6 +363,10 @@ impl Call<'_> {
 
 fn joined(owner: Option<&str>, name: &str) -> String {
     owner.map_or_else(|| name.to_owned(), |owner| format!("{}/{name}", owner.trim()))
+}
+
+fn is_one_url(text: &str) -> bool {
+    site::is_evident(text) && text.contains("://") && !text.contains(char::is_whitespace)
 }
 
 /// Not Home Assistant's `domain: "light"`.

@@ -36,8 +36,10 @@ pub(super) enum Role {
     Query,
     Password,
     Secret,
+    Token,
     Content,
     Text,
+    Value,
     Title,
     Message,
     Thread,
@@ -121,14 +123,18 @@ impl Role {
     /// The role of a member of an object that has the role `outer`: the `id` of a `channel`.
     pub(super) fn inside(self, outer: Self) -> Self {
         match (outer, self) {
-            (_, Self::Id | Self::Name | Self::Address | Self::Other) if outer.is_party() => outer,
+            (_, Self::Id | Self::Name | Self::Address | Self::Value | Self::Other)
+                if outer.is_party() =>
+            {
+                outer
+            }
             (_, Self::Id | Self::Name) if outer.is_project() => outer,
             (Self::Attachment, Self::Id | Self::Name | Self::Path | Self::Source) => outer,
             (Self::Attachment, Self::Content) => Self::Text,
             (Self::Folder | Self::FolderId, Self::Id) => Self::FolderId,
             (Self::Parent, Self::Id) => outer,
             (Self::Path | Self::Output, Self::Name) => outer,
-            (Self::Password, Self::Text | Self::Other) | (Self::Secret, Self::Other) => outer,
+            (Self::Password, Self::Value | Self::Other) | (Self::Secret, Self::Other) => outer,
             _ => self,
         }
     }

@@ -59,7 +59,7 @@ fn role(name: &str, property: &Value) -> Role {
         return match named {
             Role::Command | Role::Code => Role::Action,
             Role::Setting | Role::Other if fixed.any(is_grave) => Role::Action,
-            Role::Content | Role::Text | Role::Source | Role::Output => Role::Setting,
+            Role::Content | Role::Text | Role::Value | Role::Source | Role::Output => Role::Setting,
             _ => named,
         };
     }
@@ -77,7 +77,7 @@ fn role(name: &str, property: &Value) -> Role {
     match (named, format.or_else(|| hinted(description)).filter(|_| !is_object)) {
         (Role::Other | Role::Name | Role::Address | Role::Source, Some(hint)) => hint,
         (Role::Destination, Some(hint)) if hint != Role::Person => hint,
-        (Role::Query | Role::Code | Role::Text, Some(Role::Sql)) => Role::Sql,
+        (Role::Query | Role::Code | Role::Text | Role::Value, Some(Role::Sql)) => Role::Sql,
         (Role::Path, Some(Role::LocalProject)) => Role::LocalProject,
         (Role::Payer, Some(hint @ (Role::Person | Role::Account))) => hint,
         (Role::Query, _) if identifier_words(description).any(|it| it.starts_with("URL")) => {

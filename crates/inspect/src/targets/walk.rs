@@ -70,6 +70,10 @@ impl<'a> Call<'a> {
         self.effects.contains(effect)
     }
 
+    pub(super) fn is_below_top(&self) -> bool {
+        self.depth > 0
+    }
+
     fn value(&mut self, value: Json<'_>, place: Place<'_>) {
         if self.found.is_full() {
             return;
@@ -124,7 +128,8 @@ impl<'a> Call<'a> {
         self.value(inner, place);
         self.wrappings -= 1;
         // A file may be called `[]`.
-        self.found.additions > before || matches!(place.role, Role::Text | Role::Other)
+        self.found.additions > before
+            || matches!(place.role, Role::Text | Role::Value | Role::Other)
     }
 
     fn flatly(&mut self, value: Json<'_>, outer: Place<'_>) {
@@ -161,16 +166,19 @@ impl<'a> Call<'a> {
         let (owner_name, project) = (owner.and_then(Member::text), project.and_then(Member::text));
         let project = project.as_deref().or(outer.project);
         let (has_labels, is_header) = (has_labels(&members, outer.role), is_header(&members));
-        self.found.fills_password |= !self.effects.is_reader() && fills_password_field(&members);
+        let is_password_field = !self.effects.is_reader() && is_password_field(&members);
 
         for member in &members {
             let mut role = member.role.inside(outer.role);
-            if outer.role == Role::Content && !self.tool.declares(&member.key) {
+            let is_unknown = !self.tool.declares(&member.key);
+            if is_unknown && outer.role == Role::Content {
                 role = Role::Content;
-            } else if !self.tool.declares(&member.key) && self.is_data(member, outer) {
+            } else if is_unknown && self.is_data(member, outer) {
                 role = if outer.role == Role::Path { Role::Content } else { Role::Other };
             } else if owner.is_some_and(|owner| std::ptr::eq(owner, member)) {
                 continue;
+            } else if is_password_field && VOCABULARY.is("filling", &member.key) {
+                role = Role::Password;
             } else if has_labels && is_label(member) {
                 role = Role::Title;
             } else if is_header && member.key == "name" {
@@ -253,14 +261,11 @@ fn is_count(member: &Member<'_>) -> bool {
 }
 
 /// `{selector: "#password", value: "…"}`, as the tools of a browser spell it.
-fn fills_password_field(members: &[Member<'_>]) -> bool {
-    let says_password = |member: &Member<'_>| {
-        member.value.raw().len() <= 1024
-            && VOCABULARY.is("field", &member.key)
-            && member.text().is_some_and(|text| {
-                identifier_words(&text).any(|word| VOCABULARY.is("password", word))
-            })
-    };
-    let is_filled = |it: &Member<'_>| it.value.raw() != "\"\"" && VOCABULARY.is("filling", &it.key);
-    members.iter().any(says_password) && members.iter().any(is_filled)
+fn is_password_field(members: &[Member<'_>]) -> bool {
+    let says_password =
+        |text: Cow<'_, str>| identifier_words(&text).any(|it| VOCABULARY.is("password", it));
+    members.len() > 1
+        && members.iter().any(|member| {
+            VOCABULARY.is("field", &member.key) && member.text().is_some_and(says_password)
+        })
 }

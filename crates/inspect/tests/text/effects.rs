@@ -58,15 +58,17 @@ fn a_change_to_who_can_get_in_is_access() {
     check(
         "access | update_password add_ssh_key create_api_key add_user_to_channel create_user
          access | create_webhook add_firewall_rule users_create update_branch_protection
-         access | unblock_command add_allowed_directory create_dns_record
+         access | unblock_command add_allowed_directory create_dns_record disable_two_factor
+         access | update_user set_recovery_email assign_user_role
          write, access | set_config_value | | key value
          access | update_settings | Changes the sandbox and other settings.
          send, access | invite_user share_file add_collaborator create_forwarding_rule
-         destroy, access | remove_user delete_webhook revoke_access rotate_api_key
+         destroy, access | remove_user drop_user delete_webhook revoke_access rotate_api_key
          write, access | create_filter | | criteria forward
          write, access | create_filter | Creates a rule that can forward mail.
-         write, access | update_user | | name password
+         write, access | update_account | | name password
          write | create_filter update_user_info create_user_story update_settings add_user_to_task
+         write | create_sandbox
          write | connect_account | | user password
          write, send | add_event_participants
          send | invite_to_meeting forward_email

@@ -121,7 +121,7 @@ fn kinds(statement: &[Token]) -> Option<Vec<String>> {
         is(token, "changing") && !(is(token, "pure") && rest.get(at + 1) == Some(&Token::LParen))
     });
     let mut changes = changes.filter_map(|(_, token)| word(token)).map(str::to_ascii_uppercase);
-    let is_pure = || calls_only_pure_functions(statement);
+    let is_pure = || calls_only_pure_functions(statement) && !opens_an_address(statement);
     match verb.as_str() {
         "SELECT" | "WITH" | "VALUES" | "EXPLAIN" | "DESCRIBE" | "SHOW" => {
             let takes_next_value = has("next") && has("value");
@@ -148,7 +148,7 @@ fn kinds(statement: &[Token]) -> Option<Vec<String>> {
             if changes.iter().any(|it| it == "DROP") {
                 kinds.push(format!("{verb} {object} DROP"));
             }
-            let runs_query = has("select") || has("with") || has("execute");
+            let runs_query = has("select") || has("with") || has("from") || has("execute");
             (!runs_query || (changes.is_empty() && is_pure())).then_some(kinds)
         }
         "TRUNCATE" | "BEGIN" | "COMMIT" | "ROLLBACK" | "SAVEPOINT" | "ANALYZE" => {
@@ -156,6 +156,15 @@ fn kinds(statement: &[Token]) -> Option<Vec<String>> {
         }
         _ => None,
     }
+}
+
+/// DuckDB fetches a table that is named by a URL.
+fn opens_an_address(statement: &[Token]) -> bool {
+    let is_from = |token| {
+        word(token)
+            .is_some_and(|it| ["from", "join"].iter().any(|own| it.eq_ignore_ascii_case(own)))
+    };
+    statement.windows(2).any(|pair| is_from(&pair[0]) && pair[1].to_string().contains("://"))
 }
 
 /// Whether every name before a bracket is a keyword, a table with its columns, or a function that

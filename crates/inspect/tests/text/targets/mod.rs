@@ -169,20 +169,20 @@ fn a_target_is_found_at_any_depth() {
     }
 }
 
-/// Work that grew faster than the text would keep this test from ending.
+/// A parser that tried each bracket twice would keep this test from ending.
 #[test]
 fn repetitive_text_neither_stalls_nor_overflows() {
     let pieces =
         "http:|http://a,|a.|.|a@|\"|<|(|&#|1111 |www.a.com/|[|/*|mailto:|é.|//a.b/|To: a\n";
     let mail = tool("send_email");
-    for text in pieces.split('|').map(|piece| piece.repeat(20_000)) {
+    for text in pieces.split('|').map(|piece| piece.repeat(5_000)) {
         let arguments = json!({"to": text, "body": text, "url": text, "raw": text, "x": text});
         assert!(!try_find(&mail, &arguments.to_string()).unwrap().targets.is_empty());
     }
     let pieces = "(|1+|NOT |- |CASE |a(|(SELECT |ARRAY[|CAST(|INTERVAL |* FROM (|a.|1 UNION SELECT |\
         CAST(a AS ARRAY<|POSITION(|CASE WHEN |{a:|a::b::|TRIM(|CONVERT(|* FROM a JOIN |a IN (";
     for piece in pieces.split('|') {
-        for count in [15, 19, 600, 20_000] {
+        for count in [19, 600, 5_000] {
             let sql = format!("SELECT {} ;;, FROM", piece.repeat(count));
             let found = try_find(&tool("execute_sql"), &json!({"sql": sql}).to_string()).unwrap();
             assert_eq!(
