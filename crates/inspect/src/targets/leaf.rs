@@ -1,4 +1,8 @@
 //! Turns one string or number into targets, by its role, its form and the tool's effects.
+#![allow(
+    clippy::wildcard_enum_match_arm,
+    reason = "each step concerns a few roles; `of_changer` lists all"
+)]
 
 use super::found::Need;
 use super::message::{self, Message};
@@ -17,20 +21,9 @@ impl Call<'_> {
         let is_program = runs && tool.takes_any_program && self.is_below_top();
         match role {
             Role::Recipient | Role::Payer if pays => Role::Account,
-            Role::Destination if pays => {
-                if tool.takes_amount {
-                    Role::Account
-                } else {
-                    Role::Other
-                }
-            }
-            Role::Token => {
-                if pays {
-                    Role::Other
-                } else {
-                    Role::Secret
-                }
-            }
+            Role::Destination if pays && tool.takes_amount => Role::Account,
+            Role::Destination | Role::Token if pays => Role::Other,
+            Role::Token => Role::Secret,
             Role::Text | Role::Value | Role::Content | Role::Source | Role::Other if is_program => {
                 Role::Command
             }
@@ -56,7 +49,6 @@ impl Call<'_> {
             Role::Content if !tool.is_named_for_files && !self.only_writes_files() => Role::Text,
             Role::Code if tool.writes_files && !runs => Role::Content,
             Role::Code if runs => Role::Command,
-
             Role::Code => Role::Other,
             Role::Query if tool.has_sql => Role::Sql,
             _ => role,
@@ -194,6 +186,7 @@ impl Call<'_> {
         if site::is_evident(text) {
             self.address(text);
         } else if self.effects.is_reader() {
+            return false;
         } else if path::is_evident(text) {
             self.path(text, Place { role: self.settled(Role::Path), ..place });
         } else if account::is_evident(text, self.can(Effect::Spend)) {
@@ -264,7 +257,9 @@ impl Call<'_> {
 
     fn message(&mut self, text: &str) {
         if self.whole_mail(text) {
-        } else if self.tool.has_messages && self.tool.lacks_recipient {
+            return;
+        }
+        if self.tool.has_messages && self.tool.lacks_recipient {
             self.found.add(Target::exact(TargetKind::Person, text));
         } else {
             self.links(text);

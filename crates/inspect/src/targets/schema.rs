@@ -56,10 +56,11 @@ fn role(name: &str, property: &Value) -> Role {
     if fixed.peek().is_some() {
         let is_grave =
             |value| identifier_words(value).next().is_some_and(|it| VOCABULARY.is("grave", it));
-        return match named {
-            Role::Command | Role::Code => Role::Action,
-            Role::Setting | Role::Other if fixed.any(is_grave) => Role::Action,
-            Role::Content | Role::Text | Role::Value | Role::Source | Role::Output => Role::Setting,
+        return match (named, fixed.any(is_grave)) {
+            (Role::Command | Role::Code, _) | (Role::Setting | Role::Other, true) => Role::Action,
+            (Role::Content | Role::Text | Role::Value | Role::Source | Role::Output, _) => {
+                Role::Setting
+            }
             _ => named,
         };
     }

@@ -23,6 +23,8 @@ pub(super) struct Call<'a> {
     pub found: Collector,
     depth: usize,
     wrappings: usize,
+    /// The JSON being read was given as text, so all of it is shown, whatever its keys say.
+    is_in_text: bool,
 }
 
 /// Where a value stands.
@@ -57,7 +59,14 @@ impl Member<'_> {
 
 impl<'a> Call<'a> {
     pub(super) fn new(tool: &'a Finder, effects: Effects) -> Self {
-        Self { tool, effects, found: Collector::default(), depth: 0, wrappings: 0 }
+        Self {
+            tool,
+            effects,
+            found: Collector::default(),
+            depth: 0,
+            wrappings: 0,
+            is_in_text: false,
+        }
     }
 
     pub(super) fn search(mut self, arguments: Json<'_>) -> Result<Found, TooManyTargets> {
@@ -105,6 +114,14 @@ impl<'a> Call<'a> {
     }
 
     fn scalar(&mut self, value: Json<'_>, place: Place<'_>) {
+        let is_skipped =
+            matches!(place.role, Role::Secret | Role::Password | Role::Thread | Role::Content);
+        if self.is_in_text
+            && is_skipped
+            && let Some(text) = scalar(value)
+        {
+            self.as_text(&text);
+        }
         if self.ignores(place.role) {
             return;
         }
@@ -124,12 +141,15 @@ impl<'a> Call<'a> {
             return false;
         }
         let before = self.found.additions;
+        let (was_in_text, is_text) =
+            (self.is_in_text, matches!(place.role, Role::Text | Role::Value | Role::Other));
+        self.is_in_text |= is_text;
         self.wrappings += 1;
         self.value(inner, place);
         self.wrappings -= 1;
+        self.is_in_text = was_in_text;
         // A file may be called `[]`.
-        self.found.additions > before
-            || matches!(place.role, Role::Text | Role::Value | Role::Other)
+        self.found.additions > before || is_text
     }
 
     fn flatly(&mut self, value: Json<'_>, outer: Place<'_>) {
@@ -234,9 +254,12 @@ fn only<'a, 'b>(members: &'a [Member<'b>], role: Role) -> Option<&'a Member<'b>>
 
 /// In `{name, email}` and `{filename, path}` the name is only shown.
 fn has_labels(members: &[Member<'_>], outer: Role) -> bool {
-    let is_sure = |member: &Member<'_>| match outer {
-        Role::Attachment => matches!(member.role, Role::Path | Role::Site),
-        _ => member.text().is_some_and(|text| text.contains('@')),
+    let is_sure = |member: &Member<'_>| {
+        if outer == Role::Attachment {
+            matches!(member.role, Role::Path | Role::Site)
+        } else {
+            member.text().is_some_and(|text| text.contains('@'))
+        }
     };
     (outer.is_party() || outer == Role::Attachment)
         && members.iter().any(|it| it.role != Role::Text && !is_label(it) && is_sure(it))
