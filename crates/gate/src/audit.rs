@@ -51,7 +51,7 @@ impl AuditLog {
         outcome: Option<&'static str>,
     ) -> Result<u64> {
         let name = mask.text(call.tool.as_str());
-        self.append(Entry {
+        let row = self.append(Entry {
             time: timestamp(),
             kind: "call",
             profile: key.profile.clone(),
@@ -63,10 +63,21 @@ impl AuditLog {
             decision,
             reason,
             outcome,
-        })
+        });
+        // Without the tool and the reason, which may quote the model or the server. The row has both.
+        let (Key { profile, server }, written) = (key, row.as_ref().ok());
+        match (decision, written) {
+            (_, None) => tracing::warn!(%profile, %server, "a call could not be recorded"),
+            ("allowed", Some(row)) => tracing::debug!(%profile, %server, row, "a call was allowed"),
+            (_, Some(row)) => {
+                tracing::info!(%profile, %server, decision, row, "a call was not run")
+            }
+        }
+        row
     }
 
     pub fn finish(&self, row: u64, outcome: &'static str, took: Duration) {
+        tracing::debug!(row, outcome, ?took, "a call ended");
         self.log.finish(row, outcome, took.as_micros() as u64, timestamp());
         self.written.notify_one();
     }
@@ -121,6 +132,11 @@ impl AuditLog {
     }
 
     fn append(&self, entry: Entry) -> Result<u64> {
+        if entry.kind != "call" {
+            let Entry { profile, kind, decision, .. } = &entry;
+            let server = entry.server.as_ref().map(tracing::field::display);
+            tracing::info!(%profile, server, kind, decision, "an event was audited");
+        }
         self.written.notify_one();
         let appended = self.log.append(entry).map_err(Error::from);
         appended.inspect_err(|cause| self.events.set_trouble(Part::Audit, Some(cause.clone())))

@@ -22,7 +22,7 @@ use crate::export::ExportFormat;
 use crate::gate::Gate;
 use crate::run_as::RunAs;
 use crate::tasks::Stop;
-use crate::{profiles, protect, relay, servers};
+use crate::{inbox, profiles, protect, relay, servers};
 
 /// The lock may be held by a gate that is letting calls finish, or by a command that is testing a
 /// server.
@@ -303,6 +303,7 @@ fn start_chores(gate: &Gate) -> JoinSet<()> {
             tasks.stop(Stop::Signal);
         });
     }
+    chores.spawn(inbox::log_questions(gate.inbox.clone()));
     if gate.run_as.is_temporary() {
         chores.spawn(stop_when_idle(gate.clone()));
     }

@@ -23,6 +23,8 @@ pub(crate) struct Line {
     files: LogFiles,
     program: &'static str,
     text: Vec<u8>,
+    /// Written after the event.
+    remark: &'static str,
 }
 
 impl LogFiles {
@@ -55,8 +57,8 @@ impl LogFiles {
         fs::read_to_string(self.folder.join("level")).ok()
     }
 
-    pub(crate) fn line(&self, program: &'static str) -> Line {
-        Line { files: self.clone(), program, text: Vec::new() }
+    pub(crate) fn line(&self, program: &'static str, remark: &'static str) -> Line {
+        Line { files: self.clone(), program, text: Vec::new(), remark }
     }
 
     fn file(&self, age: usize) -> PathBuf {
@@ -115,7 +117,8 @@ impl Drop for Line {
         let event = text::line(&Mask::default().text(event.trim_end()), LONGEST_LINE);
         let (time, rest) = event.split_once(' ').unwrap_or((&event, ""));
         let (program, process) = (self.program, std::process::id());
-        let _ = self.files.append(&format!("{time} {program}[{process}] {}\n", rest.trim_start()));
+        let (rest, remark) = (rest.trim_start(), self.remark);
+        let _ = self.files.append(&format!("{time} {program}[{process}] {rest}{remark}\n"));
     }
 }
 

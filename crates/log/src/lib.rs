@@ -5,15 +5,23 @@
 #![forbid(unsafe_code)]
 
 mod files;
+mod pace;
 mod report;
 
 use std::panic::PanicHookInfo;
 use std::path::Path;
+use std::time::Instant;
 
+use files::Line;
 pub use files::LogFiles;
+use pace::{Pace, Turn};
 pub use report::report;
+use tracing::Metadata;
+use tracing::callsite::Identifier;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::MakeWriter;
+use tracing_subscriber::fmt::writer::OptionalWriter;
 use tracing_subscriber::layer::SubscriberExt as _;
 
 /// Names a level for one run, in place of the stored one.
@@ -24,12 +32,41 @@ pub fn start(home: &Path, program: &'static str) {
     let files = LogFiles::of(home);
     let chosen = std::env::var(LEVEL_VARIABLE).ok().filter(|level| !level.is_empty());
     let level = chosen.or_else(|| files.level()).and_then(|level| level.trim().parse().ok());
-    let lines = tracing_subscriber::fmt::layer().with_writer(move || files.line(program));
-    let own = Targets::new().with_target("askfirst", level.unwrap_or(LevelFilter::INFO));
+    let level = level.unwrap_or(LevelFilter::INFO);
+    let pace = (level <= LevelFilter::INFO).then(Pace::new);
+    let lines = tracing_subscriber::fmt::layer().with_writer(Writer { files, program, pace });
+    let own = Targets::new().with_target("askfirst", level);
     if tracing::subscriber::set_global_default(tracing_subscriber::registry().with(lines).with(own))
         .is_ok()
     {
         std::panic::set_hook(Box::new(on_panic));
+    }
+}
+
+struct Writer {
+    files: LogFiles,
+    program: &'static str,
+    /// Whoever raises the level wants every line.
+    pace: Option<Pace<Identifier>>,
+}
+
+impl MakeWriter<'_> for Writer {
+    type Writer = OptionalWriter<Line>;
+
+    fn make_writer(&self) -> Self::Writer {
+        OptionalWriter::some(self.files.line(self.program, ""))
+    }
+
+    fn make_writer_for(&self, event: &Metadata<'_>) -> Self::Writer {
+        let turn = self.pace.as_ref().map(|pace| pace.turn(event.callsite(), Instant::now()));
+        match turn {
+            None | Some(Turn::Write) => self.make_writer(),
+            Some(Turn::WriteLast) => {
+                let remark = " (more like this are left out for up to a minute)";
+                OptionalWriter::some(self.files.line(self.program, remark))
+            }
+            Some(Turn::Skip) => OptionalWriter::none(),
+        }
     }
 }
 

@@ -77,6 +77,32 @@ pub enum LaunchError {
     StartFailed { server: ServerName, cause: String },
 }
 
+impl LaunchError {
+    /// For the log, which must not have the message: that may quote the server's arguments.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::EditWaits { .. } | Self::NotDefined { .. } | Self::DefinedElsewhere { .. } => {
+                "it is not defined"
+            }
+            Self::NoCommand
+            | Self::BadHeader
+            | Self::BadHeaderEnv
+            | Self::RemoteSandbox(_)
+            | Self::BadAddress { .. } => "its settings are not valid",
+            Self::HeaderVariableUnset(_)
+            | Self::SecretsMissing { .. }
+            | Self::MovedKeyUnnamed { .. } => "a secret or a variable is missing",
+            Self::LineChanged(_)
+            | Self::NewSecret(_)
+            | Self::TrialUnacknowledged
+            | Self::SignInUnacknowledged(_) => "its launch is not acknowledged",
+            Self::Denied(_) => "its launch was denied",
+            Self::AnswerNotStored(_) => "the answer could not be stored",
+            Self::StartFailed { .. } => "its program could not be run",
+        }
+    }
+}
+
 fn profile_flag(profile: &ProfileName) -> String {
     if profile.is_default() { String::new() } else { format!("-p {profile} ") }
 }

@@ -4,6 +4,7 @@
 //! call is cancelled or times out. The inbox reads those from the sessions, and keeps the rest.
 
 mod launch;
+mod log;
 mod pending;
 
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use askfirst_core::prompt::Detail;
 use askfirst_core::record::Record;
 use askfirst_core::session::{AnswerError, Moment};
 pub use launch::LaunchQuestion;
+pub use log::log_questions;
 use parking_lot::Mutex;
 pub use pending::{About, Pending, sign_in_view};
 use tokio::sync::watch;

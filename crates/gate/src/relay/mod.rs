@@ -191,8 +191,12 @@ impl Relay {
             }
             Err(error) => {
                 let passing = matches!(error, Error::Launch(LaunchError::StartFailed { .. }));
-                // Without its cause, which may quote the server's arguments.
-                tracing::warn!(server = %self.live.key.server, passing, "a server was not started");
+                let why = if let Error::Launch(error) = &error {
+                    error.kind()
+                } else {
+                    "its profile, its record or a store cannot be used"
+                };
+                tracing::warn!(server = %self.live.key.server, why, "a server was not started");
                 let cause = self.live.mask().text(&error.to_string()).into_owned();
                 self.log(&format!("Askfirst: {cause}"));
                 self.live.session().ended(now, attempt, &cause, passing);
@@ -233,7 +237,7 @@ impl Relay {
             self.live.key.server,
             self.live.mask().text(how.trim_end_matches('.'))
         );
-        tracing::warn!(server = %self.live.key.server, "a server ended by itself");
+        tracing::warn!(server = %self.live.key.server, how, "a server ended by itself");
         if !server.last_lines.is_empty() {
             let said = server.last_lines.make_contiguous().join(" | ");
             cause += &format!(" Its log ends: \"{}\".", askfirst_core::text::line(&said, 600));
