@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 import tomllib
 
 import jsonschema
@@ -65,6 +66,23 @@ def test_classify_prints_one_explained_verdict_a_line(home):
     expected = ["read", "write", "destroy", "send", "execute", "spend", "send", "execute"]
     assert [verdict["effects"] for verdict in verdicts] == [[effect] for effect in expected]
     assert all(verdict["why"] for verdict in verdicts)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("indent", [None, 2])
+def test_classify_reads_text_as_windows_saves_it(home, encoding, indent):
+    text = json.dumps([{**READ, "name": "read_café"}], indent=indent, ensure_ascii=False)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    said, _ = home.spawn(home.command("classify"), **pipes).communicate(text.encode(encoding))
+    assert json.loads(said)["name"] == "read_café"
+
+
+def test_classify_answers_each_line_at_once_and_guesses_at_none(home):
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    classify = home.spawn(home.command("classify"), bufsize=0, **pipes)
+    classify.stdin.write(b'{"name": "caf\xe9"}\n{"name": "read_file"}\n')
+    assert json.loads(classify.stdout.readline())["name"] == "read_file"
+    assert b"line 1: not UTF-8" in classify.communicate()[1] and classify.returncode == 1
 
 
 def test_classify_names_a_bad_line(home):

@@ -9,5 +9,5 @@ mod text;
 mod write;
 
 pub use os::{create_private_dir, open_private};
-pub use text::{Encoding, Unreadable, decode, line_at, read, read_from};
+pub use text::{Encoding, Lines, Unreadable, decode, line_at, read, read_from};
 pub use write::{Replacement, write_private};

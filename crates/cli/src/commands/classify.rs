@@ -1,14 +1,17 @@
 //! `classify`: tool definitions in, their effects out.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io;
 
 use askfirst_core::effects::classify;
+use askfirst_disk::{Lines, Unreadable};
 use askfirst_wire::{Json, MAX_MESSAGE};
 use clap::Args;
 use serde_json::{Value, json};
 
 use super::{Outcome, Stop};
 use crate::output;
+
+const MOST_MIB: u64 = MAX_MESSAGE as u64 >> 20;
 
 #[derive(Args)]
 #[command(after_help = "Reads one JSON object a line, and prints {name, effects, why} for each. \
@@ -17,47 +20,57 @@ pub struct Classify;
 
 impl Classify {
     pub fn run(self) -> Outcome {
-        let mut input = BufReader::new(io::stdin().lock());
-        let (mut bad_lines, mut is_first) = (0, true);
+        let mut lines = Lines::new(io::stdin().lock(), MOST_MIB);
+        let (mut is_complete, mut is_first) = (true, true);
         for number in 1_u64.. {
             // A program that writes one line and waits must get its answer.
-            if input.buffer().is_empty() {
+            if !lines.has_one_ready() {
                 output::flush();
             }
-            let mut bytes = Vec::new();
-            if read(&mut input, &mut bytes, false)? == 0 || !output::is_open() {
-                break;
-            }
-            if is_first && matches!(text(&bytes).as_str(), "{" | "[") {
-                read(&mut input, &mut bytes, true)?;
-            }
-            let line = text(&bytes);
-            if line.is_empty() {
-                continue;
-            }
+            let printed = match lines.next().filter(|_| output::is_open()) {
+                None => break,
+                Some(Ok(line)) if trimmed(&line).is_empty() => continue,
+                Some(Ok(line)) if is_first && matches!(trimmed(&line), "{" | "[") => {
+                    print(trimmed(&with_the_rest(line, &mut lines).map_err(unreadable)?))
+                }
+                Some(Ok(line)) => print(trimmed(&line)),
+                Some(Err(Unreadable::NotText { .. })) => Err("not UTF-8 text".to_owned()),
+                Some(Err(error)) => return Err(unreadable(error)),
+            };
             is_first = false;
-            if let Err(problem) = print(&line) {
+            if let Err(problem) = printed {
                 output::warn(format!("line {number}: {problem}"));
-                bad_lines += 1;
+                is_complete = false;
             }
         }
-        match bad_lines {
-            0 => Ok(()),
-            _ => Err(Stop::failure("Some input was left out. Give one tool definition a line.")),
+        if is_complete {
+            Ok(())
+        } else {
+            Err(Stop::failure("Some input was left out. Give one tool definition a line."))
         }
     }
 }
 
-fn read(input: &mut impl BufRead, bytes: &mut Vec<u8>, to_the_end: bool) -> Outcome<usize> {
-    let mut input = input.take(MAX_MESSAGE as u64 + 1);
-    match if to_the_end { input.read_to_end(bytes) } else { input.read_until(b'\n', bytes) } {
-        Ok(length) if length > MAX_MESSAGE => Err(Stop::failure("A definition is over 64 MiB.")),
-        read => read.map_err(|error| Stop::failure(format!("The input cannot be read: {error}."))),
+fn with_the_rest(
+    mut text: String,
+    lines: impl Iterator<Item = Result<String, Unreadable>>,
+) -> Result<String, Unreadable> {
+    for line in lines {
+        text += &line?;
+        if text.len() > MAX_MESSAGE {
+            return Err(Unreadable::TooLarge { most_mib: MOST_MIB });
+        }
     }
+    Ok(text)
 }
 
-fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').trim().to_owned()
+fn unreadable(error: Unreadable) -> Stop {
+    Stop::failure(format!("The input {}", error.problem()))
+}
+
+/// Files that were joined may each have brought a byte order mark.
+fn trimmed(line: &str) -> &str {
+    line.trim_start_matches('\u{feff}').trim()
 }
 
 fn print(line: &str) -> Result<(), String> {

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Read};
 
 use askfirst_api::{DeleteSecret, ListSecrets, SetSecret};
 use askfirst_core::names::SecretName;
+use askfirst_disk::Unreadable;
 use clap::Subcommand;
 use serde_json::json;
 
@@ -74,21 +75,33 @@ fn read_value(name: &SecretName) -> Outcome<String> {
         let password = dialoguer::Password::new().with_prompt(format!("Value of {name}"));
         return output::prompt::guarded(|| password.interact()).map_err(Stop::failure);
     }
-    let mut bytes = Vec::new();
-    io::stdin().take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(Stop::failure)?;
-    clean(&bytes).map(str::to_owned).map_err(Stop::failure)
+    from_stream(io::stdin()).map_err(Stop::failure)
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+enum BadValue {
+    #[error("A secret can be at most 64 KiB.")]
+    TooLarge,
+    #[error("A secret must be UTF-8 text.")]
+    NotText,
+    #[error("The value is empty. Give it on standard input.")]
+    Empty,
+    #[error("Standard input cannot be read: {0}.")]
+    Unreadable(io::ErrorKind),
 }
 
 /// Drops what `echo` and Windows editors add, and nothing else.
-fn clean(bytes: &[u8]) -> Result<&str, &'static str> {
-    if bytes.len() > MOST_BYTES {
-        return Err("A secret can be at most 64 KiB.");
-    }
-    let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    let text = text.ok_or("A secret must be UTF-8 text.")?.trim_start_matches('\u{feff}');
+fn from_stream(input: impl Read) -> Result<String, BadValue> {
+    let (text, _) = askfirst_disk::read_from(input, 1).map_err(|error| match error {
+        Unreadable::Io(error) => BadValue::Unreadable(error.kind()),
+        Unreadable::TooLarge { .. } => BadValue::TooLarge,
+        Unreadable::NotText { .. } => BadValue::NotText,
+    })?;
+    let text = text.trim_start_matches('\u{feff}');
     match text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(text) {
-        "" => Err("The value is empty. Give it on standard input."),
-        value => Ok(value),
+        "" => Err(BadValue::Empty),
+        value if value.len() > MOST_BYTES => Err(BadValue::TooLarge),
+        value => Ok(value.to_owned()),
     }
 }
 
@@ -98,7 +111,16 @@ mod tests {
 
     #[test]
     fn only_a_bom_and_the_last_line_ending_are_dropped() {
-        assert_eq!(clean("\u{feff} a\nb \r\n".as_bytes()), Ok(" a\nb "));
-        assert!(clean(b"\n").is_err() && clean(b"a\0").is_err());
+        assert_eq!(from_stream("\u{feff} a\nb \r\n".as_bytes()).unwrap(), " a\nb ");
+        assert_eq!(from_stream(&b"\xff\xfea\0\r\0\n\0"[..]).unwrap(), "a");
+        assert_eq!(from_stream(&b"\n"[..]), Err(BadValue::Empty));
+        assert_eq!(from_stream(&b"a\0"[..]), Err(BadValue::NotText));
+    }
+
+    #[test]
+    fn a_value_past_the_limit_is_refused_and_never_cut() {
+        let of = |length: usize| from_stream(io::repeat(b'a').take(length as u64));
+        assert_eq!(of(MOST_BYTES).unwrap().len(), MOST_BYTES);
+        assert_eq!([of(MOST_BYTES + 1), of(2 << 20)], [const { Err(BadValue::TooLarge) }; 2]);
     }
 }
