@@ -69,3 +69,12 @@ def test_bash_completes_a_hosts_name(home):
 def test_the_manual_page_has_each_commands_options(home):
     page = home.run("man").stdout
     assert ".TH askfirst 1" in page and r"\-\-move\-keys" in page and "askfirst secret set" in page
+
+
+def test_no_command_needs_the_keyring_while_a_gate_runs(keyring, home, server):
+    home.serve()
+    home.acknowledged(server)
+    no_bus = {"DBUS_SESSION_BUS_ADDRESS": f"unix:path={home.root}/absent"}
+    checks = {row["name"]: row["state"] for row in home.json("doctor", env=no_bus, code=None)}
+    assert checks["keyring"] == checks["database"] == "ok"
+    assert "intact" in home.run("audit", "verify", env=no_bus).stdout

@@ -17,6 +17,7 @@ pub mod protocol;
 mod report;
 mod requests;
 pub mod socket;
+mod stores;
 pub mod turns;
 mod views;
 
@@ -32,4 +33,5 @@ pub use home::{Home, HomeError, expand_tilde};
 pub use hosts::*;
 pub use origin::{Origin, Trial};
 pub use requests::*;
+pub use stores::{LostRecords, StoreKind};
 pub use views::*;

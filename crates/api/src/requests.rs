@@ -15,6 +15,7 @@ use crate::evidence::*;
 use crate::file_change::FileChange;
 use crate::hosts::*;
 use crate::origin::Origin;
+use crate::stores::*;
 use crate::views::*;
 
 /// Who sent a request. Only code inside the tray app can speak as the person.
@@ -114,6 +115,11 @@ requests! {
 
     /// Reads the profile files again, and returns the state of each.
     Reload {} -> Vec<ProfileView>;
+    /// Saves a profile's text, unless the file no longer has the text that was `read`. It counts as
+    /// an outside edit, so one that widens access may wait for the person.
+    WriteProfile { profile: ProfileName, read: String, text: String } -> ();
+    /// Puts a profile's file back as it was, or with no bytes deletes it. It too is an outside edit.
+    RestoreProfile { profile: ProfileName, bytes: Option<Vec<u8>> } -> ();
     /// Deletes a profile's file, records and secrets.
     DeleteProfile { profile: ProfileName } -> ();
     /// Deletes a server's record: its acknowledgements, grants and blocks.
@@ -154,6 +160,13 @@ requests! {
     /// Writes what the audit log still holds in memory, and anchors its head in the keyring.
     SettleAudit {} -> ();
 
+    /// Reads a profile's entries, and fails if the keyring does not give them.
+    CheckStore { profile: ProfileName } -> StoreKind;
+    /// Among the servers that the stores know, and those that are `also` named.
+    FindLostRecords { also: Vec<(ProfileName, ServerName)> } -> LostRecords;
+    /// A sentence, if rows of the audit log are known to be gone or changed.
+    FindLostRows {} -> Option<String>;
+
     /// What an edit of a profile would lead to, or why it cannot be made. Nothing is written.
     PlanEdit { profile: ProfileName, edit: ProfileEdit } -> EditPlan;
     /// Makes an edit. One that widens access needs the [`EditPlan::id`] that was shown.
@@ -172,7 +185,7 @@ requests! {
     SearchAudit { text: String, refused: bool, #[ts(type = "number | null")] before: Option<u64>, #[ts(type = "number")] after: u64 } -> AuditPage;
     /// The calls between each two neighbouring times, to the quarter of an hour.
     CountCalls { #[ts(type = "Array<number>")] edges: Vec<u64> } -> Vec<CallCount>;
-    /// A sentence on an intact audit log. Fails with the first edited or missing row.
+    /// What is to be said of an intact audit log. Fails with the first edited or missing row.
     VerifyAudit {} -> String;
     GetRetention {} -> Retention;
     SetRetention { days: u32, megabytes: u32 } -> ();

@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 pub mod audit;
+pub mod checkup;
 mod database;
 mod error;
 mod files;

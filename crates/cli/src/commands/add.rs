@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use askfirst_api::Client;
-use askfirst_api::{Acknowledge, ForgetServer, ListSecrets, Reload, ToolView};
+use askfirst_api::{Acknowledge, ForgetServer, ListSecrets, RestoreProfile, ToolView};
 use askfirst_core::names::ServerName;
 use askfirst_core::profile::{Pattern, Seconds, Server};
 use askfirst_core::text;
 use askfirst_gate::NameTaken;
-use askfirst_store::profiles::edit::Draft;
 use askfirst_store::profiles::{Backup, secrets};
 use clap::{ArgGroup, Args};
 use serde_json::json;
@@ -16,6 +15,7 @@ use serde_json::json;
 use super::interruption::unless_interrupted;
 use super::new_secrets::{delete_all, store_all};
 use super::picker::Picker;
+use super::profile_edit::Edit;
 use super::{Context, Outcome, Stop, servers};
 use crate::output::say;
 
@@ -59,8 +59,8 @@ impl Add {
     pub async fn run(mut self, context: &Context) -> Outcome {
         let Context { home, profile, .. } = context;
         let mut server = self.settings()?;
-        let mut draft = Draft::open(home, profile)?;
-        NameTaken::check(&self.name, profile, &draft.profile()?).map_err(Stop::failure)?;
+        let mut edit = Edit::open(context)?;
+        NameTaken::check(&self.name, profile, &edit.draft.profile()?).map_err(Stop::failure)?;
         self.picker.all = self.all;
         self.picker.check_terminal()?;
         let gate = context.gate()?;
@@ -71,16 +71,18 @@ impl Add {
 
         // The gate starts only what a profile defines, so the server is written in first. It stays
         // there if this process is killed, so it has no more tools than have been chosen by now.
-        self.name = draft.define(&self.name, &server);
+        self.name = edit.draft.define(&self.name, &server);
         let was_known = servers::known(context, &gate).await?.iter().any(|s| s.name == self.name);
         if let Some(chosen) = self.picker.chosen_so_far() {
-            draft.set_for(&self.name, &["tools", "include"], &json!(chosen));
+            edit.draft.set_for(&self.name, &["tools", "include"], &json!(chosen));
         }
-        let mut is_started = false;
+        let (mut is_written, mut is_started) = (false, false);
         let trial = async {
             store_all(context, &gate, &moved).await?;
             moved.iter().for_each(|(name, _)| say(secrets::note(name)));
-            draft.save()?;
+            // An interruption may come while the gate writes. A refusal leaves the file to its editor.
+            is_written = true;
+            edit.save(&gate).await.inspect_err(|_| is_written = false)?;
             // An edit that waits for the person stays in the file, for the window to show.
             if let Err(Stop { message, .. }) = context.apply(&gate, profile).await {
                 return Ok(Err(Stop::failure(format!(
@@ -95,9 +97,11 @@ impl Add {
             Ok(outcome) => return outcome,
             Err(stop) => stop,
         };
-        backup.restore()?;
+        if is_written {
+            gate.ask(RestoreProfile { profile: profile.clone(), bytes: backup.into_bytes() })
+                .await?;
+        }
         // Whether these succeed or not, the reason for undoing is what the person needs.
-        let _ = gate.ask(Reload {}).await;
         delete_all(context, &gate, &moved).await;
         if is_started && !was_known {
             let _ = gate.ask(ForgetServer { profile: profile.clone(), server: self.name }).await;
@@ -126,9 +130,9 @@ impl Add {
         if !(self.all && self.picker.yes) {
             let include: Vec<Pattern> =
                 picked.iter().map(|t| Pattern::exactly(t.name.as_str())).collect();
-            let mut draft = Draft::open(&context.home, profile)?;
-            draft.set_for(name, &["tools", "include"], &json!(include));
-            draft.save()?;
+            let mut edit = Edit::open(context)?;
+            edit.draft.set_for(name, &["tools", "include"], &json!(include));
+            edit.save(gate).await?;
             context.apply(gate, profile).await?;
         }
         let (clean, flagged): (Vec<_>, Vec<_>) =

@@ -13,6 +13,7 @@ use askfirst_store::profiles::secrets::masked;
 use clap::Args;
 
 use super::new_secrets::{delete_all, store_all};
+use super::profile_edit::Edit;
 use super::protect::hosts;
 use super::{Context, Outcome, Stop};
 use crate::output::{self, say};
@@ -36,24 +37,26 @@ impl Import {
     pub async fn run(self, context: &Context) -> Outcome {
         let Context { home, profile, .. } = context;
         let found = self.read()?;
-        let (mut draft, gate) = (Draft::open(home, profile)?, context.gate()?);
+        let (mut edit, gate) = (Edit::open(context)?, context.gate()?);
         let stored = gate.ask(ListSecrets { profile: profile.clone() }).await?;
         let Intake { mut servers, secrets, notes, refusals } =
-            Intake::new(found, profile, &draft.profile()?, stored);
+            Intake::new(found, profile, &edit.draft.profile()?, stored);
         if self.dry_run {
-            draft = Draft::from_text(home, profile, "")?;
+            edit.draft = Draft::from_text(home, profile, "")?;
             servers.iter_mut().for_each(|(_, server)| *server = masked(server));
         }
         let added: Vec<_> =
-            servers.iter().map(|(name, server)| draft.define(name, server)).collect();
+            servers.iter().map(|(name, server)| edit.draft.define(name, server)).collect();
         notes.iter().for_each(say);
         refusals.iter().for_each(output::warn);
         if self.dry_run {
-            say(draft.text().trim_end());
+            say(edit.draft.text().trim_end());
         } else if !added.is_empty() {
-            let written =
-                store_all(context, &gate, &secrets).await.and_then(|()| Ok(draft.save()?));
-            if let Err(stop) = written {
+            let write = async {
+                store_all(context, &gate, &secrets).await?;
+                edit.save(&gate).await
+            };
+            if let Err(stop) = write.await {
                 delete_all(context, &gate, &secrets).await;
                 return Err(Stop::failure(format!("{}\nNothing was imported.", stop.message)));
             }

@@ -3,11 +3,11 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use askfirst_api::{CheckLock, ExportLock, ImportLock, Origin};
+use askfirst_api::{CheckLock, ExportLock, FindLostRecords, ImportLock, Origin};
 use askfirst_core::names::ServerName;
 use askfirst_core::{record, text};
 use askfirst_disk::Replacement;
-use askfirst_store::{Records, Vault, read_text};
+use askfirst_store::read_text;
 use clap::Args;
 
 use super::{Context, Outcome, Stop};
@@ -49,7 +49,7 @@ impl Lock {
             self.check(context).await
         } else {
             let text = context.gate()?.ask(ExportLock { profile }).await?;
-            self.write(context, &text)
+            self.write(context, &text).await
         }
     }
 
@@ -82,10 +82,10 @@ impl Lock {
         Ok(text)
     }
 
-    fn write(&self, context: &Context, text: &str) -> Outcome {
+    async fn write(&self, context: &Context, text: &str) -> Outcome {
         match self.file.as_deref().filter(|path| *path != Path::new("-")) {
             Some(path) => {
-                check_nothing_is_lost(context, path, text)?;
+                check_nothing_is_lost(context, path, text).await?;
                 replace(path, text).map_err(|error| {
                     Stop::failure(format!("{} cannot be written: {error}.", path.display()))
                 })?;
@@ -99,7 +99,7 @@ impl Lock {
 }
 
 /// The file may be the only copy of what was acknowledged, so a server leaves it only on purpose.
-fn check_nothing_is_lost(context: &Context, path: &Path, text: &str) -> Outcome {
+async fn check_nothing_is_lost(context: &Context, path: &Path, text: &str) -> Outcome {
     let servers = |text: &str| record::Lock::decode(text).unwrap_or_default().servers;
     let old = path.is_file().then(|| read_text(path, MOST_MIB).ok()).flatten();
     let (old, new) = (servers(&old.unwrap_or_default()), servers(text));
@@ -107,11 +107,11 @@ fn check_nothing_is_lost(context: &Context, path: &Path, text: &str) -> Outcome 
     if dropped.is_empty() {
         return Ok(());
     }
-    let records = Records::new(&context.home, Vault::beside_gate(&context.home));
-    let losses =
-        records.losses(dropped.iter().map(|own| (context.profile.clone(), own.clone())))?;
-    let cause = match losses.iter().find(|loss| loss.profile == context.profile) {
-        Some(loss) => loss.to_string(),
+    let also = dropped.iter().map(|own| (context.profile.clone(), own.clone())).collect();
+    let lost = context.gate()?.ask(FindLostRecords { also }).await?;
+    let loss = lost.records.into_iter().find(|(profile, _)| *profile == context.profile);
+    let cause = match loss.map(|(_, loss)| loss).or(lost.damage) {
+        Some(loss) => loss,
         None if new.is_empty() => format!(
             "Nothing is acknowledged in the profile {}. Take the file's servers with `askfirst lock \
              --import`, or delete it if you mean to empty it.",

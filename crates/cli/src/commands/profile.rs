@@ -1,6 +1,6 @@
 //! `profile` and `reload`.
 
-use askfirst_api::{DeleteProfile, Reload};
+use askfirst_api::{CreateProfile, DeleteProfile, Reload};
 use askfirst_core::names::ProfileName;
 use askfirst_core::profile::Profile;
 use askfirst_store::profiles::edit::{Draft, TEMPLATE};
@@ -44,9 +44,13 @@ impl Action {
     pub async fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Create { name } => {
-                profiles::create(&context.home, &name, TEMPLATE)?;
+                let gate = context.running_gate().await?;
+                match &gate {
+                    Some(gate) => drop(gate.ask(CreateProfile { name: name.to_string() }).await?),
+                    None => profiles::create(&context.home, &name, TEMPLATE)?,
+                }
                 say(format!("Created {}.", context.home.profile_file(&name).display()));
-                match context.running_gate().await? {
+                match gate {
                     Some(gate) => context.apply(&gate, &name).await,
                     None => Ok(()),
                 }

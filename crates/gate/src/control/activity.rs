@@ -4,7 +4,6 @@ use askfirst_api::{
     AuditPage, CallCount, Caller, CountCalls, GetRetention, Retention, SearchAudit, SetRetention,
     SettleAudit, VerifyAudit,
 };
-use askfirst_core::text;
 use askfirst_store::Audit;
 use askfirst_store::audit::Search;
 
@@ -59,10 +58,10 @@ impl Handler for VerifyAudit {
     }
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<String> {
-        gate.audit.settle().await?;
+        // A failure shows among the troubles, and the log is most needed when something is broken.
+        let _ = gate.audit.settle().await;
         let verified = gate.audit.read(Audit::verify).await?;
-        let verified = verified.map_err(|fault| Error::AuditBroken(fault.to_string()))?;
-        Ok(format!("The audit log is intact: {}.", text::count(verified.rows as usize, "row")))
+        Ok(verified.map_err(|fault| Error::AuditBroken(fault.to_string()))?.to_string())
     }
 }
 

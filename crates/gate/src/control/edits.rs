@@ -2,15 +2,16 @@
 
 use askfirst_api::{
     ApplyEdit, Caller, CreateProfile, DeleteProfile, EditPlan, Page, PlanEdit, ProfileView, Reload,
-    UndoAdd,
+    RestoreProfile, UndoAdd, WriteProfile,
 };
 use askfirst_core::names::ProfileName;
-use askfirst_store::profiles::edit::TEMPLATE;
+use askfirst_store::profiles::edit::{Draft, TEMPLATE};
+use askfirst_store::profiles::{self, Backup};
 
 use super::Handler;
 use super::access::{Access, Confirm, Window};
 use crate::editing::{self, Deletion};
-use crate::error::Result;
+use crate::error::{EditError, Result};
 use crate::gate::Gate;
 use crate::key::Key;
 
@@ -22,9 +23,41 @@ impl Handler for CreateProfile {
     async fn handle(self, gate: &Gate, _: Caller) -> Result<ProfileName> {
         gate.with_stores(move |gate, stores| {
             let name: ProfileName = self.name.trim().parse()?;
-            askfirst_store::profiles::create(&stores.home, &name, TEMPLATE)?;
+            profiles::create(&stores.home, &name, TEMPLATE)?;
             gate.profiles.refresh_all(stores);
             Ok(name)
+        })
+        .await
+    }
+}
+
+impl Handler for WriteProfile {
+    fn access(&self) -> Access<Self> {
+        // The text is not accepted by being written: the next reading of the file judges it.
+        Access::harmless(Window::None)
+    }
+
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {
+        gate.with_stores(move |_, stores| {
+            if profiles::read(&stores.home, &self.profile)? != self.read {
+                return Err(EditError::EditedMeanwhile(self.profile).into());
+            }
+            Ok(Draft::from_text(&stores.home, &self.profile, &self.text)?.save()?)
+        })
+        .await
+    }
+}
+
+impl Handler for RestoreProfile {
+    fn access(&self) -> Access<Self> {
+        Access::harmless(Window::None)
+    }
+
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {
+        gate.with_stores(move |gate, stores| {
+            Backup::of_bytes(&stores.home, &self.profile, self.bytes).restore()?;
+            gate.profiles.reload(stores);
+            Ok(())
         })
         .await
     }

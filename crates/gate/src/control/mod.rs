@@ -6,6 +6,7 @@ mod allow_reading;
 mod cards;
 mod catalog;
 mod changes;
+mod checkup;
 mod decide;
 mod edits;
 mod file_change;

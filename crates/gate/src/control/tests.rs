@@ -1,11 +1,12 @@
 //! Who may send what, and that everything in the inbox is decided one way.
 
-use askfirst_api::{Decide, Decision, GetOverview, SetPaused};
+use askfirst_api::{Decide, Decision, GetOverview, Reload, SetPaused, WriteProfile};
 use askfirst_core::names::QuestionId;
 use askfirst_core::session::AnswerError;
 use serde_json::json;
 
 use super::*;
+use crate::error::EditError;
 use crate::gate::temporary;
 use crate::run_as::RunAs;
 
@@ -125,4 +126,20 @@ async fn a_decision_of_another_kind_decides_nothing() {
     assert!(gate.sessions.is_paused());
     send(Decision::Accept).await.unwrap();
     assert!(!gate.sessions.is_paused() && gate.inbox.list().is_empty());
+}
+
+#[tokio::test]
+async fn a_commands_edit_overwrites_no_other_and_widens_nothing_by_itself() {
+    let (_folder, gate) = temporary(TRAY);
+    gate.with_stores(crate::servers::load_all).await;
+    let write = |text: &str| {
+        let (profile, read, text) = (Default::default(), String::new(), text.to_owned());
+        handle(&gate, Caller::Terminal, WriteProfile { profile, read, text }.into())
+    };
+    write("mode = 'trust'\n").await.unwrap();
+    let refused = EditError::EditedMeanwhile(Default::default());
+    assert_eq!(write("strict = true\n").await, Err(refused.into()));
+
+    let [view] = &Reload {}.handle(&gate, Caller::Terminal).await.unwrap()[..] else { panic!() };
+    assert!(view.edit.is_some() && view.mode == Default::default() && !view.strict);
 }

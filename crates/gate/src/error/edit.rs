@@ -9,6 +9,8 @@ pub enum EditError {
     AnotherWaits(ProfileName),
     #[error("The profile has been edited again. Look at the new edit.")]
     EditedAgain,
+    #[error("Something else has just edited the profile {0}. Try again.")]
+    EditedMeanwhile(ProfileName),
     #[error("Nothing was changed: this would allow more, and needs confirming.")]
     Unconfirmed,
     #[error("Nothing was changed: the profile or the server has changed since. Try again.")]

@@ -1,5 +1,8 @@
 //! What the vault knows about the chain: where it starts, where it ends, and whether it broke.
 
+use std::fmt;
+
+use askfirst_core::text;
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +33,16 @@ pub struct Verified {
     pub rows: u64,
     /// The newest rows, which hold together but which the anchor does not cover yet.
     pub unanchored: u64,
+}
+
+impl fmt::Display for Verified {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "The audit log is intact: {}.", text::count(self.rows as usize, "row"))?;
+        if self.unanchored > 0 {
+            write!(f, " The newest {} are not anchored in the keyring yet.", self.unanchored)?;
+        }
+        Ok(())
+    }
 }
 
 impl Anchor {

@@ -86,7 +86,16 @@ impl Backup {
         let bytes = (!files::is_missing(&path)).then(|| fs::read(&path)).transpose();
         let bytes =
             bytes.map_err(|error| as_profile_error(StoreError::unreadable(&path, &error)))?;
-        Ok(Self { home: home.clone(), name: name.clone(), bytes })
+        Ok(Self::of_bytes(home, name, bytes))
+    }
+
+    /// `None` stands for a file that was absent.
+    pub fn of_bytes(home: &Home, name: &ProfileName, bytes: Option<Vec<u8>>) -> Self {
+        Self { home: home.clone(), name: name.clone(), bytes }
+    }
+
+    pub fn into_bytes(self) -> Option<Vec<u8>> {
+        self.bytes
     }
 
     /// A file that was never written is left alone, as it may be one that cannot be.

@@ -86,13 +86,13 @@ impl Options {
             running => running.ok().flatten(),
         };
         // The log is most needed when something is broken, so it is read even if this fails.
-        if let Some(gate) = gate
+        if let Some(gate) = &gate
             && let Err(failure) = gate.ask(SettleAudit {}).await
         {
             output::warn(format!("Warning: {failure}"));
         }
         match &self.action {
-            Some(Action::Verify) => upkeep::verify(&audit),
+            Some(Action::Verify) => upkeep::verify(gate, &audit).await,
             Some(Action::Retention(keep)) => keep.run(context).await,
             None => self.print(context, &audit).await,
         }

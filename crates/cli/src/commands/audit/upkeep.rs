@@ -1,21 +1,19 @@
 //! `audit verify` and `audit retention`.
 
-use askfirst_api::{GetRetention, Retention, SetRetention, SettleAudit};
-use askfirst_core::text;
+use askfirst_api::{Client, GetRetention, Retention, SetRetention, SettleAudit, VerifyAudit};
 use askfirst_store::Audit;
 use clap::{Args, value_parser};
 
 use crate::commands::{Context, Outcome, Stop};
 use crate::output::say;
 
-pub fn verify(audit: &Audit) -> Outcome {
-    let verified = audit
-        .verify()?
-        .map_err(|fault| Stop::failure(format!("The audit log does not verify: {fault}.")))?;
-    say(format!("The audit log is intact: {}.", text::count(verified.rows as usize, "row")));
-    if verified.unanchored > 0 {
-        say(format!("The newest {} are not anchored in the keyring yet.", verified.unanchored));
-    }
+/// The anchor is in the keyring, which a gate alone opens if there is one.
+pub async fn verify(gate: Option<Client>, audit: &Audit) -> Outcome {
+    let broken = |fault| Stop::failure(format!("The audit log does not verify: {fault}."));
+    say(match gate {
+        Some(gate) => gate.ask(VerifyAudit {}).await?,
+        None => audit.verify()?.map_err(broken)?.to_string(),
+    });
     Ok(())
 }
 

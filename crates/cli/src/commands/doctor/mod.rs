@@ -9,14 +9,13 @@ mod profiles;
 
 use std::path::{Path, PathBuf};
 
-use askfirst_api::GetOverview;
+use askfirst_api::{Client, GetOverview, StoreKind};
 use askfirst_core::text;
-use askfirst_store::{HomeState, Vault};
+use askfirst_store::HomeState;
 use clap::Args;
 use serde::Serialize;
 
-use super::status::losses;
-use super::{Context, Format, Outcome, Stop};
+use super::{Context, Format, Outcome, Stop, checkup};
 use crate::output::{self, say};
 
 #[derive(Args)]
@@ -60,9 +59,10 @@ impl Check {
 
 impl Doctor {
     pub async fn run(self, context: &Context) -> Outcome {
-        let mut checks = vec![keyring(context), gate(context).await];
+        let running = context.running_gate().await.ok().flatten();
+        let mut checks = vec![keyring(context, running.as_ref()).await, gate(context).await];
         if checks[0].state != State::Problem {
-            checks.extend(database(context).await);
+            checks.extend(database(context, running.as_ref()).await);
         }
         checks.extend(desktop::checks().await);
         checks.extend(profiles::checks(context).await);
@@ -101,22 +101,21 @@ async fn save_report(context: &Context, checks: &[Check], file: &Path) -> Outcom
     Ok(())
 }
 
-fn keyring(context: &Context) -> Check {
-    let vault = Vault::beside_gate(&context.home);
-    match vault.secret_names(&context.profile).and_then(|_| vault.kind()) {
-        Ok("keyring") if vault.ignores_a_file() => State::Warning.of(
+async fn keyring(context: &Context, gate: Option<&Client>) -> Check {
+    match checkup::store_kind(context, gate).await {
+        Ok(StoreKind::KeyringBesideFile) => State::Warning.of(
             "keyring",
             "It is unlocked and in use. The home also holds a vault.json, which is never read and \
              may hold secrets in plain text. Take from it what you need, and delete it.",
         ),
-        Ok("keyring") => State::Ok.of("keyring", "It is unlocked and in use."),
-        Ok(_) => State::Warning.of(
+        Ok(StoreKind::Keyring) => State::Ok.of("keyring", "It is unlocked and in use."),
+        Ok(StoreKind::File) => State::Warning.of(
             "keyring",
             "This home keeps approvals and secrets in a file, which any program of yours can edit. \
              To move them into the keyring, start one, quit Askfirst, and run this command again \
              with ASKFIRST_STORE=keyring.",
         ),
-        Err(error) => State::Problem.of("keyring", error),
+        Err(stop) => State::Problem.of("keyring", stop.message),
     }
 }
 
@@ -137,13 +136,10 @@ async fn gate(context: &Context) -> Check {
     }
 }
 
-async fn database(context: &Context) -> Vec<Check> {
-    if let Ok(Some(gate)) = context.running_gate().await {
-        let _ = gate.ask(GetOverview {}).await;
-    }
-    let losses = match losses::find(context) {
+async fn database(context: &Context, gate: Option<&Client>) -> Vec<Check> {
+    let losses = match checkup::losses(context, gate).await {
         Ok(losses) => losses,
-        Err(error) => return vec![State::Problem.of("database", error)],
+        Err(stop) => return vec![State::Problem.of("database", stop.message)],
     };
     let records = losses.records.iter().map(|loss| State::Problem.of("database", loss));
     let mut checks: Vec<_> =

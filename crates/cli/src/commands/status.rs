@@ -1,21 +1,18 @@
 //! `status`: the running gate and its servers.
 
-pub mod losses;
-
-use askfirst_api::{GetOverview, Overview, ServerView, SignInView};
+use askfirst_api::{FindLostRows, GetOverview, Overview, ServerView, SignInView};
 use askfirst_core::text;
-use askfirst_store::{Audit, Vault};
 use serde_json::json;
 
-use super::{Context, Format, Outcome, Stop};
+use super::{Context, Format, Outcome, Stop, checkup};
 use crate::output::{self, say};
 
 pub async fn run(context: &Context, format: Format) -> Outcome {
     context.check_profile_exists()?;
     let Some(gate) = context.running_gate().await? else {
-        let troubles = match losses::find(context) {
+        let troubles = match checkup::losses(context, None).await {
             Ok(losses) => losses.records.into_iter().chain(losses.audit).collect(),
-            Err(error) => vec![error.to_string()],
+            Err(stop) => vec![stop.message],
         };
         if format.json {
             output::json(
@@ -30,8 +27,7 @@ pub async fn run(context: &Context, format: Format) -> Outcome {
     // Nothing mends this one, so it is not among those that keep the tray's icon marked. With
     // other troubles, the keyring may be one that does not answer.
     if overview.troubles.is_empty() {
-        let audit = Audit::new(&context.home, Vault::beside_gate(&context.home));
-        overview.troubles.extend(audit.loss().ok().flatten());
+        overview.troubles.extend(gate.ask(FindLostRows {}).await.ok().flatten());
     }
     overview.servers.retain(|server| context.covers(&server.profile));
     overview.questions.retain(|question| context.covers(&question.profile));
