@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
-use askfirst_api::{self as api, Ask, ServerState};
+use askfirst_api::{self as api, Ask, RequestVisitor, ServerState};
 use askfirst_core::effects::{Effect, Effects};
 use askfirst_core::text;
 use ts_rs::{Config, TS, TypeVisitor};
@@ -33,7 +33,7 @@ impl TypeVisitor for Types {
     }
 }
 
-impl Types {
+impl RequestVisitor for Types {
     fn request<R: Ask<Reply: TS + 'static> + TS + 'static>(&mut self) {
         self.visit::<R>();
         self.visit::<R::Reply>();
@@ -65,60 +65,7 @@ fn typescript() -> String {
     types.visit::<Effect>();
     types.visit::<api::Failure>();
     types.visit::<askfirst_gate::ExportFormat>();
-    types.request::<api::GetOverview>();
-    types.request::<api::GetDetail>();
-    types.request::<api::Decide>();
-    types.request::<api::DenyAll>();
-    types.request::<api::GetFileChange>();
-    types.request::<api::RevokeTarget>();
-    types.request::<api::GetChanges>();
-    types.request::<api::Review>();
-    types.request::<api::SetPaused>();
-    types.request::<api::SetTerminalApproval>();
-    types.request::<api::ApplyEdit>();
-    types.request::<api::ApplyHosts>();
-    types.request::<api::CheckLock>();
-    types.request::<api::CountCalls>();
-    types.request::<api::CreateProfile>();
-    types.request::<api::DeleteProfile>();
-    types.request::<api::DeleteSecret>();
-    types.request::<api::DescribeLock>();
-    types.request::<api::EndWelcome>();
-    types.request::<api::GetHistory>();
-    types.request::<api::GetHosts>();
-    types.request::<api::GetLog>();
-    types.request::<api::GetRetention>();
-    types.request::<api::GetServer>();
-    types.request::<api::GetStrayRules>();
-    types.request::<api::GetTools>();
-    types.request::<api::GetWelcome>();
-    types.request::<api::ImportLock>();
-    types.request::<api::ListSecrets>();
-    types.request::<api::NewSession>();
-    types.request::<api::PickTools>();
-    types.request::<api::PlanEdit>();
-    types.request::<api::PlanHosts>();
-    types.request::<api::RemoveServer>();
-    types.request::<api::Revoke>();
-    types.request::<api::RevokeGrant>();
-    types.request::<api::SearchAudit>();
-    types.request::<api::SetRetention>();
-    types.request::<api::SetSecret>();
-    types.request::<api::SignOut>();
-    types.request::<api::StartSignIn>();
-    types.request::<api::TestServer>();
-    types.request::<api::Unblock>();
-    types.request::<api::UndoAdd>();
-    types.request::<api::VerifyAudit>();
-    types.request::<api::AddEntry>();
-    types.request::<api::CheckServer>();
-    types.request::<api::GetCards>();
-    types.request::<api::GetCatalog>();
-    types.request::<api::PinServer>();
-    types.request::<api::PreviewEntry>();
-    types.request::<api::SetExample>();
-    types.request::<api::SetNotes>();
-    types.request::<api::TryExample>();
+    api::Request::visit_types(&mut types);
 
     let effect = |effect: Effect| {
         let set = Effects::from(effect);

@@ -32,6 +32,11 @@ pub trait Ask: Into<Request> {
     type Reply: Serialize + DeserializeOwned;
 }
 
+/// Is shown the type of each request, by [`Request::visit_types`].
+pub trait RequestVisitor {
+    fn request<R: Ask<Reply: TS + 'static> + TS + 'static>(&mut self);
+}
+
 macro_rules! requests {
     ($($(#[$doc:meta])* $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? } -> $reply:ty;)*) => {
         $(
@@ -54,6 +59,12 @@ macro_rules! requests {
         #[derive(Clone, Serialize, Deserialize, TS)]
         #[serde(rename_all = "snake_case")]
         pub enum Request { $($name($name)),* }
+
+        impl Request {
+            pub fn visit_types(visitor: &mut impl RequestVisitor) {
+                $(visitor.request::<$name>();)*
+            }
+        }
 
         /// Evaluates an expression with whichever request a [`Request`] holds.
         #[macro_export]
