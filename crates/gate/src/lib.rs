@@ -1,6 +1,4 @@
 //! The gate: the one service that runs every proxy, and answers the control API.
-//!
-//! No modules import each other in a circle. `tests/module_order.rs` fails if some do.
 
 // What any module may use.
 mod clock;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use askfirst_core::digest::Digest;
 
-use crate::places::real;
+use crate::machine::real;
 use crate::{Config, Place, Result, file};
 
 /// A file without any protection, and as Askfirst last wrote it.

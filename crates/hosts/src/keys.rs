@@ -4,18 +4,10 @@ use serde_json::Value;
 
 use crate::entry::URL_VARIABLE;
 use crate::format::Draft;
-use crate::{Config, Route, Server};
+use crate::{Config, Keys, Route, Server};
 
 /// Followed by the variable's name. It needs no quotes in any format, so the key's own stay.
 const PLACEHOLDER: &str = "kept-by-askfirst.";
-
-/// The caller's knowledge of secrets.
-pub trait Keys {
-    /// Whether a value that stands under this name is, or holds, a credential.
-    fn is_secret(&self, name: &str, value: &str) -> bool;
-    /// The value that was moved out of this variable, or why it cannot be had.
-    fn kept(&self, route: &Route, variable: &str) -> Result<String, String>;
-}
 
 /// A variable whose value is moving out of a host's file, or back into it.
 #[derive(Clone)]

@@ -12,7 +12,7 @@ use askfirst_core::text;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::places::real;
+use crate::machine::real;
 use crate::{Config, HostsError, Place, Result, Server, State, file};
 
 const FILE: &str = "ledger.json";

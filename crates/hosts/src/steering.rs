@@ -26,7 +26,7 @@ impl Machine {
         let managed = Host::ALL.into_iter().flat_map(|host| host.facts().steering.managed);
         files.extend(managed.map(|file| self.root.join(file)));
         for place in self.fixed_places() {
-            let beside = (place.host.facts().steering.beside)(self, &place);
+            let beside = (place.host.facts().steering.beside)(self, &place.path, &place.scope);
             files.extend(beside.map(|name| place.path.with_file_name(name)));
             files.push(place.path);
         }

@@ -13,8 +13,16 @@ use route::Target;
 pub use route::{Route, Shim};
 use serde_json::{Value, json};
 
+use crate::Host;
 use crate::format::{Draft, at};
-use crate::{Host, Keys};
+
+/// The caller's knowledge of secrets.
+pub trait Keys {
+    /// Whether a value that stands under this name is, or holds, a credential.
+    fn is_secret(&self, name: &str, value: &str) -> bool;
+    /// The value that was moved out of this variable, or why it cannot be had.
+    fn kept(&self, route: &Route, variable: &str) -> Result<String, String>;
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum State {

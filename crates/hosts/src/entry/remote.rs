@@ -6,8 +6,7 @@ use askfirst_core::names::ServerName;
 use serde_json::{Map, Value};
 
 use super::route::Remote;
-use super::{Entry, Shim, url_keys};
-use crate::Keys;
+use super::{Entry, Keys, Shim, url_keys};
 use crate::format::Draft;
 use crate::hosts::dialect::Transport;
 

@@ -1,6 +1,6 @@
 //! Claude Code.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use askfirst_core::host::{Habits, ListChanges};
@@ -9,9 +9,9 @@ use serde_json::Value;
 use super::claude_desktop::CONNECTORS;
 use super::dialect::{Dialect, Form, Import, Placeholders, Timeout, Transport, Unit, names};
 use super::facts::{Advice, Facts, Files, Restart, Steering};
+use super::projects;
 use crate::format::Format;
-use crate::places::projects;
-use crate::{Machine, Place, Scope, Server, System};
+use crate::{Machine, Scope, System};
 
 pub(super) const FACTS: Facts = Facts {
     id: "claude-code",
@@ -91,14 +91,14 @@ fn has_project_servers(content: &Value) -> bool {
 }
 
 /// Unless `CLAUDE_CONFIG_DIR` has moved both, the settings are in `.claude`, not beside the config.
-fn settings_beside(machine: &Machine, config: &Place) -> Option<&'static str> {
-    if config.scope == Scope::Managed {
+fn settings_beside(machine: &Machine, config: &Path, scope: &Scope) -> Option<&'static str> {
+    if *scope == Scope::Managed {
         return Some("managed-settings.json");
     }
-    (config.path.parent() != Some(&machine.user)).then_some("settings.json")
+    (config.parent() != Some(&machine.user)).then_some("settings.json")
 }
 
-fn is_turned_off(config: &Value, server: &Server) -> bool {
-    let [projects, project, _, _] = &server.path[..] else { return false };
-    names(&config[projects][project]["disabledMcpServers"], server)
+fn is_turned_off(config: &Value, entry: &[String]) -> bool {
+    let [projects, project, _, _] = entry else { return false };
+    names(&config[projects][project]["disabledMcpServers"], entry)
 }

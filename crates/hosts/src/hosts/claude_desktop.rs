@@ -6,7 +6,7 @@ use askfirst_core::host::Habits;
 
 use super::dialect::{Dialect, Import, Placeholders};
 use super::facts::{Advice, Facts, Files, Restart, Steering};
-use crate::places::{folders_in, under};
+use crate::machine::{folders_in, under};
 use crate::{Machine, System};
 
 pub(super) const CONNECTORS: &str = "Connectors added on claude.ai are called from Anthropic's cloud, where Askfirst cannot see them.";

@@ -7,9 +7,9 @@ use askfirst_core::host::Habits;
 
 use super::dialect::{Dialect, Import, Placeholders, Timeout, Unit};
 use super::facts::{Advice, Facts, Files, Restart, Steering};
+use super::projects;
 use crate::Machine;
 use crate::format::Format;
-use crate::places::projects;
 
 pub(super) const FACTS: Facts = Facts {
     id: "codex",
@@ -33,7 +33,7 @@ pub(super) const FACTS: Facts = Facts {
     },
     steering: Steering {
         anywhere: &[".codex/config.toml", ".codex/hooks.json", ".codex/hooks"],
-        beside: |_, _| Some("hooks.json"),
+        beside: |_, _, _| Some("hooks.json"),
         ..Steering::NONE
     },
     dialect: Dialect {

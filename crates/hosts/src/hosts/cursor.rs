@@ -6,7 +6,8 @@ use askfirst_core::host::Habits;
 
 use super::dialect::{Command, Dialect, Form, Import, Placeholders};
 use super::facts::{Advice, EXTENSIONS, Facts, Files, Restart, Steering};
-use crate::places::{projects, under};
+use super::projects;
+use crate::machine::under;
 
 pub(super) const FACTS: Facts = Facts {
     id: "cursor",

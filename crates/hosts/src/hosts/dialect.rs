@@ -2,7 +2,6 @@
 
 use serde_json::Value;
 
-use crate::Server;
 use crate::format::Format;
 
 pub(crate) struct Dialect {
@@ -164,8 +163,8 @@ pub(crate) struct Import {
     pub filters_by_exact_name: bool,
     /// Whether `name(arguments)` includes the whole tool.
     pub include_takes_arguments: bool,
-    /// Whether the whole config turns this server off, in a list beside the entries.
-    pub is_turned_off: fn(&Value, &Server) -> bool,
+    /// Whether the whole config turns off the entry at this path, in a list beside the entries.
+    pub is_turned_off: fn(&Value, &[String]) -> bool,
     /// A sentence on what else in the whole config is not copied.
     pub left_out: fn(&Value) -> Option<&'static str>,
 }
@@ -192,7 +191,7 @@ pub(crate) enum Unit {
     Milliseconds,
 }
 
-/// Whether this is a list that holds the server's name.
-pub(crate) fn names(list: &Value, server: &Server) -> bool {
-    list.as_array().is_some_and(|names| names.iter().any(|name| *name == *server.name))
+/// Whether this is a list that holds the name of the entry at this path.
+pub(crate) fn names(list: &Value, entry: &[String]) -> bool {
+    list.as_array().zip(entry.last()).is_some_and(|(names, own)| names.iter().any(|it| it == own))
 }

@@ -1,13 +1,13 @@
 //! What must be known of a host. Each part has the usual values, so that a host's file says only
 //! how it differs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use askfirst_core::host::Habits;
 use serde_json::Value;
 
 use super::dialect::{Dialect, Import, Placeholders};
-use crate::{Machine, Place, System};
+use crate::{Machine, Scope, System};
 
 pub(crate) struct Facts {
     /// Its name on the command line and in stored files.
@@ -84,9 +84,9 @@ pub(crate) struct Steering {
     /// An administrator's, on any system, below the top of the file system.
     pub managed: &'static [&'static str],
     /// The name of one that lies beside this config, wherever a variable has moved that.
-    pub beside: fn(&Machine, &Place) -> Option<&'static str>,
+    pub beside: fn(&Machine, &Path, &Scope) -> Option<&'static str>,
 }
 
 impl Steering {
-    pub const NONE: Self = Self { anywhere: &[], managed: &[], beside: |_, _| None };
+    pub const NONE: Self = Self { anywhere: &[], managed: &[], beside: |_, _, _| None };
 }

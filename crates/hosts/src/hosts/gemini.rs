@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::dialect::{Dialect, Form, Import, Placeholders, Timeout, Transport, Unit, names};
 use super::facts::{Advice, EXTENSIONS, Facts, Files, Restart, Steering};
-use crate::places::under;
-use crate::{Server, System};
+use crate::System;
+use crate::machine::under;
 
 pub(super) const FACTS: Facts = Facts {
     id: "gemini",
@@ -70,9 +70,9 @@ fn managed(system: System) -> Option<&'static str> {
     })
 }
 
-fn is_turned_off(config: &Value, server: &Server) -> bool {
+fn is_turned_off(config: &Value, entry: &[String]) -> bool {
     let (allowed, excluded) = (&config["mcp"]["allowed"], &config["mcp"]["excluded"]);
-    names(excluded, server) || (allowed.get(0).is_some() && !names(allowed, server))
+    names(excluded, entry) || (allowed.get(0).is_some() && !names(allowed, entry))
 }
 
 fn left_out(config: &Value) -> Option<&'static str> {

@@ -10,6 +10,7 @@ pub(crate) mod dialect;
 pub(crate) mod facts;
 mod gemini;
 mod hermes;
+mod projects;
 mod vscode;
 mod windsurf;
 mod zed;

@@ -7,8 +7,9 @@ use askfirst_core::host::{Habits, ListChanges};
 
 use super::dialect::{Dialect, Form, Import, Placeholders, Transport};
 use super::facts::{Advice, EXTENSIONS, Facts, Files, Restart, Steering};
+use super::projects;
 use crate::Machine;
-use crate::places::{folders_in, projects, under};
+use crate::machine::{folders_in, under};
 
 pub(super) const FACTS: Facts = Facts {
     id: "vscode",
@@ -32,7 +33,7 @@ pub(super) const FACTS: Facts = Facts {
     },
     steering: Steering {
         anywhere: &[".vscode/mcp.json", ".vscode/settings.json", ".github/hooks", ".copilot/hooks"],
-        beside: |_, _| Some("settings.json"),
+        beside: |_, _, _| Some("settings.json"),
         ..Steering::NONE
     },
     dialect: Dialect {

@@ -6,8 +6,9 @@ use askfirst_core::host::Habits;
 
 use super::dialect::{Dialect, Form, Import, Placeholders};
 use super::facts::{Advice, Facts, Files, Restart, Steering};
+use super::projects;
 use crate::Machine;
-use crate::places::{projects, under};
+use crate::machine::under;
 
 pub(super) const FACTS: Facts = Facts {
     id: "windsurf",
@@ -43,7 +44,7 @@ pub(super) const FACTS: Facts = Facts {
             "Library/Application Support/Windsurf/hooks.json",
             "ProgramData/Windsurf/hooks.json",
         ],
-        beside: |_, _| Some("hooks.json"),
+        beside: |_, _, _| Some("hooks.json"),
     },
     dialect: Dialect { urls: &["serverUrl", "url"], ..Dialect::USUAL },
     placeholders: Placeholders { forms: &[Form::Env, Form::Lookup], ..Placeholders::NONE },

@@ -6,7 +6,7 @@ use askfirst_core::host::{Habits, ListChanges};
 
 use super::dialect::{Args, Command, Dialect, Import, Placeholders, Timeout, Unit};
 use super::facts::{Advice, EXTENSIONS, Facts, Files, Restart, Steering};
-use crate::places::under;
+use crate::machine::under;
 use crate::{Machine, System};
 
 pub(super) const FACTS: Facts = Facts {

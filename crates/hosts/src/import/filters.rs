@@ -48,7 +48,8 @@ impl Reader<'_> {
 
     /// Some hosts turn a server off in a list beside the entries.
     pub(super) fn outside_filters(&mut self, server: &Server) {
-        let is_off = (self.source.meaning().is_turned_off)(self.source.config.value(), server);
+        let is_off =
+            (self.source.meaning().is_turned_off)(self.source.config.value(), &server.path);
         self.server.enabled &= !is_off;
         let tools = &self.server.tools;
         match &tools.include {

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Machine, Place, Scope, projects, real};
+use super::{Place, projects};
 use crate::format::Format;
+use crate::machine::{Machine, Scope, real};
 use crate::{Host, HostsError, Result, file};
 
 impl Machine {
