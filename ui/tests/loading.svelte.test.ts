@@ -29,7 +29,8 @@ test("data that can no longer be loaded is not shown", async () => {
 });
 
 test("hosts' files are edited as the plan on the screen says, not as one on its way", async () => {
-  app.replies.plan_hosts = ({ wish }) => after(10, { id: `keys-${wish.move_keys}`, edits: [{}] });
+  app.replies.plan_hosts = ({ options }) =>
+    after(10, { id: `keys-${options.move_keys}`, edits: [{}] });
   app.replies.apply_hosts = () => ({});
   const edit = withEffects(() => new HostsEdit(() => ({ action: "protect", host: null })));
   await wait(10);
@@ -37,7 +38,7 @@ test("hosts' files are edited as the plan on the screen says, not as one on its 
   await wait();
   expect(edit.id).toBe("keys-false");
   await edit.apply();
-  const shown = { wish: { move_keys: false }, plan: "keys-false" };
+  const shown = { options: { move_keys: false }, plan: "keys-false" };
   expect(app.asked.at(-1)).toMatchObject({ apply_hosts: shown });
   expect(edit.id).toBeUndefined();
 });

@@ -92,7 +92,7 @@ pub struct StrayRule {
 
 /// Which files to protect or unprotect. With neither `host` nor `file`, every one that is found.
 #[derive(Clone, Serialize, Deserialize, TS)]
-pub struct HostsWish {
+pub struct HostsOptions {
     pub action: HostsAction,
     pub host: Option<HostId>,
     /// An absolute path.

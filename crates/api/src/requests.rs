@@ -120,9 +120,9 @@ requests! {
     /// The rules of every profile that are under a name that no server has.
     GetStrayRules { origin: Option<Origin> } -> Vec<StrayRule>;
     /// What protecting or unprotecting would change. Nothing is written.
-    PlanHosts { wish: HostsWish } -> HostsPlan;
+    PlanHosts { options: HostsOptions } -> HostsPlan;
     /// Makes the edits of the plan with this [`HostsPlan::id`]. One that is out of date fails.
-    ApplyHosts { wish: HostsWish, plan: Digest } -> HostsApplied;
+    ApplyHosts { options: HostsOptions, plan: Digest } -> HostsApplied;
 
     /// Reads the profile files again, and returns the state of each.
     Reload {} -> Vec<ProfileView>;

@@ -5,7 +5,7 @@ export type AbuseTest = "poisoned_result" | "unapproved_write" | "withdrawn_cred
 /**
  * What a call would meet in a new session.
  */
-export type Access = "hidden" | "refused" | "asks_every_call" | "asks" | "approved" | "within" | "runs_by_mode";
+export type Access = "hidden" | "refused" | "asks_every_call" | "asks" | "approved" | "runs_by_mode";
 
 export type AccountState = "signed_in" | "signed_out" | "revoked";
 
@@ -27,11 +27,16 @@ renews: boolean,
 until: string | null, };
 
 /**
+ * Acknowledges the named tools, or with none named all that the server now offers.
+ */
+export type Acknowledge = { profile: ProfileName, server: ServerName, tools: Array<ToolName>, keep_wording: boolean, };
+
+/**
  * Defines a catalog entry's server, with its readers included and nothing acknowledged.
  */
 export type AddEntry = { profile: ProfileName, entry: string, name: ServerName, folder: string | null, };
 
-export type Answer = "once" | "within" | "tool" | "reading" | "server" | "deny" | "block";
+export type Answer = "once" | "tool" | "reading" | "server" | "deny" | "block";
 
 /**
  * Makes an edit. One that widens access needs the [`EditPlan::id`] that was shown.
@@ -41,7 +46,7 @@ export type ApplyEdit = { profile: ProfileName, edit: ProfileEdit, plan: Digest 
 /**
  * Makes the edits of the plan with this [`HostsPlan::id`]. One that is out of date fails.
  */
-export type ApplyHosts = { wish: HostsWish, plan: Digest, };
+export type ApplyHosts = { options: HostsOptions, plan: Digest, };
 
 /**
  * What a check's result depends on.
@@ -78,32 +83,15 @@ export type AuditRow = { row: number, time: number, kind: string, profile: strin
 outcome: string | null, duration_ms: number | null, };
 
 /**
- * One target that a grant names.
+ * Returns when a sign-in has ended, and fails if it did.
  */
-export type BoundView = { kind: TargetKind,
-/**
- * Raw text. For a source, the server's name.
- */
-value: string,
-/**
- * For a source or an attachment, the recipient that it is approved together with.
- */
-to: string | null,
-/**
- * "text from notes to office@acme.example".
- */
-label: string, };
-
-/**
- * A departure from the targets that an answer usually covers.
- */
-export type Breadth = "no_targets" | "wider";
+export type AwaitSignIn = { id: QuestionId, };
 
 export type Button = { label: string,
 /**
  * Absent for "Review", which opens the window.
  */
-answer: Answer | null, always: boolean, breadth: Breadth | null, };
+answer: Answer | null, always: boolean, };
 
 export type CallCount = { ran: number,
 /**
@@ -213,21 +201,9 @@ export type CheckResult = "not_applicable" | "pass" | "inconclusive" | "fail";
 export type CheckServer = { profile: ProfileName, server: ServerName, origin: Origin | null, };
 
 /**
- * An answer, with how far and how long it is meant.
+ * Reads a profile's entries, and fails if the keyring does not give them.
  */
-export type Choice = { answer: Answer,
-/**
- * Whether the grant outlasts the session.
- */
-always: boolean,
-/**
- * When the grant ends. Until then it outlasts the session.
- */
-until?: number, breadth?: Breadth,
-/**
- * With a denial, the person's words for the model.
- */
-reason?: string, };
+export type CheckStore = { profile: ProfileName, };
 
 /**
  * The calls between each two neighbouring times, to the quarter of an hour.
@@ -247,7 +223,7 @@ in_arguments: boolean, };
  */
 export type Decide = { id: QuestionId, decision: Decision, };
 
-export type Decision = { "kind": "answer" } & Choice | { "kind": "accept" } | { "kind": "accept_scopes", scopes: Array<string>, } | { "kind": "reject" };
+export type Decision = { "kind": "answer", answer: Answer, always: boolean, } | { "kind": "accept" } | { "kind": "accept_scopes", scopes: Array<string>, } | { "kind": "reject" };
 
 /**
  * Deletes a profile's file, records and secrets.
@@ -255,11 +231,6 @@ export type Decision = { "kind": "answer" } & Choice | { "kind": "accept" } | { 
 export type DeleteProfile = { profile: ProfileName, };
 
 export type DeleteSecret = { profile: ProfileName, name: SecretName, };
-
-/**
- * Denies those of these questions that are still open, and every call that waits on them.
- */
-export type DenyAll = { ids: Array<QuestionId>, };
 
 /**
  * A line for each thing that [`ImportLock`] would acknowledge.
@@ -324,12 +295,12 @@ notes: Array<string>,
  */
 added: Array<ServerName>, };
 
-export type Effect = "read" | "write" | "destroy" | "send" | "execute" | "spend" | "access";
+export type Effect = "read" | "write" | "destroy" | "send" | "execute" | "spend";
 
 /**
  * A tool's effects hold `read` alone or not at all. A grant's or a server's may hold any.
  */
-export type Effects = Array<"read" | "write" | "destroy" | "send" | "execute" | "spend" | "access">;
+export type Effects = Array<"read" | "write" | "destroy" | "send" | "execute" | "spend">;
 
 export type EndWelcome = Record<symbol, never>;
 
@@ -350,6 +321,11 @@ export type ExampleOutcome = { ok: boolean,
 detail: string, };
 
 export type ExportFormat = "json" | "jsonl" | "csv";
+
+/**
+ * The text of the profile's lock file.
+ */
+export type ExportLock = { profile: ProfileName, };
 
 export type Fact = { label: string, lines: Array<string>, };
 
@@ -373,15 +349,14 @@ export type Field = {
 path: Array<string>, value: string, };
 
 /**
- * Its text is raw, with secrets masked: a view makes it visible.
+ * Among the servers that the stores know, and those that are `also` named.
  */
-export type FileChange = {
-/**
- * With its links resolved.
- */
-path: string, state: FileState, };
+export type FindLostRecords = { also: Array<[ProfileName, ServerName]>, };
 
-export type FileState = { "kind": "new" } | { "kind": "changed", hunks: Array<Hunk>, left_out: number, } | { "kind": "not_a_file" } | { "kind": "not_text" } | { "kind": "too_large" } | { "kind": "unreadable" } | { "kind": "no_match" };
+/**
+ * A sentence, if rows of the audit log are known to be gone or changed.
+ */
+export type FindLostRows = Record<symbol, never>;
 
 /**
  * `before`, `found` and `after` are the server's own text: a view makes them visible.
@@ -403,6 +378,11 @@ found: string, after: string, };
 export type FindingKind = "order" | "concealment" | "credentials" | "other_tools" | "invisible" | "terminal_escape";
 
 /**
+ * Deletes a server's record: its acknowledgements, grants and blocks.
+ */
+export type ForgetServer = { profile: ProfileName, server: ServerName, };
+
+/**
  * The trust card of one server, or of each in the profile.
  */
 export type GetCards = { profile: ProfileName, server: ServerName | null, origin: Origin | null, };
@@ -418,11 +398,6 @@ export type GetChanges = { profile: ProfileName | null, server: ServerName | nul
  * One question in full.
  */
 export type GetDetail = { id: QuestionId, };
-
-/**
- * What a waiting call would make of a file on this machine, if it names one and that can be told.
- */
-export type GetFileChange = { id: QuestionId, };
 
 /**
  * Every accepted version, oldest first.
@@ -469,25 +444,17 @@ export type GrantView = { id: string, profile: ProfileName, server: ServerName,
  */
 tool: ToolName,
 /**
- * "within", "tool", "reading" or "server".
+ * "tool", "reading" or "server".
  */
 scope: string,
 /**
- * "session", "always", or "timed" for one that `expires`.
+ * "session" or "always".
  */
 duration: string, effects: Effects,
 /**
  * Tools that were revoked one by one.
  */
 except: Array<ToolName>, session: SessionId | null,
-/**
- * If not, it covers `targets` alone.
- */
-any_target: boolean, targets: Array<BoundView>,
-/**
- * In RFC 3339. It is not known of a grant from the first release.
- */
-granted: string | null, expires: string | null,
 /**
  * "create_directory, always" or "reading and writing, until Claude quits".
  */
@@ -571,6 +538,31 @@ written: Array<WrittenFile>,
  */
 errors: Array<string>, };
 
+/**
+ * Which files to protect or unprotect. With neither `host` nor `file`, every one that is found.
+ */
+export type HostsOptions = { action: HostsAction, host: Host | null,
+/**
+ * An absolute path.
+ */
+file: string | null,
+/**
+ * The profile that new entries use.
+ */
+profile: ProfileName,
+/**
+ * Also moves plain-text keys into the keyring.
+ */
+move_keys: boolean,
+/**
+ * Files of [`HostsPlan::tracked`] to edit all the same.
+ */
+confirmed: Array<string>,
+/**
+ * The command whose folder and variables say where to look. The window has none.
+ */
+origin: Origin | null, };
+
 export type HostsPlan = { id: Digest,
 /**
  * How many files were looked at.
@@ -594,31 +586,6 @@ notes: Array<string>,
 errors: Array<string>, };
 
 /**
- * Which files to protect or unprotect. With neither `host` nor `file`, every one that is found.
- */
-export type HostsWish = { action: HostsAction, host: Host | null,
-/**
- * An absolute path.
- */
-file: string | null,
-/**
- * The profile that new entries use.
- */
-profile: ProfileName,
-/**
- * Also moves plain-text keys into the keyring.
- */
-move_keys: boolean,
-/**
- * Files of [`HostsPlan::tracked`] to edit all the same.
- */
-confirmed: Array<string>,
-/**
- * The command whose folder and variables say where to look. The window has none.
- */
-origin: Origin | null, };
-
-/**
  * Some changed lines among their neighbours, with secrets masked.
  */
 export type Hunk = {
@@ -639,6 +606,15 @@ export type Kept = "stored" | "variable" | "missing" | "written" | "by_host";
 
 export type ListSecrets = { profile: ProfileName, };
 
+/**
+ * What a lost, damaged or rolled-back database has taken of the records, in whole sentences.
+ */
+export type LostRecords = {
+/**
+ * If looking has found the database damaged, and set it aside.
+ */
+damage: string | null, records: Array<[ProfileName, string]>, };
+
 export type Mode = "ask" | "trust" | "unattended";
 
 /**
@@ -652,17 +628,9 @@ export type Offer = { answer: Answer, label: string,
  */
 reach: string,
 /**
- * The same if it is remembered. Absent for an answer that cannot be.
+ * The same with "Remember" ticked. Absent for an answer that cannot be remembered.
  */
-reach_always: string | null,
-/**
- * How far a granting answer reaches, in a few words: "This address".
- */
-extent: string,
-/**
- * What comes before and after the time in `reach`, for any other time.
- */
-around_time: [string, string], covers: number, still_ask: Array<ToolName>, };
+reach_always: string | null, covers: number, still_ask: Array<ToolName>, };
 
 /**
  * The directory and environment of the program that asked for a server.
@@ -699,6 +667,11 @@ export type Page = { "page": "question", id: QuestionId, } | { "page": "changes"
 export type ParameterDiff = { name: string, before: string | null, after: string | null, };
 
 /**
+ * Finishes a sign-in with the address that a browser was sent back to.
+ */
+export type PasteRedirect = { id: QuestionId, address: string, };
+
+/**
  * Includes and acknowledges these tools. With `may_write`, its sandbox lets it change what it reads.
  */
 export type PickTools = { profile: ProfileName, server: ServerName, tools: Array<ToolName>, may_write: boolean, };
@@ -726,7 +699,7 @@ export type PlanEdit = { profile: ProfileName, edit: ProfileEdit, };
 /**
  * What protecting or unprotecting would change. Nothing is written.
  */
-export type PlanHosts = { wish: HostsWish, };
+export type PlanHosts = { options: HostsOptions, };
 
 /**
  * The card that a catalog entry would have. Nothing is written or started.
@@ -754,7 +727,7 @@ export type ProfileView = { name: ProfileName, mode: Mode, strict: boolean,
 error: string | null, edit: RuleEdit | null, };
 
 /**
- * What one id shows never changes, apart from `waiting` and `deadline`: another call gets another id.
+ * What one id shows never changes, apart from `waiting`: another call gets another id.
  */
 export type Prompt = { id: QuestionId, kind: QuestionKind, profile: ProfileName, server: ServerName, session: SessionId | null,
 /**
@@ -766,33 +739,17 @@ host: string, tool: ToolName | null, effects: Effects,
  */
 arguments: unknown,
 /**
- * Whom and what the call reaches.
- */
-targets: Array<TargetView>,
-/**
  * How many calls wait on it. Zero once they have timed out: approval then serves a retry.
  */
 waiting: number,
 /**
- * When the call that it shows will stop waiting.
- */
-deadline: number | null,
-/**
- * "Claude Desktop wants to mail office@acme.example". Hidden characters are spelt out.
+ * "Claude Desktop wants to use files to make changes". Hidden characters are spelt out.
  */
 headline: string,
 /**
- * The end of the headline, from its first target on. A notification's title is too short for it.
- */
-whom: string,
-/**
- * Why it asks, as sentences.
+ * Why it asks, as a sentence.
  */
 reason: string,
-/**
- * The same without what the notes of its targets say.
- */
-why: string,
 /**
  * The tool and the start of its arguments on one line, for a notification.
  */
@@ -801,10 +758,6 @@ summary: string,
  * Every answer that may be given, narrowest approval first.
  */
 offers: Array<Offer>,
-/**
- * The answer `within` for the folder above, or for the whole mail domain.
- */
-wider: Offer | null,
 /**
  * The buttons of its notification, in order.
  */
@@ -841,7 +794,17 @@ export type QuestionId = string;
 
 export type QuestionKind = "call" | "launch";
 
-export type Queued = { id: QuestionId, waiting: number, deadline: number | null, };
+export type Queued = { id: QuestionId, waiting: number, };
+
+/**
+ * Lets running calls finish, stops every server, and tells shims to start nothing.
+ */
+export type Quit = Record<symbol, never>;
+
+/**
+ * Reads the profile files again, and returns the state of each.
+ */
+export type Reload = Record<symbol, never>;
 
 /**
  * Something to do, and the command that does it if there is one.
@@ -852,6 +815,11 @@ export type Remedy = { text: string, command: string | null, };
  * Takes a server out of its profile, and deletes its record.
  */
 export type RemoveServer = { profile: ProfileName, server: ServerName, };
+
+/**
+ * Puts a profile's file back as it was, or with no bytes deletes it. It too is an outside edit.
+ */
+export type RestoreProfile = { profile: ProfileName, bytes: Array<number> | null, };
 
 /**
  * How long the log keeps its rows. It is in the vault, so that no edit of a file can shorten it.
@@ -874,11 +842,6 @@ export type Revoke = { profile: ProfileName | null, server: ServerName | null, t
  * Ends the one grant with this [`GrantView::id`].
  */
 export type RevokeGrant = { id: string, };
-
-/**
- * Takes one target out of every grant of a server.
- */
-export type RevokeTarget = { profile: ProfileName, server: ServerName, target: string, };
 
 export type Revoked = { grants: number,
 /**
@@ -934,11 +897,6 @@ export type SearchAudit = { text: string, refused: boolean, before: number | nul
  * The name of a stored secret, as written in `${NAME}`.
  */
 export type SecretName = string;
-
-/**
- * The call whose result first held something.
- */
-export type SeenIn = { server: string, tool: string, };
 
 export type ServerDetail = {
 /**
@@ -1014,6 +972,16 @@ export type SetSecret = { profile: ProfileName, name: SecretName, value: string,
  */
 export type SetTerminalApproval = { allowed: boolean, };
 
+/**
+ * Writes what the audit log still holds in memory, and anchors its head in the keyring.
+ */
+export type SettleAudit = Record<symbol, never>;
+
+/**
+ * Opens the tray app's window.
+ */
+export type ShowWindow = Record<symbol, never>;
+
 export type SignInStage = "proposed" | "browser";
 
 /**
@@ -1072,6 +1040,11 @@ suggestion: [Answer, boolean] | null, };
 export type StepKind = "tell" | "ask" | "end";
 
 /**
+ * Where a home keeps its approvals and secrets.
+ */
+export type StoreKind = "keyring" | "keyring_beside_file" | "file";
+
+/**
  * A rule that holds for nothing, because no server has the name that it is under.
  */
 export type StrayRule = { profile: ProfileName,
@@ -1083,27 +1056,6 @@ server: ServerName | null,
  * Whole sentences, with the name that was probably meant.
  */
 message: string, };
-
-export type TargetKind = "person" | "account" | "site" | "folder" | "project" | "action" | "item" | "source";
-
-export type TargetView = { kind: TargetKind,
-/**
- * Raw text. For a source, the server's name.
- */
-value: string,
-/**
- * Whether an answer or the profile has named it, for a source or an attachment together with
- * each of the call's recipients.
- */
-approved: boolean, seen_in: SeenIn | null,
-/**
- * The value in the person's words. Raw text.
- */
-shown: string, is_attachment: boolean,
-/**
- * Where it was first seen or, for a source, the text that is carried. A sentence, safe to show.
- */
-note: string | null, };
 
 export type TestReport = { test: AbuseTest, result: CheckResult,
 /**
@@ -1190,7 +1142,7 @@ export type UndoAdd = { profile: ProfileName, server: ServerName, };
 export type ValueDiff = { name: string, before: string | null, after: string | null, };
 
 /**
- * A sentence on an intact audit log. Fails with the first edited or missing row.
+ * What is to be said of an intact audit log. Fails with the first edited or missing row.
  */
 export type VerifyAudit = Record<symbol, never>;
 
@@ -1204,63 +1156,80 @@ change: string, effects: Effects, digest: Digest | null,
  */
 seen: number, acknowledged: number | null, diff: Diff, };
 
+/**
+ * Saves a profile's text, unless the file no longer has the text that was `read`. It counts as
+ * an outside edit, so one that widens access may wait for the person.
+ */
+export type WriteProfile = { profile: ProfileName, read: string, text: string, };
+
 export type WrittenFile = { host: Host, host_name: string, path: string, servers: Array<string>, backup: string, };
 
 export type Requests = {
   get_overview: { request: GetOverview; reply: Overview };
   get_detail: { request: GetDetail; reply: Detail };
   decide: { request: Decide; reply: null };
-  deny_all: { request: DenyAll; reply: null };
-  get_file_change: { request: GetFileChange; reply: FileChange | null };
-  revoke_target: { request: RevokeTarget; reply: Revoked };
-  get_changes: { request: GetChanges; reply: Array<ChangeView> };
-  review: { request: Review; reply: null };
-  set_paused: { request: SetPaused; reply: null };
-  set_terminal_approval: { request: SetTerminalApproval; reply: null };
-  apply_edit: { request: ApplyEdit; reply: null };
-  apply_hosts: { request: ApplyHosts; reply: HostsApplied };
-  check_lock: { request: CheckLock; reply: Array<ChangeView> };
-  count_calls: { request: CountCalls; reply: Array<CallCount> };
-  create_profile: { request: CreateProfile; reply: ProfileName };
-  delete_profile: { request: DeleteProfile; reply: null };
-  delete_secret: { request: DeleteSecret; reply: null };
-  describe_lock: { request: DescribeLock; reply: Array<string> };
-  end_welcome: { request: EndWelcome; reply: null };
-  get_history: { request: GetHistory; reply: Array<VersionView> };
-  get_hosts: { request: GetHosts; reply: Array<HostView> };
-  get_log: { request: GetLog; reply: Array<string> };
-  get_retention: { request: GetRetention; reply: Retention };
-  get_server: { request: GetServer; reply: ServerDetail };
-  get_stray_rules: { request: GetStrayRules; reply: Array<StrayRule> };
-  get_tools: { request: GetTools; reply: ToolsView };
-  get_welcome: { request: GetWelcome; reply: boolean };
-  import_lock: { request: ImportLock; reply: Array<ServerName> };
-  list_secrets: { request: ListSecrets; reply: Array<SecretName> };
-  new_session: { request: NewSession; reply: null };
-  pick_tools: { request: PickTools; reply: null };
-  plan_edit: { request: PlanEdit; reply: EditPlan };
-  plan_hosts: { request: PlanHosts; reply: HostsPlan };
-  remove_server: { request: RemoveServer; reply: null };
   revoke: { request: Revoke; reply: Revoked };
   revoke_grant: { request: RevokeGrant; reply: null };
-  search_audit: { request: SearchAudit; reply: AuditPage };
-  set_retention: { request: SetRetention; reply: null };
-  set_secret: { request: SetSecret; reply: null };
-  sign_out: { request: SignOut; reply: SignedOut };
-  start_sign_in: { request: StartSignIn; reply: SignInView | null };
-  test_server: { request: TestServer; reply: ToolsView };
   unblock: { request: Unblock; reply: null };
-  undo_add: { request: UndoAdd; reply: null };
-  verify_audit: { request: VerifyAudit; reply: string };
-  add_entry: { request: AddEntry; reply: null };
-  check_server: { request: CheckServer; reply: CheckReport };
+  new_session: { request: NewSession; reply: null };
+  set_paused: { request: SetPaused; reply: null };
+  set_terminal_approval: { request: SetTerminalApproval; reply: null };
+  show_window: { request: ShowWindow; reply: null };
+  quit: { request: Quit; reply: null };
+  get_changes: { request: GetChanges; reply: Array<ChangeView> };
+  get_history: { request: GetHistory; reply: Array<VersionView> };
+  review: { request: Review; reply: null };
+  acknowledge: { request: Acknowledge; reply: Array<ToolName> };
+  get_hosts: { request: GetHosts; reply: Array<HostView> };
+  get_stray_rules: { request: GetStrayRules; reply: Array<StrayRule> };
+  plan_hosts: { request: PlanHosts; reply: HostsPlan };
+  apply_hosts: { request: ApplyHosts; reply: HostsApplied };
+  reload: { request: Reload; reply: Array<ProfileView> };
+  write_profile: { request: WriteProfile; reply: null };
+  restore_profile: { request: RestoreProfile; reply: null };
+  delete_profile: { request: DeleteProfile; reply: null };
+  forget_server: { request: ForgetServer; reply: null };
+  set_secret: { request: SetSecret; reply: null };
+  delete_secret: { request: DeleteSecret; reply: null };
+  list_secrets: { request: ListSecrets; reply: Array<SecretName> };
+  get_tools: { request: GetTools; reply: ToolsView };
   get_cards: { request: GetCards; reply: Array<Card> };
-  get_catalog: { request: GetCatalog; reply: Array<CatalogEntry> };
-  pin_server: { request: PinServer; reply: Pinned };
-  preview_entry: { request: PreviewEntry; reply: Card };
-  set_example: { request: SetExample; reply: null };
   set_notes: { request: SetNotes; reply: null };
+  set_example: { request: SetExample; reply: null };
   try_example: { request: TryExample; reply: ExampleOutcome | null };
+  check_server: { request: CheckServer; reply: CheckReport };
+  pin_server: { request: PinServer; reply: Pinned };
+  get_catalog: { request: GetCatalog; reply: Array<CatalogEntry> };
+  preview_entry: { request: PreviewEntry; reply: Card };
+  add_entry: { request: AddEntry; reply: null };
+  pick_tools: { request: PickTools; reply: null };
+  remove_server: { request: RemoveServer; reply: null };
+  export_lock: { request: ExportLock; reply: string };
+  import_lock: { request: ImportLock; reply: Array<ServerName> };
+  check_lock: { request: CheckLock; reply: Array<ChangeView> };
+  settle_audit: { request: SettleAudit; reply: null };
+  check_store: { request: CheckStore; reply: StoreKind };
+  find_lost_records: { request: FindLostRecords; reply: LostRecords };
+  find_lost_rows: { request: FindLostRows; reply: string | null };
+  plan_edit: { request: PlanEdit; reply: EditPlan };
+  apply_edit: { request: ApplyEdit; reply: null };
+  create_profile: { request: CreateProfile; reply: ProfileName };
+  get_server: { request: GetServer; reply: ServerDetail };
+  get_log: { request: GetLog; reply: Array<string> };
+  test_server: { request: TestServer; reply: ToolsView };
+  undo_add: { request: UndoAdd; reply: null };
+  describe_lock: { request: DescribeLock; reply: Array<string> };
+  search_audit: { request: SearchAudit; reply: AuditPage };
+  count_calls: { request: CountCalls; reply: Array<CallCount> };
+  verify_audit: { request: VerifyAudit; reply: string };
+  get_retention: { request: GetRetention; reply: Retention };
+  set_retention: { request: SetRetention; reply: null };
+  get_welcome: { request: GetWelcome; reply: boolean };
+  end_welcome: { request: EndWelcome; reply: null };
+  start_sign_in: { request: StartSignIn; reply: SignInView | null };
+  paste_redirect: { request: PasteRedirect; reply: null };
+  await_sign_in: { request: AwaitSignIn; reply: null };
+  sign_out: { request: SignOut; reply: SignedOut };
 };
 
 export const EFFECTS = {
@@ -1270,7 +1239,6 @@ export const EFFECTS = {
   send: { ability: "send things to other people", consequential: true },
   execute: { ability: "run code or commands", consequential: true },
   spend: { ability: "spend money", consequential: true },
-  access: { ability: "change who has access", consequential: true },
 };
 
 export const SERVER_STATES = {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use askfirst_api::Client;
 use askfirst_api::{
-    ApplyHosts, HostEdit, HostId, HostsAction, HostsApplied, HostsPlan, HostsWish, Origin,
+    ApplyHosts, HostEdit, HostId, HostsAction, HostsApplied, HostsOptions, HostsPlan, Origin,
     PlanHosts,
 };
 use askfirst_core::diff::SpanKind;
@@ -52,9 +52,9 @@ pub fn hosts() -> impl TypedValueParser<Value = Host> {
 impl Protect {
     pub async fn run(self, context: &Context) -> Outcome {
         let (files, gate) = (&self.files, context.gate()?);
-        let mut wish = files.wish(context, HostsAction::Protect)?;
-        wish.move_keys = self.move_keys;
-        let mut plan = gate.ask(PlanHosts { wish: wish.clone() }).await?;
+        let mut options = files.options(context, HostsAction::Protect)?;
+        options.move_keys = self.move_keys;
+        let mut plan = gate.ask(PlanHosts { options: options.clone() }).await?;
         let may_ask = !files.yes && !files.dry_run && io::stdin().is_terminal();
         for path in &plan.tracked {
             let warning = format!(
@@ -66,30 +66,30 @@ impl Protect {
             } else if !may_ask || !agrees(&format!("{warning} Protect it?")) {
                 continue;
             }
-            wish.confirmed.push(path.clone());
+            options.confirmed.push(path.clone());
         }
-        if may_ask && !plan.plain_keys.is_empty() && !wish.move_keys {
+        if may_ask && !plan.plain_keys.is_empty() && !options.move_keys {
             let keys = text::list(&plan.plain_keys);
-            wish.move_keys = agrees(&format!("In plain text: {keys}. Move into the keyring?"));
+            options.move_keys = agrees(&format!("In plain text: {keys}. Move into the keyring?"));
         }
-        if !wish.confirmed.is_empty() || wish.move_keys != self.move_keys {
-            plan = gate.ask(PlanHosts { wish: wish.clone() }).await?;
+        if !options.confirmed.is_empty() || options.move_keys != self.move_keys {
+            plan = gate.ask(PlanHosts { options: options.clone() }).await?;
         }
-        files.carry_out(&gate, wish, plan).await
+        files.carry_out(&gate, options, plan).await
     }
 }
 
 impl Files {
     pub async fn unprotect(self, context: &Context) -> Outcome {
-        let (gate, wish) = (context.gate()?, self.wish(context, HostsAction::Unprotect)?);
-        let plan = gate.ask(PlanHosts { wish: wish.clone() }).await?;
-        self.carry_out(&gate, wish, plan).await
+        let (gate, options) = (context.gate()?, self.options(context, HostsAction::Unprotect)?);
+        let plan = gate.ask(PlanHosts { options: options.clone() }).await?;
+        self.carry_out(&gate, options, plan).await
     }
 
-    fn wish(&self, context: &Context, action: HostsAction) -> Outcome<HostsWish> {
+    fn options(&self, context: &Context, action: HostsAction) -> Outcome<HostsOptions> {
         let file =
             self.file.as_ref().map(std::path::absolute).transpose().map_err(Stop::wrong_use)?;
-        Ok(HostsWish {
+        Ok(HostsOptions {
             action,
             host: self.host.map(|host| HostId::new(host.id())),
             confirmed: Vec::new(),
@@ -100,8 +100,8 @@ impl Files {
         })
     }
 
-    async fn carry_out(&self, gate: &Client, wish: HostsWish, plan: HostsPlan) -> Outcome {
-        let action = wish.action;
+    async fn carry_out(&self, gate: &Client, options: HostsOptions, plan: HostsPlan) -> Outcome {
+        let action = options.action;
         plan.edits.iter().for_each(|edit| show(edit, action));
         self.explain(&plan, action);
         let mut errors = plan.errors;
@@ -112,7 +112,7 @@ impl Files {
                 errors
                     .push("Nothing was changed. --yes makes the edits without asking.".to_owned());
             } else {
-                let applied = gate.ask(ApplyHosts { wish, plan: plan.id }).await?;
+                let applied = gate.ask(ApplyHosts { options, plan: plan.id }).await?;
                 report(&applied, action);
                 errors.extend(applied.errors);
             }

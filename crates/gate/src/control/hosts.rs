@@ -38,18 +38,18 @@ impl Handler for GetStrayRules {
 
 impl Handler for PlanHosts {
     fn access(&self) -> Access<Self> {
-        Access::harmless(Window::Main.unless_from(&self.wish.origin))
+        Access::harmless(Window::Main.unless_from(&self.options.origin))
     }
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<HostsPlan> {
-        gate.with_stores(move |_, stores| protect::plan(stores, &self.wish)).await
+        gate.with_stores(move |_, stores| protect::plan(stores, &self.options)).await
     }
 }
 
 impl Handler for ApplyHosts {
     fn access(&self) -> Access<Self> {
-        let window = Window::guarded(self.plan).unless_from(&self.wish.origin);
-        if self.wish.action == HostsAction::Protect && !self.wish.move_keys {
+        let window = Window::guarded(self.plan).unless_from(&self.options.origin);
+        if self.options.action == HostsAction::Protect && !self.options.move_keys {
             return Access::harmless(window);
         }
         Access::widening(window, describe).unless(is_plain_file_edit)
@@ -60,14 +60,14 @@ impl Handler for ApplyHosts {
     }
 }
 
-fn describe(ApplyHosts { wish, .. }: &ApplyHosts, _: &Gate, stores: &Stores) -> Result<Confirm> {
-    let wants = match wish.action {
+fn describe(ApplyHosts { options, .. }: &ApplyHosts, _: &Gate, stores: &Stores) -> Result<Confirm> {
+    let wants = match options.action {
         HostsAction::Protect => "protect servers and move their keys into the keyring",
         HostsAction::Unprotect => "let servers run without asking you",
     };
     Confirm::command(
         wants,
-        protect::plan(stores, wish)?.edits.iter().map(protect::summary).collect(),
+        protect::plan(stores, options)?.edits.iter().map(protect::summary).collect(),
     )
 }
 
@@ -77,5 +77,5 @@ fn is_plain_file_edit(request: &ApplyHosts, gate: &Gate, stores: &Stores) -> boo
     let moves_no_key = |plan: HostsPlan| {
         plan.id == request.plan && plan.edits.iter().all(|edit| edit.keys.is_empty())
     };
-    gate.run_as == RunAs::Command && protect::plan(stores, &request.wish).is_ok_and(moves_no_key)
+    gate.run_as == RunAs::Command && protect::plan(stores, &request.options).is_ok_and(moves_no_key)
 }

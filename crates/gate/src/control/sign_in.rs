@@ -7,7 +7,7 @@ use askfirst_api::{
 };
 use askfirst_inspect::secrets::MASKED;
 use askfirst_upstream::Site;
-use askfirst_upstream::oauth::{Stage, Wish};
+use askfirst_upstream::oauth::{SignInOptions, Stage};
 
 use super::Handler;
 use super::access::{Access, Window};
@@ -44,7 +44,7 @@ impl Handler for StartSignIn {
         };
         let (site, account) = gate.with_stores(open).await?;
         let joined = account.signing_in().is_some();
-        let sign_in = account.sign_in(&site, Wish { scopes, open_browser }).await;
+        let sign_in = account.sign_in(&site, SignInOptions { scopes, open_browser }).await;
         let sign_in = sign_in.map_err(Error::Account)?;
         let id = gate.sign_ins.follow(&key, sign_in.clone());
         let stage = wait_for(&sign_in, |stage| *stage != Stage::Preparing).await?;

@@ -9,7 +9,7 @@ mod watch;
 use std::collections::BTreeSet;
 
 use askfirst_api::{
-    ApplyHosts, HostId, HostsAction, HostsApplied, HostsPlan, HostsWish, WrittenFile,
+    ApplyHosts, HostId, HostsAction, HostsApplied, HostsOptions, HostsPlan, WrittenFile,
 };
 use askfirst_hosts::{Change, Editor, Place, Plan, Protect, Scope};
 use askfirst_store::profiles;
@@ -24,30 +24,34 @@ use crate::gate::Gate;
 use crate::host_files::{editor, machine, shim};
 use crate::stores::Stores;
 
-fn chosen(editor: &Editor<'_>, wish: &HostsWish) -> Result<Vec<Place>, HostError> {
-    let host = wish.host.as_ref().map(|id| id.as_str().parse()).transpose();
+fn chosen(editor: &Editor<'_>, options: &HostsOptions) -> Result<Vec<Place>, HostError> {
+    let host = options.host.as_ref().map(|id| id.as_str().parse()).transpose();
     let host = host.map_err(|known| HostError::NoSuchHost(format!("{known}")))?;
-    let places = match &wish.file {
+    let places = match &options.file {
         Some(file) => editor.machine.place_of(file, host).map(|place| vec![place]),
         None => editor.places_of(host),
     };
     places.map_err(HostError::config)
 }
 
-fn work_out(stores: &Stores, editor: &Editor<'_>, wish: &HostsWish) -> Result<(Plan, Vec<Place>)> {
-    let places = chosen(editor, wish)?;
-    let plan = match wish.action {
+fn work_out(
+    stores: &Stores,
+    editor: &Editor<'_>,
+    options: &HostsOptions,
+) -> Result<(Plan, Vec<Place>)> {
+    let places = chosen(editor, options)?;
+    let plan = match options.action {
         HostsAction::Unprotect => editor.unprotect(&places),
         HostsAction::Protect => {
-            let profile = profiles::load(&stores.home, &wish.profile)?;
+            let profile = profiles::load(&stores.home, &options.profile)?;
             let defined = profile.mcp_servers.into_iter().filter(|(_, s)| s.is_defined());
             // An administrator's file is edited only by someone who names it.
-            let named = wish.file.iter().filter(|_| places[0].scope == Scope::Managed);
+            let named = options.file.iter().filter(|_| places[0].scope == Scope::Managed);
             let options = Protect {
-                shim: shim::of(&stores.home, &wish.profile)?,
+                shim: shim::of(&stores.home, &options.profile)?,
                 reserved: defined.map(|(name, _)| name).collect(),
-                move_keys: wish.move_keys,
-                confirmed: wish.confirmed.iter().chain(named).cloned().collect(),
+                move_keys: options.move_keys,
+                confirmed: options.confirmed.iter().chain(named).cloned().collect(),
             };
             editor.protect(&places, &options)
         }
@@ -55,24 +59,24 @@ fn work_out(stores: &Stores, editor: &Editor<'_>, wish: &HostsWish) -> Result<(P
     Ok((plan.map_err(HostError::config)?, places))
 }
 
-pub fn plan(stores: &Stores, wish: &HostsWish) -> Result<HostsPlan> {
-    let machine = machine(wish.origin.as_ref())?;
-    let (plan, places) = work_out(stores, &editor(&stores.home, &machine, stores), wish)?;
-    Ok(preview::of(&plan, &places, wish.action, stores))
+pub fn plan(stores: &Stores, options: &HostsOptions) -> Result<HostsPlan> {
+    let machine = machine(options.origin.as_ref())?;
+    let (plan, places) = work_out(stores, &editor(&stores.home, &machine, stores), options)?;
+    Ok(preview::of(&plan, &places, options.action, stores))
 }
 
 /// Plans afresh, so that whatever else a host has written since the preview is kept.
 pub fn apply(gate: &Gate, stores: &Stores, request: &ApplyHosts) -> Result<HostsApplied> {
-    let machine = machine(request.wish.origin.as_ref())?;
+    let machine = machine(request.options.origin.as_ref())?;
     let editor = editor(&stores.home, &machine, stores);
     let _lock = editor.lock().map_err(HostError::config)?;
-    let (plan, _) = work_out(stores, &editor, &request.wish)?;
+    let (plan, _) = work_out(stores, &editor, &request.options)?;
     if plan.id() != request.plan {
         return Err(HostError::PlanOutdated.into());
     }
     let mut applied = HostsApplied::default();
     for change in &plan.changes {
-        match apply_change(gate, stores, &editor, &plan, change, request.wish.action) {
+        match apply_change(gate, stores, &editor, &plan, change, request.options.action) {
             Ok(written) => applied.written.push(written),
             Err(error) => applied.errors.push(error.to_string()),
         }

@@ -131,7 +131,8 @@ impl Phrases {
                 let applies = head.ends_with("anywhere") || head.ends_with(own);
                 section = applies.then(|| (kind(head), reason));
             } else if let Some((kind, reason)) = section {
-                let (mut before, mut anchor, mut after, mut gap) = (vec![], None, vec![], 0);
+                let (mut before, mut anchor, mut after, mut gap) =
+                    (Vec::<Slot>::new(), None, vec![], 0);
                 for token in line.split(' ') {
                     if let Some(words) = token.strip_prefix('~') {
                         gap = words.parse().unwrap_or_default();
@@ -147,7 +148,9 @@ impl Phrases {
                         after.push(Slot { gap, ..slot });
                         continue;
                     }
-                    before.first_mut().into_iter().for_each(|last: &mut Slot| last.gap = gap);
+                    if let Some(last) = before.first_mut() {
+                        last.gap = gap;
+                    }
                     if token.starts_with('^') {
                         anchors.extend(spellings);
                         anchor = Some(slot);

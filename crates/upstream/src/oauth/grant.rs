@@ -14,7 +14,7 @@ use super::discovery::{Discovery, provoke, words};
 use super::record::{Client, Place, Record, SignedOut, Tokens, now};
 use super::recovery::Challenge;
 use super::redirect::{Listener, Redirect, Reply};
-use super::sign_in::{Input, Proposal, SignIn, Stage, Wish};
+use super::sign_in::{Input, Proposal, SignIn, SignInOptions, Stage};
 use crate::Site;
 use crate::site::origin;
 
@@ -22,7 +22,7 @@ const AUTH_METHODS: &str = "token_endpoint_auth_methods_supported";
 
 pub(super) struct Grant {
     pub site: Site,
-    pub wish: Wish,
+    pub options: SignInOptions,
     /// Whether the person sees the proposal first.
     pub asks: bool,
     /// For a sign-in that the server prompted: its challenge, and the token that it refused.
@@ -74,7 +74,7 @@ impl Grant {
             scopes: self.scopes(account, &found, &held),
             held,
         };
-        let mut opener = self.wish.open_browser.then(|| self.site.clone());
+        let mut opener = self.options.open_browser.then(|| self.site.clone());
         if self.asks {
             sign_in.enter(account, Stage::Proposed(proposal.clone()));
             proposal.scopes = loop {
@@ -151,7 +151,8 @@ impl Grant {
 
     /// What is held stays, so that gaining one scope does not lose another.
     fn scopes(&self, account: &Account, found: &Discovery, held: &[String]) -> Vec<String> {
-        if let Some(fixed) = self.wish.scopes.as_ref().or(self.site.remote().oauth.scopes.as_ref())
+        if let Some(fixed) =
+            self.options.scopes.as_ref().or(self.site.remote().oauth.scopes.as_ref())
         {
             return fixed.clone();
         }

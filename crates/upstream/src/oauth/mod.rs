@@ -17,7 +17,7 @@ pub use account::{Account, Keeper, Standing};
 pub use binding::Binding;
 pub use record::SignedOut;
 pub(crate) use recovery::{Challenge, Recovery};
-pub use sign_in::{Proposal, SignIn, Stage, Wish};
+pub use sign_in::{Proposal, SignIn, SignInOptions, Stage};
 pub use slot::{Slot, Whose};
 
 pub use crate::site::Settings;

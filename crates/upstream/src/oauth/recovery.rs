@@ -13,7 +13,7 @@ use tokio::time::{Instant, timeout_at};
 use super::account::Account;
 use super::discovery::Discovery;
 use super::record::{SignedOut, split_scopes};
-use super::sign_in::{Stage, Wish};
+use super::sign_in::{SignInOptions, Stage};
 use crate::Site;
 
 /// Some servers refuse every GET with 401, whatever the token.
@@ -183,8 +183,8 @@ impl<'a> Recovery<'a> {
         let needs = format!("{} needs you to sign in", self.site.address().origin());
         let Some(deadline) = self.deadline else { return Err(needs) };
         self.signed_in = true;
-        let wish = Wish { scopes: None, open_browser: true };
-        let sign_in = account.sign_in_unasked(self.site, wish, challenge, replaces)?;
+        let options = SignInOptions { scopes: None, open_browser: true };
+        let sign_in = account.sign_in_unasked(self.site, options, challenge, replaces)?;
         let watch = async {
             let mut stages = sign_in.stages();
             loop {

@@ -22,7 +22,7 @@ const LONGEST: Duration = Duration::from_secs(15 * 60);
 const CANCELLED: &str = "the sign-in was cancelled";
 
 #[derive(Clone)]
-pub struct Wish {
+pub struct SignInOptions {
     /// These, in place of what the server asks for.
     pub scopes: Option<Vec<String>>,
     pub open_browser: bool,
@@ -144,14 +144,18 @@ impl Account {
     }
 
     /// Starts a deliberate sign-in, or joins the one in progress if that asks for the same.
-    pub async fn sign_in(self: &Arc<Self>, site: &Site, wish: Wish) -> Result<SignIn, String> {
+    pub async fn sign_in(
+        self: &Arc<Self>,
+        site: &Site,
+        options: SignInOptions,
+    ) -> Result<SignIn, String> {
         if site.has_own_credentials() {
             return Err("this server is given its own credentials, so it has no sign-in".to_owned());
         }
         let asks = self.keeper.asks()?;
         if let Some(running) = self.signing_in() {
-            if wish.scopes.is_none() && !running.is_cancelled() {
-                if wish.open_browser {
+            if options.scopes.is_none() && !running.is_cancelled() {
+                if options.open_browser {
                     let _ = running.inputs.try_send(Input::Open(site.clone()));
                 }
                 return Ok(running);
@@ -159,14 +163,14 @@ impl Account {
             running.cancel();
             let _ = running.stages().wait_for(|stage| matches!(stage, Stage::Done(_))).await;
         }
-        Ok(self.begin(Grant { site: site.clone(), wish, asks, unasked: None }))
+        Ok(self.begin(Grant { site: site.clone(), options, asks, unasked: None }))
     }
 
     /// Starts a sign-in because the server wants one. `replaces` is the token that it refused.
     pub(super) fn sign_in_unasked(
         self: &Arc<Self>,
         site: &Site,
-        wish: Wish,
+        options: SignInOptions,
         challenge: Challenge,
         replaces: Option<String>,
     ) -> Result<SignIn, String> {
@@ -179,7 +183,7 @@ impl Account {
             return Err(format!("{cause}; to sign in, run `{}`", self.keeper.login_command()));
         }
         let (asks, unasked) = (self.keeper.asks()?, Some((challenge, replaces)));
-        Ok(self.begin(Grant { site: site.clone(), wish, asks, unasked }))
+        Ok(self.begin(Grant { site: site.clone(), options, asks, unasked }))
     }
 
     fn begin(self: &Arc<Self>, grant: Grant) -> SignIn {

@@ -149,14 +149,14 @@ impl Link {
                 flight
             }
         };
-        let (asked, wish) = match flight.steps.recv().await {
-            Some(Step::Asks(asked, wish)) => (asked, wish),
+        let (asked, question) = match flight.steps.recv().await {
+            Some(Step::Asks(asked, question)) => (asked, question),
             Some(Step::Ends(answer)) => return answer,
             None => return Err(Failure::lost("the connection was closed")),
         };
         let state = self.own_id().raw().to_owned();
         let mut input = "{}".to_owned();
-        for (key, value) in json(&wish).members() {
+        for (key, value) in json(&question).members() {
             if key.is("method") || key.is("params") {
                 set(&mut input, &[&key.as_str().unwrap_or_default()], value.raw());
             }

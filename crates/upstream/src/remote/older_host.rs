@@ -149,9 +149,13 @@ impl Link {
             if wanted.is_empty() {
                 backoff.pause(None).await;
             }
-            for (key, wish) in wanted {
+            for (key, question) in wanted {
                 let key = key.as_str().unwrap_or_default();
-                set(&mut line, &["params", "inputResponses", &key], &self.ask_host(wish).await?);
+                set(
+                    &mut line,
+                    &["params", "inputResponses", &key],
+                    &self.ask_host(question).await?,
+                );
             }
             if let Some(state) = result.get("requestState") {
                 set(&mut line, &["params", "requestState"], state.raw());
@@ -161,14 +165,14 @@ impl Link {
         Err(Failure::lost(format!("the server asked for more input {MOST_ROUNDS} times")))
     }
 
-    async fn ask_host(&self, wish: Json<'_>) -> Result<String, Failure> {
-        let method = wish.get("method").and_then(Json::as_str).unwrap_or_default();
+    async fn ask_host(&self, question: Json<'_>) -> Result<String, Failure> {
+        let method = question.get("method").and_then(Json::as_str).unwrap_or_default();
         if !super::newer_host::is_input(&method) {
             return Err(Failure::lost("the server asked for a kind of input that does not exist"));
         }
         let id = self.own_id();
-        let mut params = wish.get("params").map_or("{}", Json::raw).to_owned();
-        if wish.at(&["params", "mode"]).is_some_and(|mode| mode.is("url")) {
+        let mut params = question.get("params").map_or("{}", Json::raw).to_owned();
+        if question.at(&["params", "mode"]).is_some_and(|mode| mode.is("url")) {
             set(&mut params, &["elicitationId"], id.raw());
         }
         let (sender, answer) = oneshot::channel();

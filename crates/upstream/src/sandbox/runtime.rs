@@ -39,7 +39,9 @@ fn needs(plan: &Plan) -> Vec<PathBuf> {
     if INTERPRETERS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')) {
         let mut operands = args.iter().filter(|arg| !arg.as_encoded_bytes().starts_with(b"-"));
         let file = operands.next().map(|arg| directory.join(arg)).filter(|file| file.is_file());
-        file.into_iter().for_each(|file| script(&file, &mut needs));
+        if let Some(file) = file {
+            script(&file, &mut needs);
+        }
     } else if name == "npx" {
         needs.extend(directory.ancestors().map(|folder| folder.join("node_modules")));
         needs.push(directory.join("package.json"));

@@ -19,12 +19,12 @@
 </script>
 
 <Awaited data={edit.planned}>
-  {#snippet children({ wish, plan })}
+  {#snippet children({ options, plan })}
     {#each plan.errors as text, index (index)}<Note tone="bad"><Raw {text} /></Note>{/each}
-    {#if wish.action === "protect"}<ProfileMenu {profiles} bind:value={edit.profile} />{/if}
-    {#if wish.action === "protect" && (plan.plain_keys.length > 0 || edit.moveKeys)}
+    {#if options.action === "protect"}<ProfileMenu {profiles} bind:value={edit.profile} />{/if}
+    {#if options.action === "protect" && (plan.plain_keys.length > 0 || edit.moveKeys)}
       {const keys = $derived(
-        wish.move_keys ? plan.edits.flatMap((it) => it.keys) : plan.plain_keys,
+        options.move_keys ? plan.edits.flatMap((it) => it.keys) : plan.plain_keys,
       )}
       <label class="row">
         <input type="checkbox" bind:checked={edit.moveKeys} />

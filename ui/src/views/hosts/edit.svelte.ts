@@ -6,7 +6,7 @@ import type {
   HostsAction,
   HostsApplied,
   HostsPlan,
-  HostsWish,
+  HostsOptions,
   HostServer,
   HostView,
 } from "../../api/generated";
@@ -25,18 +25,18 @@ export class HostsEdit {
   confirmed = $state<string[]>([]);
   applied = $state.raw<HostsApplied>();
   readonly task = new Task();
-  readonly planned: Loaded<{ wish: HostsWish; plan: HostsPlan }>;
+  readonly planned: Loaded<{ options: HostsOptions; plan: HostsPlan }>;
 
   /** It is also planned again when something that `target` reads has changed. */
   constructor(target: () => Target) {
     this.planned = new Loaded(async () => {
-      const options = {
+      const choices = {
         profile: this.profile,
         move_keys: this.moveKeys,
         confirmed: [...this.confirmed],
       };
-      const wish = { ...target(), ...options, file: null, origin: null };
-      return { wish, plan: await ask("plan_hosts", { wish }) };
+      const options = { ...target(), ...choices, file: null, origin: null };
+      return { options, plan: await ask("plan_hosts", { options }) };
     });
   }
 
@@ -54,8 +54,8 @@ export class HostsEdit {
   apply(): Promise<void> {
     return this.task.run(async () => {
       if (!this.planned.value) return;
-      const { wish, plan } = this.planned.value;
-      this.applied = await ask("apply_hosts", { wish, plan: plan.id });
+      const { options, plan } = this.planned.value;
+      this.applied = await ask("apply_hosts", { options, plan: plan.id });
     });
   }
 }
