@@ -6,7 +6,7 @@ use std::sync::Arc;
 use askfirst_core::digest::Digest;
 use askfirst_inspect::secrets::Secret;
 use askfirst_store::Vault;
-use askfirst_upstream::oauth::{Binding, Keeper, Whose};
+use askfirst_upstream::oauth::{AccountError, Binding, Keeper, Whose};
 
 use super::Accounts;
 use super::index::{AccountId, Index, own_entry, shared_entry};
@@ -47,12 +47,12 @@ impl VaultKeeper {
 }
 
 impl Keeper for VaultKeeper {
-    fn load(&self, whose: Whose) -> Result<Option<String>, String> {
+    fn load(&self, whose: Whose) -> Result<Option<String>, AccountError> {
         self.vault.get(&self.entry(whose)).map_err(clause)
     }
 
     /// The account is listed first, so that a crash leaves no token that nothing lists.
-    fn save(&self, whose: Whose, record: &str) -> Result<(), String> {
+    fn save(&self, whose: Whose, record: &str) -> Result<(), AccountError> {
         let saved = self.with_index(|index, vault| {
             if !index.uses.contains(&self.id()) {
                 index.uses.push(self.id());
@@ -63,18 +63,18 @@ impl Keeper for VaultKeeper {
         saved.map_err(clause)?.map_err(clause)
     }
 
-    fn leave_shared(&self) -> Result<bool, String> {
+    fn leave_shared(&self) -> Result<bool, AccountError> {
         self.with_index(|index, vault| index.leave_shared(vault, &self.key.profile, &self.id()))
             .map_err(clause)
     }
 
-    fn check_binding(&self, binding: &Binding, deliberate: bool) -> Result<(), String> {
+    fn check_binding(&self, binding: &Binding, deliberate: bool) -> Result<(), AccountError> {
         let checked =
             self.with_index(|index, _| Ok(index.check(&self.key.server, binding, deliberate)));
         checked.map_err(clause)?.map_err(clause)
     }
 
-    fn bind(&self, binding: &Binding, deliberate: bool) -> Result<(), String> {
+    fn bind(&self, binding: &Binding, deliberate: bool) -> Result<(), AccountError> {
         let Key { profile, server } = &self.key;
         let bound = self.with_index(|index, vault| {
             let checked = index.check(server, binding, deliberate);
@@ -102,12 +102,12 @@ impl Keeper for VaultKeeper {
         self.accounts.uses.events.changed();
     }
 
-    fn asks(&self) -> Result<bool, String> {
+    fn asks(&self) -> Result<bool, AccountError> {
         let uses = &self.accounts.uses;
         if uses.run_as.is_tray() {
             Ok(true)
         } else if uses.profiles.known_tray_rule().unwrap_or(true) {
-            Err(NEEDS_WINDOW.to_owned())
+            Err(clause(NEEDS_WINDOW))
         } else {
             Ok(false)
         }
@@ -120,6 +120,6 @@ impl Keeper for VaultKeeper {
     }
 }
 
-fn clause(sentence: impl ToString) -> String {
-    sentence.to_string().trim_end_matches('.').to_owned()
+fn clause(sentence: impl ToString) -> AccountError {
+    AccountError::Keeper(sentence.to_string().trim_end_matches('.').to_owned())
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use askfirst_upstream::oauth::{Account, Binding, Keeper, Whose};
+use askfirst_upstream::oauth::{Account, AccountError, Binding, Keeper, Whose};
 
 const WITHDRAWN: &str = "its credential is withdrawn for a check";
 
@@ -14,32 +14,32 @@ pub fn withdrawn() -> Arc<Account> {
 struct Nobody;
 
 impl Keeper for Nobody {
-    fn load(&self, _: Whose) -> Result<Option<String>, String> {
+    fn load(&self, _: Whose) -> Result<Option<String>, AccountError> {
         Ok(None)
     }
 
-    fn save(&self, _: Whose, _: &str) -> Result<(), String> {
-        Err(WITHDRAWN.to_owned())
+    fn save(&self, _: Whose, _: &str) -> Result<(), AccountError> {
+        Err(AccountError::Keeper(WITHDRAWN.to_owned()))
     }
 
-    fn leave_shared(&self) -> Result<bool, String> {
+    fn leave_shared(&self) -> Result<bool, AccountError> {
         Ok(false)
     }
 
-    fn check_binding(&self, _: &Binding, _: bool) -> Result<(), String> {
-        Err(WITHDRAWN.to_owned())
+    fn check_binding(&self, _: &Binding, _: bool) -> Result<(), AccountError> {
+        Err(AccountError::Keeper(WITHDRAWN.to_owned()))
     }
 
-    fn bind(&self, _: &Binding, _: bool) -> Result<(), String> {
-        Err(WITHDRAWN.to_owned())
+    fn bind(&self, _: &Binding, _: bool) -> Result<(), AccountError> {
+        Err(AccountError::Keeper(WITHDRAWN.to_owned()))
     }
 
     fn conceal(&self, _: &[&str]) {}
 
     fn changed(&self) {}
 
-    fn asks(&self) -> Result<bool, String> {
-        Err(WITHDRAWN.to_owned())
+    fn asks(&self) -> Result<bool, AccountError> {
+        Err(AccountError::Keeper(WITHDRAWN.to_owned()))
     }
 
     fn login_command(&self) -> String {

@@ -7,7 +7,7 @@ use askfirst_api::{
 };
 use askfirst_inspect::secrets::MASKED;
 use askfirst_upstream::Site;
-use askfirst_upstream::oauth::{SignInOptions, Stage};
+use askfirst_upstream::oauth::{AccountError, SignInOptions, Stage};
 
 use super::Handler;
 use super::access::{Access, Window};
@@ -157,7 +157,8 @@ fn site(
         return Err(LaunchError::SignInUnacknowledged(key.server.clone()).into());
     }
     remote.env.extend(commands.into_iter().flat_map(|origin| origin.env));
-    let site = Site::new(remote).map_err(|error| Error::Account(error.to_string()))?;
+    let site = Site::new(remote)
+        .map_err(|error| Error::Account(AccountError::Settings(error.to_string())))?;
     gate.records.update(stores, key, |record| record.accept_launch(&resolved.launch))?;
     Ok(site)
 }

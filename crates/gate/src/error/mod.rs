@@ -13,6 +13,7 @@ use askfirst_core::names::{BadName, ProfileName, SecretName, ServerName, ToolNam
 use askfirst_core::session::AnswerError;
 use askfirst_core::text;
 use askfirst_store::StoreError;
+use askfirst_upstream::oauth::AccountError;
 pub use edit::{EditError, NameTaken, Obstacle};
 pub use evidence::EvidenceError;
 pub use host::HostError;
@@ -115,9 +116,8 @@ pub enum Error {
     #[error("Keep rows for at least 1 day, and up to at least 1 MB.")]
     NoRetention,
 
-    /// A clause from the account at a remote server.
-    #[error("{}", sentence(.0))]
-    Account(String),
+    #[error("{}", sentence(&.0.to_string()))]
+    Account(AccountError),
     #[error("That sign-in has ended.")]
     SignInEnded,
     #[error("The sign-in was stopped.")]

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 
 use super::binding::Binding;
+use super::error::{AccountError, Result};
 use super::issuer::{Issuer, NotRefreshed};
 use super::record::{Record, SignedOut};
 use super::sign_in::SignIn;
@@ -16,20 +17,20 @@ use crate::Site;
 
 /// What an account needs from whoever owns it. The first five may block.
 pub trait Keeper: Send + Sync + 'static {
-    fn load(&self, whose: Whose) -> Result<Option<String>, String>;
-    fn save(&self, whose: Whose, record: &str) -> Result<(), String>;
+    fn load(&self, whose: Whose) -> Result<Option<String>>;
+    fn save(&self, whose: Whose, record: &str) -> Result<()>;
     /// The account no longer uses the shared sign-in. True if no other does, and it is deleted.
-    fn leave_shared(&self) -> Result<bool, String>;
+    fn leave_shared(&self) -> Result<bool>;
     /// Fails if the client secret belongs to another issuer.
-    fn check_binding(&self, binding: &Binding, deliberate: bool) -> Result<(), String>;
+    fn check_binding(&self, binding: &Binding, deliberate: bool) -> Result<()>;
     /// The same, and from now on it belongs to this one.
-    fn bind(&self, binding: &Binding, deliberate: bool) -> Result<(), String>;
+    fn bind(&self, binding: &Binding, deliberate: bool) -> Result<()>;
     /// These must never be shown or logged from now on.
     fn conceal(&self, secrets: &[&str]);
     /// The standing, or the stage of a sign-in, has changed.
     fn changed(&self);
     /// Whether the person sees a proposal before a browser opens, or why nobody may sign in now.
-    fn asks(&self) -> Result<bool, String>;
+    fn asks(&self) -> Result<bool>;
     /// The command that signs in deliberately, for messages.
     fn login_command(&self) -> String;
 }
@@ -61,7 +62,7 @@ pub(super) struct Memory {
     pub site: Option<Site>,
     pub sign_in: Option<SignIn>,
     /// Why no sign-in starts by itself, and since when.
-    pub setback: Option<(Instant, String)>,
+    pub setback: Option<(Instant, AccountError)>,
     /// Scopes that the server has demanded, which a deliberate sign-in proposes too.
     pub demanded: Vec<String>,
     /// Scopes that the server demanded and the person has already been asked for.
@@ -109,21 +110,24 @@ impl Account {
     }
 
     /// The address that it was signed in to, as it was written. It may hold a secret.
-    pub async fn url(self: &Arc<Self>) -> Result<Option<String>, String> {
+    pub async fn url(self: &Arc<Self>) -> Result<Option<String>> {
         Ok(self.hold().await?.record.place.as_ref().map(|place| place.url.clone()))
     }
 
     /// The way to its server that was last used, or else the one that was stored.
-    async fn site(self: &Arc<Self>) -> Result<Option<Site>, String> {
+    async fn site(self: &Arc<Self>) -> Result<Option<Site>> {
         let place = self.hold().await?.record.place.clone();
         match self.memory.lock().site.clone() {
             Some(site) => Ok(Some(site)),
-            None => place.map(|it| Site::new(it.into())).transpose().map_err(|it| it.to_string()),
+            None => place
+                .map(|it| Site::new(it.into()))
+                .transpose()
+                .map_err(|it| AccountError::Settings(it.to_string())),
         }
     }
 
     /// Deletes the tokens, then revokes them. Returns a warning if the issuer did not confirm.
-    pub async fn sign_out(self: &Arc<Self>) -> Result<Option<String>, String> {
+    pub async fn sign_out(self: &Arc<Self>) -> Result<Option<String>> {
         if let Some(sign_in) = self.signing_in() {
             sign_in.cancel();
         }
@@ -161,7 +165,7 @@ impl Account {
     }
 
     /// The token to send, if there is one. It is renewed first when it is about to expire.
-    pub(crate) async fn token(self: &Arc<Self>, site: &Site) -> Result<Option<String>, String> {
+    pub(crate) async fn token(self: &Arc<Self>, site: &Site) -> Result<Option<String>> {
         let mut held = self.hold().await?;
         if held.record.tokens.as_ref().is_some_and(|tokens| tokens.is_due()) {
             let outcome;
@@ -176,12 +180,8 @@ impl Account {
         }
     }
 
-    pub(super) fn explain(&self, why: SignedOut) -> String {
-        let what = match why {
-            SignedOut::ByThePerson => "you are signed out of this server",
-            SignedOut::ByTheIssuer => "this server's sign-in was revoked or has expired",
-        };
-        format!("{what}; sign in again from the tray, or with `{}`", self.keeper.login_command())
+    pub(super) fn explain(&self, why: SignedOut) -> AccountError {
+        AccountError::SignedOut { why, login: self.keeper.login_command() }
     }
 
     fn slot(&self, whose: Whose) -> &Slot {
@@ -198,7 +198,7 @@ impl Account {
         Guard { own, shared }
     }
 
-    pub(super) async fn hold(self: &Arc<Self>) -> Result<Guard, String> {
+    pub(super) async fn hold(self: &Arc<Self>) -> Result<Guard> {
         let mut held = self.lock().await;
         if !held.loaded {
             let whose = held.whose();
@@ -209,7 +209,7 @@ impl Account {
         } else if held.unsaved {
             let account = self.clone();
             let save = async move { account.save(&mut held).await.map(|()| held) };
-            return tokio::spawn(save).await.map_err(|cause| cause.to_string())?;
+            return tokio::spawn(save).await.map_err(AccountError::bug)?;
         }
         Ok(held)
     }
@@ -219,7 +219,7 @@ impl Account {
         self: &Arc<Self>,
         mut held: Guard,
         site: &Site,
-    ) -> Result<(Guard, Result<(), String>), String> {
+    ) -> Result<(Guard, Result<()>)> {
         let (account, issuer) = (self.clone(), Issuer(site.clone()));
         let task = tokio::spawn(async move {
             let Record { client: Some(client), tokens: Some(old), .. } = &held.record else {
@@ -234,12 +234,12 @@ impl Account {
                     account.end(&mut held, SignedOut::ByTheIssuer).await.1?
                 }
                 Err(NotRefreshed::Failed(cause)) => {
-                    return Ok((held, Err(format!("the sign-in could not be renewed: {cause}"))));
+                    return Ok((held, Err(AccountError::NotRenewed(cause.into()))));
                 }
             }
             Ok((held, Ok(())))
         });
-        task.await.map_err(|cause| cause.to_string())?
+        task.await.map_err(AccountError::bug)?
     }
 
     /// Returns what [`Self::replace`] does.
@@ -247,7 +247,7 @@ impl Account {
         self: &Arc<Self>,
         held: &mut Guard,
         why: SignedOut,
-    ) -> (Record, Result<(), String>) {
+    ) -> (Record, Result<()>) {
         let place = held.record.place.clone();
         self.sign_outs.send_replace(());
         self.replace(held, Record { place, signed_out: Some(why), ..Record::default() }).await
@@ -259,7 +259,7 @@ impl Account {
         self: &Arc<Self>,
         held: &mut Guard,
         record: Record,
-    ) -> (Record, Result<(), String>) {
+    ) -> (Record, Result<()>) {
         let shared = held.shared.take();
         let earlier = std::mem::replace(&mut held.record, record);
         let saved = self.save(held).await;
@@ -270,7 +270,7 @@ impl Account {
         }
     }
 
-    async fn save(self: &Arc<Self>, held: &mut Guard) -> Result<(), String> {
+    async fn save(self: &Arc<Self>, held: &mut Guard) -> Result<()> {
         (held.loaded, held.unsaved) = (true, true);
         let whose = held.whose();
         self.publish(whose, &held.record);
@@ -298,10 +298,10 @@ impl Account {
 
     pub(super) async fn blocking<T: Send + 'static>(
         self: &Arc<Self>,
-        work: impl FnOnce(&dyn Keeper) -> Result<T, String> + Send + 'static,
-    ) -> Result<T, String> {
+        work: impl FnOnce(&dyn Keeper) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let account = self.clone();
         let done = tokio::task::spawn_blocking(move || work(&*account.keeper)).await;
-        done.map_err(|cause| cause.to_string())?
+        done.map_err(AccountError::bug)?
     }
 }

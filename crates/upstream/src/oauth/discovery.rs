@@ -9,6 +9,7 @@ use http::{HeaderValue, Method};
 use rmcp::transport::auth::{AuthError, AuthorizationManager, AuthorizationMetadata};
 
 use super::binding::origins;
+use super::error::{AccountError, Result};
 use super::issuer::Issuer;
 use super::recovery::Challenge;
 use crate::Site;
@@ -25,9 +26,8 @@ pub(super) struct Discovery {
 }
 
 impl Discovery {
-    pub(super) async fn run(site: &Site, challenge: Option<&Challenge>) -> Result<Self, String> {
-        let failed =
-            |error| format!("the server's sign-in cannot be used: {}", words(site, &error));
+    pub(super) async fn run(site: &Site, challenge: Option<&Challenge>) -> Result<Self> {
+        let failed = |error| AccountError::Discovery(words(site, &error));
         // The address goes to the issuer as the resource, and a key in its query must not.
         let mut resource = site.address().url().clone();
         resource.set_query(None);
@@ -41,10 +41,7 @@ impl Discovery {
 
         let page = http.check(&metadata.authorization_endpoint)?;
         if page.scheme() != "https" && !is_loopback(&page) {
-            return Err(format!(
-                "the sign-in page at {} is not https, so it is not opened",
-                origin(&page)
-            ));
+            return Err(AccountError::PageNotHttps(origin(&page)));
         }
         http.check(&metadata.token_endpoint)?;
         let issuer = metadata.issuer.clone().unwrap_or_else(|| origin(&page));
@@ -70,15 +67,17 @@ impl Discovery {
 }
 
 /// Asks the server, without a token, how it wants to be signed in to.
-pub(super) async fn provoke(site: &Site) -> Result<Option<Challenge>, String> {
+pub(super) async fn provoke(site: &Site) -> Result<Option<Challenge>> {
     let mut headers = site.headers().clone();
     headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
     headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
     let ping = Bytes::from_static(br#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#);
     let sent = site.http().send(Method::POST, site.address().url(), headers, ping);
     match tokio::time::timeout(std::time::Duration::from_secs(20), sent).await {
-        Ok(response) => Ok(Challenge::of(&response.map_err(|failure| failure.cause)?)),
-        Err(_) => Err(format!("{} did not answer in time", site.address().origin())),
+        Ok(response) => {
+            Ok(Challenge::of(&response.map_err(|failure| AccountError::Network(failure.cause))?))
+        }
+        Err(_) => Err(AccountError::NoAnswer(site.address().origin())),
     }
 }
 

@@ -11,6 +11,7 @@ use super::account::Account;
 use super::binding::{Binding, origins};
 use super::browser::Browser;
 use super::discovery::{Discovery, provoke, words};
+use super::error::{AccountError, Result};
 use super::record::{Client, Place, Record, SignedOut, Tokens, now};
 use super::recovery::Challenge;
 use super::redirect::{Listener, Redirect, Reply};
@@ -38,7 +39,7 @@ impl Grant {
         sign_in: &SignIn,
         mut inbox: mpsc::Receiver<Input>,
         visitor: &mut Option<Reply>,
-    ) -> Result<Option<Record>, String> {
+    ) -> Result<Option<Record>> {
         let earlier = account.hold().await?.record.clone();
         let challenge = match &self.unasked {
             Some(_) if earlier.signed_out == Some(SignedOut::ByThePerson) => return Ok(None),
@@ -53,7 +54,7 @@ impl Grant {
         let mut found = Discovery::run(&self.site, challenge.as_ref()).await?;
         let server = self.site.address().origin();
         if challenge.is_none() && !found.published {
-            return Err(format!("{server} does not ask for a sign-in, and offers none"));
+            return Err(AccountError::NoSignIn(server));
         }
 
         let binding = self.binding(&found);
@@ -78,7 +79,7 @@ impl Grant {
         if self.asks {
             sign_in.enter(account, Stage::Proposed(proposal.clone()));
             proposal.scopes = loop {
-                match inbox.recv().await.ok_or("the sign-in was stopped")? {
+                match inbox.recv().await.ok_or(AccountError::Stopped)? {
                     Input::Accept(scopes) => break scopes,
                     Input::Open(site) => opener = Some(site),
                     Input::Redirect(_) => {}
@@ -90,8 +91,8 @@ impl Grant {
         account.keeper.conceal(client.secret.as_deref().as_slice());
         let scopes: Vec<&str> = proposal.scopes.iter().map(String::as_str).collect();
         let address = found.manager.get_authorization_url(&scopes).await;
-        let address = address.map_err(|error| words(&self.site, &error))?;
-        let address = Url::parse(&address).map_err(|cause| cause.to_string())?;
+        let address = address.map_err(|error| AccountError::Failed(words(&self.site, &error)))?;
+        let address = Url::parse(&address).map_err(|_| AccountError::BadAddress)?;
         // The issuer's endpoint may have a query of its own, and ours comes after it.
         let ours = |key| address.query_pairs().filter(|(name, _)| name == key).last();
         let state = ours("state").map(|(_, state)| state.into_owned()).unwrap_or_default();
@@ -104,16 +105,13 @@ impl Grant {
         }
         sign_in.enter(account, Stage::Browser(proposal.clone(), address.to_string()));
         let redirect = loop {
-            match inbox.recv().await.ok_or("the sign-in was stopped")? {
+            match inbox.recv().await.ok_or(AccountError::Stopped)? {
                 Input::Redirect(redirect) if redirect.field("state") == Some(&state) => {
                     break redirect;
                 }
                 // Any page or program can knock here, so a stranger does not end the sign-in.
                 Input::Redirect(stray) => {
-                    let _ = stray.reply.send(Err(
-                        "that address is not from this sign-in: its state does not match"
-                            .to_owned(),
-                    ));
+                    let _ = stray.reply.send(Err(AccountError::WrongState));
                 }
                 Input::Open(site) => browser.open(&site),
                 Input::Accept(_) => {}
@@ -174,7 +172,7 @@ impl Grant {
         found: &mut Discovery,
         scopes: &[String],
         known: Option<Client>,
-    ) -> Result<(Listener, Client), String> {
+    ) -> Result<(Listener, Client)> {
         let settings = &self.site.remote().oauth;
         // A deliberate sign-in registers afresh: it is the cure for an issuer that forgot us.
         let known = known.filter(|known| {
@@ -194,7 +192,10 @@ impl Grant {
         };
         let mut config = OAuthClientConfig::new(&id, listener.address());
         config.client_secret = secret.clone();
-        found.manager.configure_client(config).map_err(|error| words(&self.site, &error))?;
+        found
+            .manager
+            .configure_client(config)
+            .map_err(|error| AccountError::Failed(words(&self.site, &error)))?;
         let client = Client {
             issuer: found.issuer.clone(),
             token_endpoint: found.metadata.token_endpoint.clone(),
@@ -215,20 +216,14 @@ impl Grant {
         found: &mut Discovery,
         listener: &Listener,
         scopes: &[String],
-    ) -> Result<(String, Option<String>), String> {
+    ) -> Result<(String, Option<String>)> {
         let scopes: Vec<&str> = scopes.iter().map(String::as_str).collect();
         match found.manager.register_client("Askfirst", &listener.address(), &scopes).await {
             Ok(config) => Ok((config.client_id, config.client_secret)),
-            Err(_) if !found.published => Err(format!(
-                "{} answered HTTP 401 Unauthorized, and offers no sign-in; check the key or token \
-                 in its headers",
-                self.site.address().origin()
-            )),
-            Err(error) => Err(format!(
-                "the issuer did not register Askfirst ({}); register a client there, and set \
-                 oauth.client_id for this server in the profile",
-                words(&self.site, &error)
-            )),
+            Err(_) if !found.published => {
+                Err(AccountError::KeyRefused(self.site.address().origin()))
+            }
+            Err(error) => Err(AccountError::NotRegistered(words(&self.site, &error))),
         }
     }
 
@@ -237,24 +232,23 @@ impl Grant {
         found: &Discovery,
         redirect: &Redirect,
         client: &Client,
-    ) -> Result<Tokens, String> {
+    ) -> Result<Tokens> {
         let issuer = redirect.field("iss");
         let Some(code) = redirect.field("code") else {
             // Words from another issuer are not to be shown.
             let error =
                 redirect.field("error").filter(|_| issuer.is_none_or(|it| it == found.issuer));
             let error = text::line(error.unwrap_or("no code came back"), 80);
-            return Err(format!("the issuer refused the sign-in ({error})"));
+            return Err(AccountError::Refused(error));
         };
         let (state, sent) = (redirect.field("state").unwrap_or_default(), now());
         let answer = found.manager.exchange_code_for_token_with_issuer(code, state, issuer).await;
         let answer = answer.map_err(|error| {
             let secrets = [code, client.secret.as_deref().unwrap_or_default()];
-            format!("the sign-in failed: {}", self.site.quote(&error.to_string(), &secrets))
+            AccountError::Failed(self.site.quote(&error.to_string(), &secrets))
         })?;
         let answer = serde_json::to_value(answer).unwrap_or_default();
-        Tokens::read(&answer, &client.asked, sent)
-            .ok_or_else(|| "the issuer sent no token".to_owned())
+        Tokens::read(&answer, &client.asked, sent).ok_or(AccountError::NoToken)
     }
 }
 

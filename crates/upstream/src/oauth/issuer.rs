@@ -14,6 +14,7 @@ use rmcp::transport::auth::{
 use serde_json::Value;
 use url::{Url, form_urlencoded};
 
+use super::error::{AccountError, Result};
 use super::record::{Client, Tokens, now};
 use crate::Site;
 use crate::site::{is_loopback, origin, read_body};
@@ -26,7 +27,7 @@ pub(super) struct Issuer(pub Site);
 pub(super) enum NotRefreshed {
     /// The issuer has ended the grant.
     Rejected,
-    Failed(String),
+    Failed(AccountError),
 }
 
 impl OAuthHttpClient for Issuer {
@@ -38,24 +39,19 @@ impl OAuthHttpClient for Issuer {
 
 impl Issuer {
     /// An address that the server named. One out on the network may not send us to this machine.
-    pub(super) fn check(&self, address: &str) -> Result<Url, String> {
-        let url =
-            Url::parse(address).map_err(|_| "the issuer gave an address that is not valid")?;
+    pub(super) fn check(&self, address: &str) -> Result<Url> {
+        let url = Url::parse(address).map_err(|_| AccountError::BadAddress)?;
         if is_loopback(&url) && !is_loopback(self.0.address().url()) {
-            return Err("the server's sign-in points at this machine, which is refused".to_owned());
+            return Err(AccountError::PointsHere);
         }
         match url.scheme() {
             "https" => Ok(url),
             "http" if is_loopback(&url) || self.0.remote().plain_http => Ok(url),
-            _ => Err("the server's sign-in uses an address that is not https".to_owned()),
+            _ => Err(AccountError::NotHttps),
         }
     }
 
-    async fn fetch(
-        &self,
-        request: Request<Vec<u8>>,
-        follow: bool,
-    ) -> Result<Response<Vec<u8>>, String> {
+    async fn fetch(&self, request: Request<Vec<u8>>, follow: bool) -> Result<Response<Vec<u8>>> {
         let (parts, body) = request.into_parts();
         let url = self.check(&parts.uri.to_string())?;
         let (http, body) = (self.0.http(), Bytes::from(body));
@@ -75,8 +71,10 @@ impl Issuer {
             Ok(answer)
         };
         match tokio::time::timeout(TIMEOUT, exchange).await {
-            Ok(answer) => answer.map_err(|failure: crate::site::Failure| failure.cause),
-            Err(_) => Err(format!("{} did not answer in time", origin(&url))),
+            Ok(answer) => {
+                answer.map_err(|failure: crate::site::Failure| AccountError::Network(failure.cause))
+            }
+            Err(_) => Err(AccountError::NoAnswer(origin(&url))),
         }
     }
 
@@ -85,7 +83,7 @@ impl Issuer {
         client: &Client,
         address: &str,
         fields: &[(&str, &str)],
-    ) -> Result<Response<Vec<u8>>, String> {
+    ) -> Result<Response<Vec<u8>>> {
         let mut request = Request::post(address)
             .header(CONTENT_TYPE, "application/x-www-form-urlencoded")
             .header(ACCEPT, "application/json");
@@ -103,7 +101,7 @@ impl Issuer {
             }
         }
         let body = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
-        let request = request.body(body.into_bytes()).map_err(|cause| cause.to_string())?;
+        let request = request.body(body.into_bytes()).map_err(AccountError::bug)?;
         self.fetch(request, false).await
     }
 
@@ -111,7 +109,7 @@ impl Issuer {
         &self,
         client: &Client,
         old: &Tokens,
-    ) -> Result<Tokens, NotRefreshed> {
+    ) -> std::result::Result<Tokens, NotRefreshed> {
         let refresh = old.refresh.as_deref().ok_or(NotRefreshed::Rejected)?;
         let fields = [
             ("grant_type", "refresh_token"),
@@ -132,15 +130,13 @@ impl Issuer {
             (_, Some(error)) if ends_the_grant(error) && !status.is_server_error() => {
                 Err(NotRefreshed::Rejected)
             }
-            _ => Err(NotRefreshed::Failed(format!(
-                "the issuer answered HTTP {status}, with no token"
-            ))),
+            _ => Err(NotRefreshed::Failed(AccountError::NoNewToken(status))),
         }
     }
 
-    pub(super) async fn revoke(&self, client: &Client, tokens: &Tokens) -> Result<(), String> {
+    pub(super) async fn revoke(&self, client: &Client, tokens: &Tokens) -> Result<()> {
         let address = client.revocation_endpoint.as_deref();
-        let address = address.ok_or("the issuer offers no way to revoke them")?;
+        let address = address.ok_or(AccountError::CannotRevoke)?;
         let mut outcome = Ok(());
         let both =
             [(tokens.refresh.as_ref(), "refresh_token"), (Some(&tokens.access), "access_token")];
@@ -149,7 +145,7 @@ impl Issuer {
             let fields = [("token", token.as_str()), ("token_type_hint", kind)];
             let status = self.post(client, address, &fields).await?.status();
             if !status.is_success() {
-                outcome = Err(format!("the issuer answered HTTP {status}"));
+                outcome = Err(AccountError::NotRevoked(status));
             }
         }
         outcome

@@ -5,6 +5,7 @@ mod account;
 mod binding;
 mod browser;
 mod discovery;
+mod error;
 mod grant;
 mod issuer;
 mod record;
@@ -15,6 +16,7 @@ mod slot;
 
 pub use account::{Account, Keeper, Standing};
 pub use binding::Binding;
+pub use error::AccountError;
 pub use record::SignedOut;
 pub(crate) use recovery::{Challenge, Recovery};
 pub use sign_in::{Proposal, SignIn, SignInOptions, Stage};

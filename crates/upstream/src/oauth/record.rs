@@ -8,6 +8,7 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::error::{AccountError, Result};
 use crate::Remote;
 
 const VERSION: u64 = 1;
@@ -72,13 +73,12 @@ pub(super) struct Tokens {
 }
 
 impl Record {
-    pub(super) fn parse(text: &str) -> Result<Self, String> {
-        let damaged = || "the stored sign-in is damaged; sign out, then sign in again".to_owned();
-        let value: Value = serde_json::from_str(text).map_err(|_| damaged())?;
+    pub(super) fn parse(text: &str) -> Result<Self> {
+        let value: Value = serde_json::from_str(text).map_err(|_| AccountError::Damaged)?;
         match value["version"].as_u64() {
-            Some(VERSION) => serde_json::from_value(value).map_err(|_| damaged()),
-            Some(_) => Err("the stored sign-in is from a newer Askfirst; upgrade it".to_owned()),
-            None => Err(damaged()),
+            Some(VERSION) => serde_json::from_value(value).map_err(|_| AccountError::Damaged),
+            Some(_) => Err(AccountError::Newer),
+            None => Err(AccountError::Damaged),
         }
     }
 
@@ -86,8 +86,8 @@ impl Record {
         serde_json::from_str::<Value>(text).is_ok_and(|it| it["version"].as_u64() > Some(VERSION))
     }
 
-    pub(super) fn to_text(&self) -> Result<String, String> {
-        let mut value = serde_json::to_value(self).map_err(|cause| cause.to_string())?;
+    pub(super) fn to_text(&self) -> Result<String> {
+        let mut value = serde_json::to_value(self).map_err(AccountError::bug)?;
         value["version"] = VERSION.into();
         Ok(value.to_string())
     }
@@ -162,6 +162,6 @@ mod tests {
 
     #[test]
     fn a_newer_record_is_refused() {
-        assert!(Record::parse(r#"{"version":2}"#).err().unwrap().contains("newer"));
+        assert_eq!(Record::parse(r#"{"version":2}"#).err(), Some(AccountError::Newer));
     }
 }

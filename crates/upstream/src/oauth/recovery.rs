@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use askfirst_core::text;
 use http::StatusCode;
 use http::header::WWW_AUTHENTICATE;
 use reqwest::Response;
@@ -12,6 +11,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::account::Account;
 use super::discovery::Discovery;
+use super::error::{AccountError, Result};
 use super::record::{SignedOut, split_scopes};
 use super::sign_in::{SignInOptions, Stage};
 use crate::Site;
@@ -71,12 +71,11 @@ impl<'a> Recovery<'a> {
         account: &Arc<Account>,
         challenge: Challenge,
         sent: Option<String>,
-    ) -> Result<(), String> {
-        let refused = format!(
-            "{} answered HTTP 401 Unauthorized to a new token; sign in again with `{}`",
-            self.site.address().origin(),
-            account.keeper.login_command()
-        );
+    ) -> Result<()> {
+        let refused = AccountError::TokenRefused {
+            server: self.site.address().origin(),
+            login: account.keeper.login_command(),
+        };
         self.rounds += 1;
         if self.rounds > 5 {
             return Err(refused);
@@ -145,24 +144,13 @@ impl<'a> Recovery<'a> {
     }
 
     /// A demand is put to the person once, and never where the profile rules it out.
-    fn check_demand(
-        &self,
-        account: &Account,
-        demanded: &[String],
-        asked: &[String],
-    ) -> Result<(), String> {
+    fn check_demand(&self, account: &Account, demanded: &[String], asked: &[String]) -> Result<()> {
         let mut memory = account.memory.lock();
-        let names = text::names(demanded, 10);
-        let lacks = if demanded.is_empty() {
-            "HTTP 403 Forbidden: the sign-in has an insufficient scope".to_owned()
-        } else {
-            format!("HTTP 403 Forbidden: it needs the scope {names}")
-        };
-        let lacks = format!("{} answered {lacks}", self.site.address().origin());
+        let (server, scopes) = (self.site.address().origin(), demanded.to_vec());
         if let Some(allowed) = &self.site.remote().oauth.scopes
             && !demanded.iter().all(|scope| allowed.contains(scope))
         {
-            return Err(format!("{lacks}, which is not among this server's scopes in the profile"));
+            return Err(AccountError::ScopeRuledOut { server, scopes });
         }
         let new = |scope: &String| !asked.contains(scope) && !memory.offered.contains(scope);
         let worth_asking = demanded.iter().any(new) || memory.sign_in.is_some();
@@ -171,7 +159,7 @@ impl<'a> Recovery<'a> {
             return Ok(());
         }
         let login = account.keeper.login_command();
-        Err(format!("{lacks}, which was not granted; to be asked again, run `{login}`"))
+        Err(AccountError::ScopeNotGranted { server, scopes, login })
     }
 
     async fn sign_in(
@@ -179,9 +167,9 @@ impl<'a> Recovery<'a> {
         account: &Arc<Account>,
         challenge: Challenge,
         replaces: Option<String>,
-    ) -> Result<(), String> {
-        let needs = format!("{} needs you to sign in", self.site.address().origin());
-        let Some(deadline) = self.deadline else { return Err(needs) };
+    ) -> Result<()> {
+        let server = self.site.address().origin();
+        let Some(deadline) = self.deadline else { return Err(AccountError::SignInNeeded(server)) };
         self.signed_in = true;
         let options = SignInOptions { scopes: None, open_browser: true };
         let sign_in = account.sign_in_unasked(self.site, options, challenge, replaces)?;
@@ -196,15 +184,11 @@ impl<'a> Recovery<'a> {
                     }
                     Stage::Preparing | Stage::Proposed(_) => {}
                 }
-                stages.changed().await.map_err(|_| "the sign-in was stopped".to_owned())?;
+                stages.changed().await.map_err(|_| AccountError::Stopped)?;
             }
         };
         timeout_at(deadline, watch).await.unwrap_or_else(|_| {
-            Err(format!(
-                "{needs}, and the sign-in is still open; finish it in the browser, or with `{}`, \
-                 and then try again",
-                account.keeper.login_command()
-            ))
+            Err(AccountError::StillOpen { server, login: account.keeper.login_command() })
         })
     }
 }

@@ -9,13 +9,14 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
 use url::form_urlencoded;
 
+use super::error::{AccountError, Result};
 use super::sign_in::Input;
 
 const PATH: &str = "/callback";
 const LONGEST_HEAD: usize = 64 << 10;
 const READ_TIMEOUT: Duration = Duration::from_secs(30);
 
-pub(super) type Reply = oneshot::Sender<Result<(), String>>;
+pub(super) type Reply = oneshot::Sender<Result<()>>;
 
 /// What the issuer sent the browser back with.
 pub(super) struct Redirect {
@@ -28,14 +29,12 @@ impl Redirect {
         Self { fields: form_urlencoded::parse(query.as_bytes()).into_owned().collect(), reply }
     }
 
-    pub(super) fn pasted(address: &str, reply: Reply) -> Result<Self, String> {
+    pub(super) fn pasted(address: &str, reply: Reply) -> Result<Self> {
         let address = address.trim().trim_matches(['"', '\'', '<', '>', '\u{feff}']);
         let query = address.split_once('?').map_or(address, |(_, query)| query);
         let redirect = Self::new(query.split('#').next().unwrap_or(query), reply);
         if redirect.field("code").or(redirect.field("error")).is_none() {
-            return Err("that is not the address that the browser ended on; paste all of it, \
-                        with its code and state"
-                .to_owned());
+            return Err(AccountError::NotARedirect);
         }
         Ok(redirect)
     }
@@ -52,7 +51,7 @@ pub(super) struct Listener {
 
 impl Listener {
     /// On the `fixed` port, or else on the `usual` one if that is free.
-    pub(super) async fn bind(fixed: Option<u16>, usual: Option<u16>) -> Result<Self, String> {
+    pub(super) async fn bind(fixed: Option<u16>, usual: Option<u16>) -> Result<Self> {
         let on = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let socket = match on(fixed.or(usual).unwrap_or(0)).await {
             Err(_) if fixed.is_none() => on(0).await,
@@ -61,8 +60,8 @@ impl Listener {
         let listener =
             socket.and_then(|socket| Ok(Self { port: socket.local_addr()?.port(), socket }));
         listener.map_err(|cause| match fixed {
-            Some(port) => format!("the redirect port {port} cannot be used ({cause}); free it"),
-            None => format!("no loopback port could be opened for the sign-in ({cause})"),
+            Some(port) => AccountError::PortTaken { port, cause: cause.to_string() },
+            None => AccountError::NoPort(cause.to_string()),
         })
     }
 
@@ -96,7 +95,7 @@ async fn visit(mut stream: TcpStream, inputs: mpsc::Sender<Input>) -> Option<()>
         Some((PATH, query)) => {
             let (reply, outcome) = oneshot::channel();
             let _ = inputs.send(Input::Redirect(Redirect::new(query, reply))).await;
-            match outcome.await.unwrap_or_else(|_| Err("this sign-in has ended".to_owned())) {
+            match outcome.await.unwrap_or(Err(AccountError::Ended)) {
                 Ok(()) => ("200 OK", "You are signed in. You can close this tab.".to_owned()),
                 Err(cause) => ("400 Bad Request", format!("You are not signed in: {cause}.")),
             }

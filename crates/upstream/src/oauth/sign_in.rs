@@ -9,6 +9,7 @@ use askfirst_core::text;
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::account::Account;
+use super::error::{AccountError, Result};
 use super::grant::Grant;
 use super::issuer::Issuer;
 use super::record::Record;
@@ -19,7 +20,6 @@ use crate::Site;
 /// After a sign-in fails, hosts that retry must not open tab after tab.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(120);
 const LONGEST: Duration = Duration::from_secs(15 * 60);
-const CANCELLED: &str = "the sign-in was cancelled";
 
 #[derive(Clone)]
 pub struct SignInOptions {
@@ -65,7 +65,7 @@ pub enum Stage {
     Proposed(Proposal),
     /// It waits for the person to come back from this address.
     Browser(Proposal, String),
-    Done(Result<(), String>),
+    Done(Result<()>),
 }
 
 pub(super) enum Input {
@@ -94,18 +94,18 @@ impl SignIn {
     }
 
     /// Goes on with those of the proposed scopes that are in `scopes`.
-    pub fn accept(&self, scopes: Vec<String>) -> Result<(), String> {
+    pub fn accept(&self, scopes: Vec<String>) -> Result<()> {
         let stage = self.stage.borrow();
         let Stage::Proposed(proposal) = &*stage else {
-            return Err("this sign-in is no longer waiting for an answer".to_owned());
+            return Err(AccountError::AwaitsNoAnswer);
         };
         let kept: Vec<String> =
             proposal.scopes.iter().filter(|scope| scopes.contains(scope)).cloned().collect();
         // Asked for no scope, an issuer grants its default, which may be everything.
         if kept.is_empty() && !proposal.scopes.is_empty() {
-            return Err("keep at least one scope, or cancel the sign-in".to_owned());
+            return Err(AccountError::NoScope);
         }
-        self.inputs.try_send(Input::Accept(kept)).map_err(|_| CANCELLED.to_owned())
+        self.inputs.try_send(Input::Accept(kept)).map_err(|_| AccountError::Cancelled)
     }
 
     pub fn cancel(&self) {
@@ -121,11 +121,11 @@ impl SignIn {
     }
 
     /// Finishes with the address that a browser elsewhere was sent back to.
-    pub async fn paste(&self, address: &str) -> Result<(), String> {
+    pub async fn paste(&self, address: &str) -> Result<()> {
         let (reply, outcome) = oneshot::channel();
         let redirect = Redirect::pasted(address, reply)?;
         let _ = self.inputs.send(Input::Redirect(redirect)).await;
-        outcome.await.unwrap_or_else(|_| Err("this sign-in is not waiting for an address".into()))
+        outcome.await.unwrap_or(Err(AccountError::AwaitsNoAddress))
     }
 
     pub(super) fn inputs(&self) -> mpsc::Sender<Input> {
@@ -144,13 +144,9 @@ impl Account {
     }
 
     /// Starts a deliberate sign-in, or joins the one in progress if that asks for the same.
-    pub async fn sign_in(
-        self: &Arc<Self>,
-        site: &Site,
-        options: SignInOptions,
-    ) -> Result<SignIn, String> {
+    pub async fn sign_in(self: &Arc<Self>, site: &Site, options: SignInOptions) -> Result<SignIn> {
         if site.has_own_credentials() {
-            return Err("this server is given its own credentials, so it has no sign-in".to_owned());
+            return Err(AccountError::HasOwnCredentials);
         }
         let asks = self.keeper.asks()?;
         if let Some(running) = self.signing_in() {
@@ -173,14 +169,15 @@ impl Account {
         options: SignInOptions,
         challenge: Challenge,
         replaces: Option<String>,
-    ) -> Result<SignIn, String> {
+    ) -> Result<SignIn> {
         if let Some(running) = self.signing_in() {
             return Ok(running);
         }
         if let Some((since, cause)) = self.memory.lock().setback.clone()
-            && (cause == CANCELLED || since.elapsed() < PAUSE_AFTER_FAILURE)
+            && (cause == AccountError::Cancelled || since.elapsed() < PAUSE_AFTER_FAILURE)
         {
-            return Err(format!("{cause}; to sign in, run `{}`", self.keeper.login_command()));
+            let login = self.keeper.login_command();
+            return Err(AccountError::NotTriedAgain { cause: cause.into(), login });
         }
         let (asks, unasked) = (self.keeper.asks()?, Some((challenge, replaces)));
         Ok(self.begin(Grant { site: site.clone(), options, asks, unasked }))
@@ -217,9 +214,9 @@ impl Account {
         let mut visitor = None;
         let granted = tokio::select! {
             granted = grant.obtain(&self, &sign_in, inbox, &mut visitor) => granted,
-            _ = cancelled.wait_for(|cancelled| *cancelled) => Err(CANCELLED.to_owned()),
+            _ = cancelled.wait_for(|cancelled| *cancelled) => Err(AccountError::Cancelled),
             () = tokio::time::sleep(LONGEST) => {
-                Err("the sign-in was not finished within 15 minutes".to_owned())
+                Err(AccountError::TimedOut)
             }
         };
         let seen = *sign_in.stage.borrow() != Stage::Preparing;
@@ -227,7 +224,7 @@ impl Account {
             let mut held = self.hold().await?;
             match granted {
                 // Signing out cancels first, so it cannot be undone by a sign-in that was nearly done.
-                _ if sign_in.is_cancelled() => Err(CANCELLED.to_owned()),
+                _ if sign_in.is_cancelled() => Err(AccountError::Cancelled),
                 Ok(Some(record)) => {
                     let (earlier, saved) = self.replace(&mut held, record).await;
                     retire(earlier, &held.record, &grant.site);

@@ -13,7 +13,7 @@ use url::Url;
 
 use super::events::{Events, Position};
 use super::request::call_id;
-use crate::oauth::{Account, Challenge, Recovery};
+use crate::oauth::{Account, AccountError, Challenge, Recovery};
 use crate::site::{Failure, Site};
 
 /// Until when a request may wait for a sign-in. With `None` it starts none: nobody is waiting on
@@ -56,7 +56,7 @@ impl Endpoint {
             let mut headers = self.site.headers().clone();
             headers.extend(own.clone());
             let token = match account {
-                Some(account) => account.token(&self.site).await.map_err(Failure::unsent)?,
+                Some(account) => account.token(&self.site).await.map_err(unsent)?,
                 None => None,
             };
             if let Some(token) = &token {
@@ -80,13 +80,17 @@ impl Endpoint {
                     // The token may be stale all the same, so the next call gets a new one.
                     return Err(match recovery.meet(account, challenge, token).await {
                         Ok(()) => failure,
-                        Err(cause) => Failure { cause, ..failure },
+                        Err(cause) => Failure { cause: cause.to_string(), ..failure },
                     });
                 }
             } else {
                 drop(response);
             }
-            recovery.meet(account, challenge, token).await.map_err(Failure::unsent)?;
+            recovery.meet(account, challenge, token).await.map_err(unsent)?;
         }
     }
+}
+
+fn unsent(cause: AccountError) -> Failure {
+    Failure::unsent(cause.to_string())
 }
