@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from rig.profiles import profile
 from rig.server import text_result
 from rig.tools import MAIL, SEARCH
 
@@ -117,3 +118,11 @@ def test_a_host_with_a_bare_environment_finds_its_home_by_the_flag(gate, server,
     shim = gate.command("--home", gate.path, "connect", "mail", "--", *server.command)
     host = gate.host(["env", "-i", *shim], cwd="/").handshake()
     assert person.decide(host, "search_messages", "once").ok
+
+
+def test_a_server_that_does_not_name_itself_can_be_tested(home, server):
+    greeting = {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}}
+    server.on["initialize"] = lambda *_: greeting
+    home.write_profile(profile(server))
+    home.run("test", "mail")
+    assert {tool["name"] for tool in home.json("tools", "mail")} == {t["name"] for t in MAIL}

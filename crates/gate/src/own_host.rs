@@ -1,5 +1,7 @@
 //! Askfirst as the host of a session, for testing a server and for the tour. It goes through the
 //! same relay, rules and audit log as any other host.
+//!
+//! It does not use rmcp's client, whose types would fail servers that work with real hosts.
 
 use askfirst_api::pipe::{Inbox, Outbox};
 use askfirst_api::protocol::{Connect, MAX_LINE, tag};
