@@ -7,8 +7,18 @@ mod rig;
 
 use std::fs;
 
-use rig::{Home, until};
+use rig::{Home, Host, Process, until};
 use serde_json::{Value, json};
+
+/// A gate, and a host that has drafted once.
+fn with_a_lasting_grant(home: &Home) -> (Process, Host) {
+    let gate = home.serve();
+    let mut host = home.connect();
+    host.start_draft("before");
+    home.answer(&["tool", "--always"]);
+    assert!(host.has_run());
+    (gate, host)
+}
 
 #[test]
 fn a_tool_runs_only_between_its_approval_and_its_revocation() {
@@ -43,11 +53,7 @@ fn a_tool_runs_only_between_its_approval_and_its_revocation() {
 #[test]
 fn a_grant_and_a_host_outlive_a_gate_that_is_killed() {
     let home = Home::new();
-    let mut gate = home.serve();
-    let mut host = home.connect();
-    host.start_draft("before");
-    home.answer(&["tool", "--always"]);
-    assert!(host.has_run());
+    let (mut gate, mut host) = with_a_lasting_grant(&home);
 
     gate.kill();
     let _gate = home.serve();
@@ -120,11 +126,7 @@ fn a_protected_entry_asks_and_unprotecting_restores_the_file_with_its_key() {
 #[test]
 fn quitting_ends_the_gate_and_nothing_runs_afterwards() {
     let home = Home::new();
-    let mut gate = home.serve();
-    let mut host = home.connect();
-    host.start_draft("before");
-    home.answer(&["tool", "--always"]);
-    assert!(host.has_run());
+    let (mut gate, mut host) = with_a_lasting_grant(&home);
 
     home.run(&["quit"]);
     until("the gate to end", || gate.has_ended().then_some(()));
