@@ -12,6 +12,13 @@ import pytest
 from rig.waiting import DEADLINE, until
 
 
+def take_terminal():
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    # A suite that a shell runs in the background ignores these, and its children would too.
+    for number in (signal.SIGINT, signal.SIGQUIT):
+        signal.signal(number, signal.SIG_DFL)
+
+
 class Terminal:
     def __init__(self, home, *words):
         self.keys, self.device = pty.openpty()
@@ -22,7 +29,7 @@ class Terminal:
             {"TERM": "xterm"},
             **dict.fromkeys(["stdin", "stdout", "stderr"], self.device),
             start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            preexec_fn=take_terminal,
         )
         until(lambda: self.read() and self.mode() != self.before, "the prompt")
 
