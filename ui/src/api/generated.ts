@@ -5,7 +5,7 @@ export type AbuseTest = "poisoned_result" | "unapproved_write" | "withdrawn_cred
 /**
  * What a call would meet in a new session.
  */
-export type Access = "hidden" | "refused" | "asks_every_call" | "asks" | "approved" | "runs_by_mode";
+export type Access = "hidden" | "refused" | "asks_every_call" | "asks" | "approved" | "within" | "runs_by_mode";
 
 export type AccountState = "signed_in" | "signed_out" | "revoked";
 
@@ -36,7 +36,12 @@ export type Acknowledge = { profile: ProfileName, server: ServerName, tools: Arr
  */
 export type AddEntry = { profile: ProfileName, entry: string, name: ServerName, folder: string | null, };
 
-export type Answer = "once" | "tool" | "reading" | "server" | "deny" | "block";
+/**
+ * Always allows the calls without a target of a new server's readers, which are those with these digests.
+ */
+export type AllowReading = { profile: ProfileName, server: ServerName, readers: Array<Digest>, };
+
+export type Answer = "once" | "within" | "tool" | "reading" | "server" | "deny" | "block";
 
 /**
  * Makes an edit. One that widens access needs the [`EditPlan::id`] that was shown.
@@ -87,11 +92,33 @@ outcome: string | null, duration_ms: number | null, };
  */
 export type AwaitSignIn = { id: QuestionId, };
 
+/**
+ * One target that a grant names.
+ */
+export type BoundView = { kind: TargetKind,
+/**
+ * Raw text. For a source, the server's name.
+ */
+value: string,
+/**
+ * For a source or an attachment, the recipient that it is approved together with.
+ */
+to: string | null,
+/**
+ * "text from notes to office@acme.example".
+ */
+label: string, };
+
+/**
+ * A departure from the targets that an answer usually covers.
+ */
+export type Breadth = "no_targets" | "wider";
+
 export type Button = { label: string,
 /**
  * Absent for "Review", which opens the window.
  */
-answer: Answer | null, always: boolean, };
+answer: Answer | null, always: boolean, breadth: Breadth | null, };
 
 export type CallCount = { ran: number,
 /**
@@ -206,6 +233,23 @@ export type CheckServer = { profile: ProfileName, server: ServerName, origin: Or
 export type CheckStore = { profile: ProfileName, };
 
 /**
+ * An answer, with how far and how long it is meant.
+ */
+export type Choice = { answer: Answer,
+/**
+ * Whether the grant outlasts the session.
+ */
+always: boolean,
+/**
+ * When the grant ends. Until then it outlasts the session.
+ */
+until?: number, breadth?: Breadth,
+/**
+ * With a denial, the person's words for the model.
+ */
+reason?: string, };
+
+/**
  * The calls between each two neighbouring times, to the quarter of an hour.
  */
 export type CountCalls = { edges: Array<number>, };
@@ -223,7 +267,7 @@ in_arguments: boolean, };
  */
 export type Decide = { id: QuestionId, decision: Decision, };
 
-export type Decision = { "kind": "answer", answer: Answer, always: boolean, } | { "kind": "accept" } | { "kind": "accept_scopes", scopes: Array<string>, } | { "kind": "reject" };
+export type Decision = { "kind": "answer" } & Choice | { "kind": "accept" } | { "kind": "accept_scopes", scopes: Array<string>, } | { "kind": "reject" };
 
 /**
  * Deletes a profile's file, records and secrets.
@@ -231,6 +275,11 @@ export type Decision = { "kind": "answer", answer: Answer, always: boolean, } | 
 export type DeleteProfile = { profile: ProfileName, };
 
 export type DeleteSecret = { profile: ProfileName, name: SecretName, };
+
+/**
+ * Denies those of these questions that are still open, and every call that waits on them.
+ */
+export type DenyAll = { ids: Array<QuestionId>, };
 
 /**
  * A line for each thing that [`ImportLock`] would acknowledge.
@@ -295,12 +344,12 @@ notes: Array<string>,
  */
 added: Array<ServerName>, };
 
-export type Effect = "read" | "write" | "destroy" | "send" | "execute" | "spend";
+export type Effect = "read" | "write" | "destroy" | "send" | "execute" | "spend" | "access";
 
 /**
  * A tool's effects hold `read` alone or not at all. A grant's or a server's may hold any.
  */
-export type Effects = Array<"read" | "write" | "destroy" | "send" | "execute" | "spend">;
+export type Effects = Array<"read" | "write" | "destroy" | "send" | "execute" | "spend" | "access">;
 
 export type EndWelcome = Record<symbol, never>;
 
@@ -347,6 +396,17 @@ export type Field = {
  * The keys and positions that lead to it: `["edits", "1", "oldText"]`.
  */
 path: Array<string>, value: string, };
+
+/**
+ * Its text is raw, with secrets masked: a view makes it visible.
+ */
+export type FileChange = {
+/**
+ * With its links resolved.
+ */
+path: string, state: FileState, };
+
+export type FileState = { "kind": "new" } | { "kind": "changed", hunks: Array<Hunk>, left_out: number, } | { "kind": "not_a_file" } | { "kind": "not_text" } | { "kind": "too_large" } | { "kind": "unreadable" } | { "kind": "no_match" };
 
 /**
  * Among the servers that the stores know, and those that are `also` named.
@@ -400,6 +460,11 @@ export type GetChanges = { profile: ProfileName | null, server: ServerName | nul
 export type GetDetail = { id: QuestionId, };
 
 /**
+ * What a waiting call would make of a file on this machine, if it names one and that can be told.
+ */
+export type GetFileChange = { id: QuestionId, };
+
+/**
  * Every accepted version, oldest first.
  */
 export type GetHistory = { profile: ProfileName, server: ServerName | null, };
@@ -444,17 +509,25 @@ export type GrantView = { id: string, profile: ProfileName, server: ServerName,
  */
 tool: ToolName,
 /**
- * "tool", "reading" or "server".
+ * "within", "tool", "reading" or "server".
  */
 scope: string,
 /**
- * "session" or "always".
+ * "session", "always", or "timed" for one that `expires`.
  */
 duration: string, effects: Effects,
 /**
  * Tools that were revoked one by one.
  */
 except: Array<ToolName>, session: SessionId | null,
+/**
+ * If not, it covers `targets` alone.
+ */
+any_target: boolean, targets: Array<BoundView>,
+/**
+ * In RFC 3339. It is not known of a grant from the first release.
+ */
+granted: string | null, expires: string | null,
 /**
  * "create_directory, always" or "reading and writing, until Claude quits".
  */
@@ -628,9 +701,17 @@ export type Offer = { answer: Answer, label: string,
  */
 reach: string,
 /**
- * The same with "Remember" ticked. Absent for an answer that cannot be remembered.
+ * The same if it is remembered. Absent for an answer that cannot be.
  */
-reach_always: string | null, covers: number, still_ask: Array<ToolName>, };
+reach_always: string | null,
+/**
+ * How far a granting answer reaches, in a few words: "This address".
+ */
+extent: string,
+/**
+ * What comes before and after the time in `reach`, for any other time.
+ */
+around_time: [string, string], covers: number, still_ask: Array<ToolName>, };
 
 /**
  * The directory and environment of the program that asked for a server.
@@ -727,7 +808,7 @@ export type ProfileView = { name: ProfileName, mode: Mode, strict: boolean,
 error: string | null, edit: RuleEdit | null, };
 
 /**
- * What one id shows never changes, apart from `waiting`: another call gets another id.
+ * What one id shows never changes, apart from `waiting` and `deadline`: another call gets another id.
  */
 export type Prompt = { id: QuestionId, kind: QuestionKind, profile: ProfileName, server: ServerName, session: SessionId | null,
 /**
@@ -739,17 +820,33 @@ host: string, tool: ToolName | null, effects: Effects,
  */
 arguments: unknown,
 /**
+ * Whom and what the call reaches.
+ */
+targets: Array<TargetView>,
+/**
  * How many calls wait on it. Zero once they have timed out: approval then serves a retry.
  */
 waiting: number,
 /**
- * "Claude Desktop wants to use files to make changes". Hidden characters are spelt out.
+ * When the call that it shows will stop waiting.
+ */
+deadline: number | null,
+/**
+ * "Claude Desktop wants to mail office@acme.example". Hidden characters are spelt out.
  */
 headline: string,
 /**
- * Why it asks, as a sentence.
+ * The end of the headline, from its first target on. A notification's title is too short for it.
+ */
+whom: string,
+/**
+ * Why it asks, as sentences.
  */
 reason: string,
+/**
+ * The same without what the notes of its targets say.
+ */
+why: string,
 /**
  * The tool and the start of its arguments on one line, for a notification.
  */
@@ -758,6 +855,10 @@ summary: string,
  * Every answer that may be given, narrowest approval first.
  */
 offers: Array<Offer>,
+/**
+ * The answer `within` for the folder above, or for the whole mail domain.
+ */
+wider: Offer | null,
 /**
  * The buttons of its notification, in order.
  */
@@ -794,7 +895,7 @@ export type QuestionId = string;
 
 export type QuestionKind = "call" | "launch";
 
-export type Queued = { id: QuestionId, waiting: number, };
+export type Queued = { id: QuestionId, waiting: number, deadline: number | null, };
 
 /**
  * Lets running calls finish, stops every server, and tells shims to start nothing.
@@ -842,6 +943,11 @@ export type Revoke = { profile: ProfileName | null, server: ServerName | null, t
  * Ends the one grant with this [`GrantView::id`].
  */
 export type RevokeGrant = { id: string, };
+
+/**
+ * Takes one target out of every grant of a server.
+ */
+export type RevokeTarget = { profile: ProfileName, server: ServerName, target: string, };
 
 export type Revoked = { grants: number,
 /**
@@ -897,6 +1003,11 @@ export type SearchAudit = { text: string, refused: boolean, before: number | nul
  * The name of a stored secret, as written in `${NAME}`.
  */
 export type SecretName = string;
+
+/**
+ * The call whose result first held something.
+ */
+export type SeenIn = { server: string, tool: string, };
 
 export type ServerDetail = {
 /**
@@ -1057,6 +1168,27 @@ server: ServerName | null,
  */
 message: string, };
 
+export type TargetKind = "person" | "account" | "site" | "folder" | "project" | "action" | "item" | "source";
+
+export type TargetView = { kind: TargetKind,
+/**
+ * Raw text. For a source, the server's name.
+ */
+value: string,
+/**
+ * Whether an answer or the profile has named it, for a source or an attachment together with
+ * each of the call's recipients.
+ */
+approved: boolean, seen_in: SeenIn | null,
+/**
+ * The value in the person's words. Raw text.
+ */
+shown: string, is_attachment: boolean,
+/**
+ * Where it was first seen or, for a source, the text that is carried. A sentence, safe to show.
+ */
+note: string | null, };
+
 export type TestReport = { test: AbuseTest, result: CheckResult,
 /**
  * What was tried and seen, and any fix, as sentences.
@@ -1167,9 +1299,13 @@ export type WrittenFile = { host: Host, host_name: string, path: string, servers
 export type Requests = {
   get_overview: { request: GetOverview; reply: Overview };
   get_detail: { request: GetDetail; reply: Detail };
+  get_file_change: { request: GetFileChange; reply: FileChange | null };
+  allow_reading: { request: AllowReading; reply: null };
   decide: { request: Decide; reply: null };
+  deny_all: { request: DenyAll; reply: null };
   revoke: { request: Revoke; reply: Revoked };
   revoke_grant: { request: RevokeGrant; reply: null };
+  revoke_target: { request: RevokeTarget; reply: Revoked };
   unblock: { request: Unblock; reply: null };
   new_session: { request: NewSession; reply: null };
   set_paused: { request: SetPaused; reply: null };
@@ -1239,6 +1375,7 @@ export const EFFECTS = {
   send: { ability: "send things to other people", consequential: true },
   execute: { ability: "run code or commands", consequential: true },
   spend: { ability: "spend money", consequential: true },
+  access: { ability: "change who has access", consequential: true },
 };
 
 export const SERVER_STATES = {
