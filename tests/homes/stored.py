@@ -16,7 +16,7 @@ from pathlib import Path
 from rig.home import ASKFIRST, Home
 from rig.keyring import Keyring
 from rig.server import Server
-from rig.waiting import DEADLINE
+from rig.waiting import DEADLINE, until
 
 HOMES = Path(__file__).parent
 HOST_FILE = "user/.cursor/mcp.json"
@@ -71,10 +71,24 @@ def files_in(folder: Path) -> list[Path]:
 def restore(stored: Path, home: Home, place: Place, keyring: Keyring | None = None) -> None:
     copy(files_in(stored), stored, home.root, Place(), place)
     if keyring:
-        for entry in json.loads((home.root / KEYRING).read_text()):
-            secret_tool(
-                keyring, "store", "--label=stored", *entry["attributes"], input=entry["value"]
-            )
+        entries = json.loads((home.root / KEYRING).read_text())
+        store_whole(keyring, [(entry["attributes"], entry["value"]) for entry in entries])
+
+
+def store_whole(keyring: Keyring, entries: list[tuple[list[str], str]]) -> None:
+    """A keyring with no password reads its file again whenever a write falls in a new second, which
+    spoils a value with line breaks. Such a value is stored until it has been seen to hold."""
+    pending = entries
+
+    def all_hold() -> bool:
+        nonlocal pending
+        for attributes, value in pending:
+            secret_tool(keyring, "store", "--label=stored", *attributes, input=value)
+        frail = [entry for entry in entries if "\n" in entry[1]]
+        pending = [it for it in frail if secret_tool(keyring, "lookup", *it[0]).stdout != it[1]]
+        return not pending
+
+    until(all_hold, "the keyring to hold its entries whole")
 
 
 def entries_of(keyring: Keyring, place: Place) -> list[dict[str, object]]:

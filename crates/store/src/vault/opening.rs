@@ -99,11 +99,15 @@ pub(super) fn prepare_keyring(vault: &Vault) -> Result<()> {
             // It may be of the earlier version, which would go on writing as it did.
             _ if another_gate_runs(vault) => return Ok(()),
             _ => {
-                keyring.claim()?;
+                // A write unlocks it, but must otherwise wait until the old values have been read.
+                if !keyring.is_claimed()? {
+                    keyring.claim()?;
+                }
                 // Only a Secret Service takes harm, and a keychain may ask about each entry.
                 if cfg!(target_os = "linux") {
                     pieces::make_safe(keyring, &keyring.names()?)?;
                 }
+                keyring.claim()?;
                 delete_copied_file(vault)?;
                 here.save(home)?;
             }

@@ -140,8 +140,12 @@ pub(super) fn put(slots: &impl Slots, name: &str, value: Option<&str>) -> Result
 
 /// Writes again whatever version 1 stored unsafely under these names. It can be run again after a
 /// crash at any point.
+///
+/// All are read before the first is written. After a write, a GNOME keyring with no password may
+/// read its own file again, and so cut each value that is still unsafe at its first line.
 pub(super) fn make_safe(slots: &impl Slots, names: &[String]) -> Result<()> {
     let (pieces, keys): (Vec<_>, Vec<_>) = names.iter().partition(|name| is_piece(name));
+    let mut unsafe_values = Vec::new();
     for name in keys {
         let Some(entry) = slots.read(name)? else { continue };
         let is_old = match Content::of(&entry) {
@@ -152,9 +156,12 @@ pub(super) fn make_safe(slots: &impl Slots, names: &[String]) -> Result<()> {
         if is_old {
             match get(slots, name) {
                 Err(StoreError::KeyringDamaged(_)) => {}
-                value => put(slots, name, value?.as_deref())?,
+                value => unsafe_values.push((name, value?)),
             }
         }
+    }
+    for (name, value) in unsafe_values {
+        put(slots, name, value.as_deref())?;
     }
     // What is left belongs to a damaged value or to none, and harms the keyring all the same.
     for name in pieces {
