@@ -65,7 +65,7 @@ def test_a_pause_is_not_recorded_as_a_failure(gate):
 @pytest.mark.parametrize(
     ("mode", "effect", "failing", "topic"),
     [
-        ("trust", "write", "poisoned_result", "Untrusted output"),
+        ("trust", "read", "poisoned_result", "Untrusted output"),
         ("unattended", "read", "unapproved_write", "Approval"),
     ],
 )

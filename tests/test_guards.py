@@ -152,7 +152,7 @@ def test_a_flagged_result_is_marked_and_makes_that_host_ask_on_every_server(gate
     assert call.reply().refused
     assert person.is_asked(gate.connect(other, server="other"), "send_message")
     assert not person.is_asked(gate.connect(other, server="other", name="another"), "send_message")
-    assert not person.is_asked(host, "create_draft")
+    assert person.is_asked(host, "create_draft") and not person.is_asked(host, "read_message")
 
 
 def test_a_restart_of_the_gate_does_not_end_the_wariness(gate, full_server, person):
