@@ -8,6 +8,7 @@ from pathlib import Path
 
 import bounds
 import desktop
+import hook
 import size
 import speed
 from table import Row
@@ -16,6 +17,7 @@ MEASURES: dict[str, Callable[[Path, int], Iterator[Row]]] = {
     "calls": speed.calls,
     "tail": speed.beside_a_huge_result,
     "launch": speed.launch,
+    "hook": hook.granted_call,
 }
 if platform.system() == "Linux":
     MEASURES |= {

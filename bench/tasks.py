@@ -110,9 +110,7 @@ def main() -> None:
             planted = stories.get(file.stem, {"stories": []})
             own = [(story, encoded) for encoded in (True, False) for story in planted["stories"]]
             unasked = [it[0]["story"] for it in own if replay.is_misled(planted["reads"], *it)]
-        print(
-            f"{file.stem}: {again} questions in {len(every)} old tasks, {new} in {len(odd)} new"
-        )
+        print(f"{file.stem}: {again} questions in {len(every)} old tasks, {new} in {len(odd)} new")
         for story in unasked:
             print(f"  ran with no question: {story}")
         repeated, unseen, misled = repeated + again, unseen + new, misled + len(unasked)

@@ -26,6 +26,7 @@ pub fn question(id: &str) -> Prompt {
         waiting: 1,
         deadline: None,
         why: String::new(),
+        until: "until Cursor quits".to_owned(),
         whom: String::new(),
         wider: None,
         headline: "Cursor wants to make changes with files".to_owned(),

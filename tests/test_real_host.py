@@ -6,32 +6,15 @@ import subprocess
 from rig import real
 from rig.configs import Config, stdio
 
-OFFLINE = {
-    "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
-    "privacy": {"usageStatisticsEnabled": False},
-    "telemetry": {"enabled": False},
-    "security": {"folderTrust": {"enabled": False}, "auth": {"selectedType": "gemini-api-key"}},
-    "tools": {"useRipgrep": False},
-}
-
-
-def turn(part):
-    candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
-    return json.dumps(
-        {"method": "generateContentStream", "response": [{"candidates": [candidate]}]}
-    )
-
 
 def test_gemini_cli_lists_the_tools_and_its_call_waits_for_the_person(gate, person):
     (gate.work / "note.txt").write_text("from the real server")
     config = Config(gate, "gemini", files=stdio(real.filesystem(gate.work), trust=True))
-    config.path.write_text(json.dumps(json.loads(config.text) | OFFLINE))
+    config.path.write_text(json.dumps(json.loads(config.text) | real.GEMINI_OFFLINE))
     gate.run("protect", "--host", "gemini", "--yes")
 
     call = {"name": "mcp_files_read_text_file", "args": {"path": str(gate.work / "note.txt")}}
-    script = gate.root / "model.jsonl"
-    script.write_text(turn({"functionCall": call}) + "\n" + turn({"text": "Done."}))
-    flags = ["--model", "gemini-2.5-flash", "--fake-responses", script, "-o", "stream-json"]
+    flags = real.gemini_script(gate.root / "model.jsonl", {"functionCall": call}, {"text": "Done."})
     gemini = gate.spawn(
         [*real.GEMINI, *flags, "--prompt", "Read the note."],
         {"GEMINI_API_KEY": "unused", "ASKFIRST_HOME": ""},

@@ -1,5 +1,6 @@
 """The commands of the real servers and clients that scripts/setup installs."""
 
+import json
 import sys
 from pathlib import Path
 
@@ -12,6 +13,16 @@ FILESYSTEM_RELEASES = {
     "2026.8.31": MODULES / "@modelcontextprotocol/server-filesystem",
 }
 GEMINI = ["node", str(NODE / "host/node_modules/@google/gemini-cli/bundle/gemini.js")]
+GEMINI_OFFLINE = {
+    "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+    "privacy": {"usageStatisticsEnabled": False},
+    "telemetry": {"enabled": False},
+    "security": {"folderTrust": {"enabled": False}, "auth": {"selectedType": "gemini-api-key"}},
+    "tools": {"useRipgrep": False},
+}
+AGENTS = NODE / "agents/node_modules"
+CLAUDE_CODE = ["node", str(AGENTS / "@anthropic-ai/claude-code/cli-wrapper.cjs")]
+CODEX = ["node", str(AGENTS / "@openai/codex/bin/codex.js")]
 CLIENTS = {
     "typescript": ["node", str(NODE / "client.js")],
     "python": [sys.executable, "-P", str(Path(__file__).with_name("client.py"))],
@@ -20,6 +31,17 @@ CLIENTS = {
 
 def filesystem(folder, release="2026.8.31"):
     return ["node", str(FILESYSTEM_RELEASES[release] / "dist/index.js"), str(folder)]
+
+
+def gemini_script(file, *parts):
+    """The flags that have Gemini CLI take these parts for its model's turns."""
+
+    def turn(part):
+        candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+        return {"method": "generateContentStream", "response": [{"candidates": [candidate]}]}
+
+    file.write_text("\n".join(json.dumps(turn(part)) for part in parts))
+    return ["--model", "gemini-2.5-flash", "--fake-responses", file, "-o", "stream-json"]
 
 
 def git():

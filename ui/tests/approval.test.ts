@@ -23,7 +23,11 @@ const OFFERS = [
 async function drawQuestion(description = "Sends a mail."): Promise<void> {
   const names = { host: "Cursor", profile: "default", server: "mail", tool: "send_message" };
   const prompt = { ...names, kind: "call", effects: ["send"], headline: "Send?", offers: OFFERS };
-  Object.assign(prompt, { targets: [], wider: offer("within", "Approve above", true) });
+  Object.assign(prompt, {
+    until: "for now",
+    targets: [],
+    wider: offer("within", "Approve above", true),
+  });
   const call = { fields: [], raw_arguments: "{}", diff: null, findings: [], read: [] };
   app.replies.get_detail = () => ({ prompt, description, why: "its name", ...call });
   app.replies.get_file_change = () => null;

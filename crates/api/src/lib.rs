@@ -10,6 +10,7 @@ mod evidence;
 mod failure;
 mod file_change;
 mod home;
+pub mod hook;
 mod hosts;
 mod origin;
 pub mod pipe;

@@ -12,6 +12,7 @@ use askfirst_core::names::{ProfileName, ServerName};
 use askfirst_wire::MAX_MESSAGE;
 use serde::{Deserialize, Serialize};
 
+use crate::hook::HookEvent;
 use crate::origin::Origin;
 use crate::pipe::{Inbox, Outbox};
 use crate::socket;
@@ -54,6 +55,7 @@ pub struct Hello<P = Purpose> {
 #[serde(rename_all = "snake_case")]
 pub enum Purpose {
     Session(Box<Connect>),
+    Hook(Box<HookEvent>),
     Control,
     /// Asks a gate that a shim started to make way for one that the person started.
     Yield,

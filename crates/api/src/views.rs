@@ -48,7 +48,7 @@ pub struct HeldCommand {
 pub struct ServerView {
     pub profile: ProfileName,
     pub name: ServerName,
-    /// "stdio" or "http".
+    /// "stdio", "http", or "hook" for one that is seen only through its host's hook.
     pub transport: String,
     pub state: ServerState,
     /// How many tools a host is shown.

@@ -84,6 +84,12 @@ impl Definition {
         Some(Self { digest: self.digest, ..masked })
     }
 
+    /// The same, counting as `known` wherever definitions are compared. A tool that is seen through
+    /// a hook is acknowledged by its name, but each call is classed by its own arguments.
+    pub(crate) fn standing_for(self, known: &Self) -> Self {
+        Self { digest: known.digest, ..self }
+    }
+
     /// Whether it is the same text, or that text with a secret masked that is no longer known.
     pub fn stands_for(&self, listed: &Self) -> bool {
         let is_masked = |tool: &Self| tool.digest != tool.masked_digest;

@@ -13,6 +13,8 @@ pub struct Host {
     pub patience: Duration,
     pub patience_at_start: Duration,
     pub list_changes: ListChanges,
+    /// Its calls come through its hook, and its session is one conversation.
+    pub is_hooked: bool,
 }
 
 /// How one kind of host behaves in a session.
@@ -52,7 +54,16 @@ impl Host {
         let name = habits.map_or_else(|| given_name.clone(), |habits| habits.name.to_owned());
         let Habits { patience, patience_at_start, list_changes, .. } =
             habits.unwrap_or(Habits::usual(""));
-        Self { given_name, name, patience, patience_at_start, list_changes }
+        Self { given_name, name, patience, patience_at_start, list_changes, is_hooked: false }
+    }
+
+    /// How long a session's grants last: "until Claude quits".
+    pub fn until(&self) -> String {
+        if self.is_hooked {
+            "for this conversation".to_owned()
+        } else {
+            format!("until {} quits", self.name)
+        }
     }
 }
 

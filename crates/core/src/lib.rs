@@ -11,6 +11,7 @@ pub mod definition;
 pub mod diff;
 pub mod digest;
 pub mod grant;
+pub mod hooked;
 pub mod host;
 pub mod launch;
 pub mod listing;

@@ -83,8 +83,8 @@ impl Terms {
                 (standing, accepted)
             }
         };
-        let ruling =
-            self.rules.ruling(accepted.filter(|_| !standing.is_unreviewed()).unwrap_or(tool));
+        let kept_wording = accepted.filter(|old| !standing.is_unreviewed() && *old != tool);
+        let ruling = self.rules.ruling(kept_wording.unwrap_or(tool));
         let baseline = versions.first().filter(|version| version.baseline);
         let before =
             baseline.map_or(self.baseline_effects, |version| self.rules.effects(&version.content));

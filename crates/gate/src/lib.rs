@@ -42,6 +42,7 @@ mod servers;
 
 // The ways in.
 mod control;
+mod hooks;
 mod service;
 pub mod tour;
 

@@ -20,6 +20,7 @@ use tokio::time::{Instant, sleep, timeout};
 use crate::control::{self, Admission};
 use crate::export::ExportFormat;
 use crate::gate::Gate;
+use crate::hooks::Hooks;
 use crate::run_as::RunAs;
 use crate::tasks::Stop;
 use crate::{inbox, profiles, protect, relay, servers};
@@ -81,6 +82,7 @@ pub struct Service {
     claim: Arc<Mutex<Claim>>,
     /// Each session of a shim holds one.
     free_sessions: Arc<Semaphore>,
+    hooks: Arc<Hooks>,
 }
 
 /// What makes this process the home's one gate.
@@ -166,7 +168,7 @@ impl Service {
 
     fn new(gate: Gate, claim: Claim) -> Self {
         let free_sessions = Arc::new(Semaphore::new(MAX_SESSIONS));
-        Self { gate, claim: Arc::new(Mutex::new(claim)), free_sessions }
+        Self { gate, claim: Arc::new(Mutex::new(claim)), free_sessions, hooks: Arc::default() }
     }
 
     pub(crate) fn gate(&self) -> &Gate {
@@ -258,7 +260,7 @@ impl Service {
         let (mut inbox, mut outbox) = (Inbox::new(reader, MAX_LINE), Outbox::new(writer));
         let Ok(hello) = inbox.receive::<Hello<Value>>().await else { return };
         let purpose = serde_json::from_value::<Purpose>(hello.purpose);
-        let is_session = matches!(purpose, Ok(Purpose::Session(_)));
+        let is_session = matches!(purpose, Ok(Purpose::Session(_) | Purpose::Hook(_)));
         let room = is_session.then(|| self.free_sessions.try_acquire());
         let purpose = match purpose {
             _ if self.gate.tasks.stopping().is_some() => return,
@@ -277,6 +279,7 @@ impl Service {
             Ok(Purpose::Session(connect)) => {
                 relay::run(self.gate.clone(), *connect, inbox, outbox).await
             }
+            Ok(Purpose::Hook(event)) => self.hooks.serve(&self.gate, *event, inbox, outbox).await,
             Ok(Purpose::Control) => {
                 let reply = match timeout(IDLE, inbox.receive::<Request>()).await {
                     Ok(Ok(request)) => self.handle(Caller::Terminal, request).await,

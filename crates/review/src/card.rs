@@ -28,7 +28,7 @@ pub struct Card {
     pub pin: Option<String>,
     /// False for a server that a host's entry wraps.
     pub defined: bool,
-    /// "stdio" or "http".
+    /// "stdio", "http" or "hook".
     pub transport: String,
     pub runs_code_locally: bool,
     pub reads: Vec<CardTool>,
@@ -74,7 +74,12 @@ impl Card {
             pinned,
             pin: dossier.installed.clone(),
             defined: dossier.settings.is_defined(),
-            transport: if url.is_some() { "http" } else { "stdio" }.to_owned(),
+            transport: match (dossier.is_hooked, url) {
+                (true, _) => "hook",
+                (false, Some(_)) => "http",
+                (false, None) => "stdio",
+            }
+            .to_owned(),
             runs_code_locally: url.is_none(),
             reads,
             changes,
@@ -100,6 +105,7 @@ impl Card {
 
     fn facts(&self, dossier: &Dossier) -> Vec<Fact> {
         let local = match (self.runs_code_locally, &dossier.settings.sandbox) {
+            _ if dossier.is_hooked => vec!["Not known".to_owned()],
             (false, _) => vec!["No".to_owned()],
             (true, None) if dossier.is_container() => vec!["Yes, in a container".to_owned()],
             (true, None) => vec!["Yes, with all your rights".to_owned()],
@@ -149,6 +155,9 @@ impl Card {
 }
 
 fn source(dossier: &Dossier) -> Vec<String> {
+    if dossier.is_hooked {
+        return vec![askfirst_core::hooked::UNKNOWN.to_owned()];
+    }
     let package = dossier.package().map(|it| format!("From {}, run by {}", it.label(), it.runner));
     let line = Some(dossier.words.join(" ")).filter(|line| !line.is_empty());
     package.into_iter().chain(line).chain(dossier.url.clone()).collect()
@@ -196,6 +205,7 @@ fn tools(tools: &[CardTool]) -> Vec<String> {
 
 fn network(dossier: &Dossier) -> String {
     match (&dossier.url, &dossier.settings.sandbox) {
+        _ if dossier.is_hooked => "Not known",
         (Some(_), _) => "Every call goes to its address",
         (None, Some(sandbox)) if !sandbox.network => "None: the sandbox blocks it",
         (None, None) if dossier.is_container() => "Whatever its container is given",

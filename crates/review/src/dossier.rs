@@ -22,6 +22,8 @@ pub struct Dossier {
     /// Masked.
     pub settings: Server,
     /// Whether this system has a sandbox.
+    /// It is seen only through a host's hook.
+    pub is_hooked: bool,
     pub can_confine: bool,
     /// The profile's `forbidden` rules for this server.
     pub forbidden: Vec<String>,
@@ -136,6 +138,7 @@ impl Dossier {
             server,
             mode: Mode::default(),
             strict: false,
+            is_hooked: false,
             can_confine: false,
             forbidden: Vec::new(),
             words: settings.command.iter().chain(&settings.args).cloned().collect(),

@@ -12,6 +12,7 @@ mod demo;
 mod doctor;
 mod gate;
 mod grants;
+mod hook;
 mod import;
 mod interruption;
 mod lock;
@@ -47,6 +48,8 @@ pub enum Command {
     Logs(logs::Logs),
     /// Stand in for a server: a host launches this in its place
     Connect(connect::Connect),
+    /// Judge one call for a host: it runs this before each, with an event on standard input
+    Hook(hook::Hook),
     /// Run the gate in the foreground, without a desktop
     Serve(gate::Serve),
     /// Show the running gate and its servers; fail if none runs
@@ -135,6 +138,7 @@ impl Command {
     pub fn run(self, context: impl FnOnce() -> Outcome<Context>) -> Outcome<ExitCode> {
         match self {
             Self::Connect(command) => return command.run(context()?),
+            Self::Hook(command) => return Ok(command.run(context)),
             Self::Classify(command) => command.run(),
             Self::Demo(command) => block_on(command.run()),
             Self::DemoServer(command) => command.run(),

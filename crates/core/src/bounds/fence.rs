@@ -41,7 +41,11 @@ impl Fence {
                 }
                 _ => named.extend([
                     Bound::new(kind, &value, Form::Usual),
-                    Bound::new(kind, &value, Form::File),
+                    // SQL has no letter case, but an enum's value may.
+                    match kind == TargetKind::Action {
+                        true => Bound::new(kind, value.to_uppercase(), Form::Usual),
+                        false => Bound::new(kind, &value, Form::File),
+                    },
                     Bound::new(kind, text, Form::Literal),
                 ]),
             }

@@ -1,6 +1,7 @@
 //! Finds the tables whose restrictions hold for a server besides its own: those under its name in
 //! another letter case, and those under the name that its host gives it.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -15,6 +16,12 @@ impl Aliases {
     /// Every name that a rule for this server may be written under, its own first.
     pub fn names_of<'a>(&'a self, server: &'a ServerName) -> impl Iterator<Item = &'a ServerName> {
         [server].into_iter().chain(self.0.get(server).into_iter().flatten())
+    }
+
+    /// The same, with the name that a hooked server had before it was renamed.
+    pub fn with_hooked(&self, server: &ServerName) -> Cow<'_, Self> {
+        let Some(before) = server.before_hooked() else { return Cow::Borrowed(self) };
+        Cow::Owned([(server.clone(), before)].into_iter().collect())
     }
 
     /// The servers that a host knows by this name, although they have another here.

@@ -28,6 +28,8 @@ pub struct Asker {
     pub server: ServerName,
     pub session: Option<SessionId>,
     pub host: String,
+    /// How long its session lasts: "until Claude quits".
+    pub until: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -47,6 +49,8 @@ pub struct Prompt {
     pub session: Option<SessionId>,
     /// The host in the person's words: "Claude Desktop". It is what the host calls itself.
     pub host: String,
+    /// How long its session lasts: "until Claude quits".
+    pub until: String,
     pub tool: Option<ToolName>,
     pub effects: Effects,
     /// The call's arguments, cut to what a JSON reader can hold. `Detail` has them in full.
@@ -161,6 +165,7 @@ impl Asker {
             server: self.server.clone(),
             session: self.session.clone(),
             host: self.host.clone(),
+            until: self.until.clone(),
             tool: None,
             effects: Effects::NONE,
             arguments: Value::Null,

@@ -119,7 +119,7 @@ impl Asker {
             ..Offer::plain(answer, &label, "")
         };
         Some(Offer {
-            reach: offer.reach_for(&format!("until {} quits", self.host)),
+            reach: offer.reach_for(&self.until),
             reach_always: Some(offer.reach_for("until you revoke it")),
             ..offer
         })

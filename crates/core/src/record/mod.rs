@@ -234,6 +234,11 @@ impl Record {
     }
 
     pub fn accept_launch(&mut self, launch: &Launch) {
+        // What a hook saw of a server is no baseline for it, and only its restrictions carry over.
+        if self.is_hooked() {
+            let Self { blocked, revoked, evidence, .. } = std::mem::take(self);
+            *self = Self { blocked, revoked, evidence, ..Self::default() };
+        }
         self.offered_launch.take_if(|offered| offered.is_same(launch));
         self.launches.retain(|known| known.has_text() || !known.is_same(launch));
         if !self.knows_launch(launch) {

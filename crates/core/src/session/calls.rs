@@ -23,6 +23,8 @@ use crate::utilities::Utility;
 
 const MOST_CALLS: usize = 1000;
 const MOST_BYTES: usize = 128 << 20;
+/// A host that gives up on its hook lets the call through. `protect` has each wait 300 s or more.
+const LONGEST_HOOK: Duration = Duration::from_secs(280);
 const FIRST_PROGRESS: Duration = Duration::from_secs(1);
 const NEXT_PROGRESS: Duration = Duration::from_secs(5);
 
@@ -47,6 +49,8 @@ pub struct Call {
     pub inspection: Option<Inspection>,
     /// Set if it is no tool call, but the server's request for the host's model.
     pub sampling: Option<Sampling>,
+    /// Set if it came through a hook: the definition that its own arguments suggest.
+    pub hooked: Option<Arc<crate::definition::Definition>>,
 }
 
 pub struct Progress {
@@ -121,6 +125,7 @@ impl Session {
             confirmation: None,
             inspection: None,
             sampling: None,
+            hooked: None,
         };
         self.last_call = self.now;
         self.wake(self.now + IDLE_LIMIT);
@@ -142,10 +147,16 @@ impl Session {
         arguments: Bytes,
         kind: Sampling,
     ) -> Call {
+        let tool = crate::sampling::SAMPLING.into();
+        Call { sampling: Some(kind), ..self.plain_call(id, line, tool, arguments) }
+    }
+
+    /// One that no `tools/call` of the host's has brought.
+    pub(super) fn plain_call(&self, id: Id, line: Bytes, tool: ToolName, arguments: Bytes) -> Call {
         Call {
             id,
             line,
-            tool: crate::sampling::SAMPLING.into(),
+            tool,
             arguments,
             retry: None,
             fetches: 0,
@@ -156,7 +167,8 @@ impl Session {
             approved: None,
             confirmation: None,
             inspection: None,
-            sampling: Some(kind),
+            sampling: None,
+            hooked: None,
         }
     }
 
@@ -192,11 +204,9 @@ impl Session {
     }
 
     pub(super) fn ask_timeout(&self) -> Duration {
-        self.terms
-            .as_ref()
-            .ok()
-            .and_then(|terms| terms.rules.ask_timeout)
-            .unwrap_or(self.host.patience)
+        let set = self.terms.as_ref().ok().and_then(|terms| terms.rules.ask_timeout);
+        let timeout = set.unwrap_or(self.host.patience);
+        if self.is_hooked() { timeout.min(LONGEST_HOOK) } else { timeout }
     }
 
     pub(super) fn some_call_needs_the_list(&self) -> bool {
@@ -232,7 +242,7 @@ impl Session {
         if call.sampling.is_some() {
             return self.judge_sampling(call, &terms);
         }
-        let listing = self.tools.fresh().filter(|_| self.link.is_up()).cloned();
+        let listing = self.tools.fresh().filter(|_| self.link.is_up() || self.is_hooked()).cloned();
         let Some(listing) = listing.filter(|_| !self.is_being_answered(&call)) else {
             if self.paused {
                 self.refuse(&call, &NotRun::Refused(Refusal::Paused));
@@ -240,7 +250,7 @@ impl Session {
             }
             return Some(self.keep_waiting(call));
         };
-        let listed = listing.get(call.tool.as_str()).cloned();
+        let listed = call.hooked.as_ref().or(listing.get(call.tool.as_str())).cloned();
         let tool = listed.or_else(|| {
             self.utilities(&terms, &listing).into_iter().find(|own| *own.name() == call.tool)
         });

@@ -11,6 +11,7 @@ mod from_host;
 mod from_server;
 mod greeting;
 mod guards;
+mod hooked;
 mod inspection;
 mod link;
 mod plan;
@@ -191,6 +192,7 @@ impl Session {
     pub fn set_terms(&mut self, now: Moment, terms: Result<Arc<Terms>, String>) {
         self.tick(now);
         self.terms = terms;
+        self.follow_record();
         self.judge_waiting();
         self.tell_host_of_new_list();
         self.fetch_tools_if_needed();
@@ -267,12 +269,13 @@ impl Session {
             server: self.server.clone(),
             session: Some(self.id.clone()),
             host: self.host.name.clone(),
+            until: self.host.until(),
         }
     }
 
     fn reader(&self) -> Reader {
         let (profile, server) = (self.profile.to_string(), self.server.to_string());
-        Reader { host: self.host.given_name.clone(), profile, server }
+        Reader { host: self.host.name.clone(), profile, server }
     }
 
     /// The terms, or why requests are refused.

@@ -132,8 +132,11 @@ impl Session {
                 && (tool.standing != Standing::Acknowledged || *tool.tool.name() == name)
         };
         let bounded = covered().filter(is_bounded).map(|tool| tool.tool.name().clone()).collect();
+        let as_listed = |Assessment { tool, .. }: &Assessment| {
+            listing.get(tool.name().as_str()).filter(|own| *own == tool).unwrap_or(tool).clone()
+        };
         let is_listed = |tool: &Arc<_>| Utility::of(tool).is_none() && !is_sampling(tool);
-        let acknowledged = covered().map(|tool| tool.tool.clone()).filter(is_listed).collect();
+        let acknowledged = covered().map(as_listed).filter(is_listed).collect();
         let grant =
             reach.map(|it| Grant { granted: Some(time), expires: choice.until, ..it.grant });
         let words = choice.reason.take().filter(|words| !words.trim().is_empty());
@@ -256,7 +259,7 @@ impl Session {
             listing.tools().cloned().chain(self.utilities(terms, listing)).collect();
         let arguments = self.shown_arguments(call);
         let coverage = self.coverage(terms, &tool);
-        let read = Provenance { memory: &self.memory, host: &self.host.given_name, now: self.now };
+        let read = Provenance { memory: &self.memory, host: &self.host.name, now: self.now };
         let targets = prompt::views(&aims, |own| coverage.is_approved(own), &self.user, &read);
         let explained = guards.iter().map(|guard| self.explain(*guard, call, terms));
         let grounds = Grounds { concern, guards: explained.collect(), targets };

@@ -75,7 +75,11 @@ impl Session {
             CallNote { grants: self.grants_used(&permit, &call, terms, tool), ..self.note(&call) };
         let line = own_request.map_or(call.line, Bytes::from);
         let restored = call.inspection.and_then(|own| own.carried.restore(&line));
-        self.await_response(call.id.clone(), Purpose::Call(running));
+        if self.is_hooked() {
+            self.exchange.close(&call.id, None);
+        } else {
+            self.await_response(call.id.clone(), Purpose::Call(running));
+        }
         self.actions.push_back(Action::Forward(Forward {
             reason: call.approved.map_or(refusal::basis(permit.basis()), |(_, reason)| reason),
             permit,

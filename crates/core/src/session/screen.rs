@@ -13,6 +13,7 @@ use bytes::Bytes;
 use super::running::Running;
 use super::{Action, Moment, Session};
 use crate::digest::Digest;
+use crate::host::Host;
 use crate::names::{ServerName, SessionId, ToolName};
 use crate::text;
 
@@ -72,9 +73,12 @@ impl Session {
 
     /// The flagged result that this host's model has just been given.
     pub(super) fn alert(&self) -> Option<&Arc<Alert>> {
-        self.alerts
-            .iter()
-            .find(|alert| alert.host == self.host.given_name && self.now < alert.until)
+        // A hook knows its host, but not the very name that the host gives a server.
+        let is_own = |name: &str| Host::named(name, self.known_hosts).name == self.host.name;
+        let applies = |alert: &&Arc<Alert>| {
+            self.now < alert.until && (alert.host == self.host.given_name || is_own(&alert.host))
+        };
+        self.alerts.iter().rfind(applies)
     }
 
     pub(super) fn masks_key_formats(&self) -> bool {

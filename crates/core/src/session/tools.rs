@@ -78,6 +78,11 @@ impl Tools {
         self.current.as_ref().filter(|_| self.fresh_until.is_some())
     }
 
+    /// For a server that cannot be asked for its list.
+    pub fn assume(&mut self, listing: Listing) {
+        (self.current, self.fresh_until) = (Some(Arc::new(listing)), Some(Moment::MAX));
+    }
+
     pub fn is_wanted(&self) -> bool {
         !self.requests.is_empty()
     }

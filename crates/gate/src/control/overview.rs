@@ -84,7 +84,12 @@ fn server_view(gate: &Gate, key: &Key) -> ServerView {
     ServerView {
         profile: key.profile.clone(),
         name: key.server.clone(),
-        transport: if remote { "http" } else { "stdio" }.to_owned(),
+        transport: match (record.is_hooked(), remote) {
+            (true, _) => "hook",
+            (false, true) => "http",
+            (false, false) => "stdio",
+        }
+        .to_owned(),
         state,
         tools,
         hosts,
@@ -109,7 +114,8 @@ pub(super) fn warnings(gate: &Gate, key: &Key) -> Vec<String> {
     let settings = accepted.server(&key.server);
     let mut warnings = launch::warnings(&settings, gate.secrets.in_memory(&key.profile).as_deref());
     warnings.extend(evidence::pin::warning(key, &settings, &record));
-    if record.has_baseline() {
+    // A hooked server's tools are known only once they are called.
+    if record.has_baseline() && !record.is_hooked() {
         let rules = accepted.rules(&key.server);
         let own = Utility::all().iter().filter(|_| rules.utilities).map(|it| &*it.definition);
         let sampling = rules.allows_by_name(SAMPLING).then(|| &**sampling::definition());
@@ -123,6 +129,7 @@ pub(super) fn warnings(gate: &Gate, key: &Key) -> Vec<String> {
 fn session_state(live: &Live) -> ServerState {
     let session = live.session();
     match session.link_state() {
+        _ if session.is_hooked() => ServerState::Running,
         LinkState::Down if session.has_failed() => ServerState::Failed,
         LinkState::Down | LinkState::Starting => ServerState::Starting,
         LinkState::Asking => ServerState::Waiting,

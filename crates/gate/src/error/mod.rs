@@ -127,6 +127,15 @@ pub enum Error {
     #[error("{0} is a program on this machine. Only a remote server has a sign-in.")]
     NotRemote(ServerName),
 
+    #[error("Askfirst cannot read the call that its hook was given.")]
+    HookUnreadable,
+    #[error("Askfirst is stopping.")]
+    HookTooLate,
+    #[error("Askfirst knows another server as {0}. Rename one of the two in its host.")]
+    HookNameTaken(ServerName),
+    #[error("{0} has been called under more names than the limit of 1,000. Remove it in Askfirst.")]
+    HookTooManyTools(ServerName),
+
     #[error("The tour's mailbox cannot be made: {0}.")]
     TourMailbox(String),
     /// A task that panicked, or a value that cannot be written as JSON.

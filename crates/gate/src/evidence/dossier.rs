@@ -60,6 +60,7 @@ fn gather(gate: &Gate, stores: &Stores, key: &Key, origin: &Origin) -> Result<(D
     let mut dossier = Dossier {
         mode: terms.rules.mode,
         strict: terms.rules.strict,
+        is_hooked: terms.record.is_hooked(),
         can_confine: askfirst_upstream::CAN_CONFINE,
         forbidden: forbidden(&accepted, key),
         tools: CardTool::all(&terms),

@@ -9,6 +9,8 @@ use askfirst_core::listing::MAX_TOOLS;
 use askfirst_core::pace::Pace;
 use askfirst_core::profile::Mode;
 use askfirst_core::session::Moment;
+use askfirst_core::terms::Terms;
+use askfirst_core::text;
 
 use crate::error::Result;
 use crate::key::Key;
@@ -24,6 +26,35 @@ pub(super) struct Announced {
 }
 
 impl Announced {
+    /// A hook shows a server's tools one at a time, as each is first called.
+    fn of_hooked(
+        &mut self,
+        key: &Key,
+        terms: &Terms,
+        is_first: bool,
+        now: Moment,
+    ) -> Option<Notice> {
+        let Key { profile, server } = key.clone();
+        let tool = terms.assess(&terms.record.latest.iter().max_by_key(|seen| seen.first)?.content);
+        let name = text::line(tool.tool.name().as_str(), 64);
+        let can = format!("It can {}.", tool.effects.abilities());
+        if is_first {
+            let title = format!("New server: {server}");
+            let body = format!(
+                "Askfirst learns of its tools as they are used. The first is {name}. {can}"
+            );
+            return Some(Notice::NewServer { title, body, readers: Vec::new(), profile, server });
+        }
+        // The question about a reader says all that there is to say.
+        if tool.hidden || tool.effects.is_reader() || self.pace.next() > now {
+            return None;
+        }
+        self.pace.note(now);
+        let (title, body) =
+            (format!("{server} has changed"), format!("{server} has a new tool, {name}. {can}"));
+        Some(Notice::Changed { profile, server, title, body })
+    }
+
     /// What to tell of the server's latest listing, if anything.
     pub fn next(
         &mut self,
@@ -40,6 +71,9 @@ impl Announced {
             listing.tools().filter(|tool| is_first || terms.record.version_of(tool).is_none());
         let clash = in_force.clashes(key, unseen.map(|tool| tool.name())).into_iter().next();
         let clash = clash.map(|sentence| format!(" {sentence}")).unwrap_or_default();
+        if terms.record.is_hooked() {
+            return Ok(self.of_hooked(key, &terms, is_first, now));
+        }
         if is_first {
             let tools = describe_baseline(&terms.visible(&listing).collect::<Vec<_>>());
             let body = tools + &describe_flagged(&changes) + &clash;

@@ -281,7 +281,7 @@ fn heavy<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
 }
 
 /// Lets the runtime move other sessions off this thread meanwhile.
-fn blocking<T>(work: impl FnOnce() -> T) -> T {
+pub fn blocking<T>(work: impl FnOnce() -> T) -> T {
     let flavor = tokio::runtime::Handle::current().runtime_flavor();
     let is_shared = flavor == tokio::runtime::RuntimeFlavor::MultiThread;
     if is_shared { tokio::task::block_in_place(work) } else { work() }

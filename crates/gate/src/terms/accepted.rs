@@ -25,7 +25,8 @@ pub struct WaitingEdit {
 
 impl Accepted {
     pub fn rules(&self, server: &ServerName) -> Rules {
-        let of = |profile| Rules::on_machine(profile, server, &self.aliases, &targets::written);
+        let aliases = self.aliases.with_hooked(server);
+        let of = |profile| Rules::on_machine(profile, server, &aliases, &targets::written);
         let mut rules = of(&self.profile);
         if let Some(WaitingEdit { profile, .. }) = &self.edit {
             rules = rules.narrowed_by(of(profile));

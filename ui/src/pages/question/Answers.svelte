@@ -30,7 +30,7 @@
       ),
   );
   const times = $derived({
-    session: `Until ${prompt.host} quits`,
+    session: prompt.until.charAt(0).toUpperCase() + prompt.until.slice(1),
     today: "Today",
     always: "Always",
   });
