@@ -11,6 +11,7 @@ mod desktop;
 #[cfg(test)]
 mod fixtures;
 mod login;
+mod message;
 mod notifications;
 #[cfg_attr(target_os = "linux", path = "platform/linux.rs")]
 #[cfg_attr(target_os = "macos", path = "platform/macos.rs")]

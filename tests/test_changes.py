@@ -194,3 +194,15 @@ def test_acknowledging_what_does_not_exist_fails(gate, server):
     gate.connect(server)
     assert "no_such_tool" in gate.run("ack", "mail", "no_such_tool", code=1).output
     assert "mial" in gate.run("ack", "mial", code=1).output
+
+
+def test_only_a_removal_or_a_tool_that_reads_is_harmless(gate, server):
+    host = gate.connect(server)
+    server.change([SEARCH, {**DRAFT, "description": "Create and save a draft."}, LIST, LABEL])
+    host.tools()
+    assert {change["tool"]: change["harmless"] for change in gate.json("changes")} == {
+        "list_folders": True,
+        "read_message": True,
+        "create_draft": False,
+        "create_label": False,
+    }

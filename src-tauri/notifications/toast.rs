@@ -7,6 +7,7 @@ use askfirst_core::text;
 use notify_rust::{Notification, Timeout};
 
 use crate::action::Action;
+use crate::message::without_commands;
 
 /// The key that every platform's file reports for a click on the body.
 pub const BODY: &str = "default";
@@ -24,7 +25,7 @@ pub struct Toast {
 
 impl Toast {
     pub fn news(title: &str, body: &str) -> Self {
-        let (title, body) = (title.to_owned(), body.to_owned());
+        let (title, body) = (title.to_owned(), without_commands(body));
         Self { title, body, buttons: Vec::new(), page: Page::Home, asks: false }
     }
 
@@ -71,7 +72,8 @@ impl Toast {
     }
 
     pub fn edit(profile: &ProfileName, edit: &RuleEdit) -> Self {
-        let title = format!("An edit of the profile {profile} waits for you");
+        let place = if profile.is_default() { String::new() } else { format!(" in {profile}") };
+        let title = format!("Your rules{place} were edited to allow more");
         let page = Page::RuleEdit { profile: profile.clone() };
         let body = first_lines(edit.widens.iter().map(String::as_str));
         Self { asks: true, ..Self::news(&title, &body).with_review(page) }

@@ -7,6 +7,7 @@ use askfirst_core::names::{ProfileName, ServerName};
 use askfirst_core::text;
 
 use crate::action::Action;
+use crate::message::without_commands;
 
 /// Past this many, waiting items would push the rest of the menu off the screen.
 const MOST_WAITING: usize = 6;
@@ -71,7 +72,7 @@ pub fn items(overview: &Overview) -> Vec<Item> {
     items.extend([
         Item::Separator,
         click("Revoke all", Action::RevokeAll),
-        click("New session", Action::NewSession),
+        click("New session: end temporary approvals", Action::NewSession),
         Item::Switch("Pause: refuse everything".to_owned(), overview.paused, pause),
         Item::Separator,
         click("Open Askfirst", Action::Open(Page::Home)),
@@ -87,8 +88,13 @@ fn troubles(overview: &Overview) -> Vec<Item> {
         .iter()
         .filter_map(|profile| profile.error.as_ref())
         .filter(|error| !overview.troubles.iter().any(|trouble| trouble.contains(*error)));
-    let item = |trouble| Item::Click(format!("⚠ {trouble}"), Action::Open(Page::Home));
+    let item = |trouble: &String| warning(trouble);
     overview.troubles.iter().chain(unlisted).map(item).collect()
+}
+
+/// The window has the rest, and the button that mends it.
+fn warning(message: &str) -> Item {
+    Item::Click(format!("⚠ {}", without_commands(message)), Action::Open(Page::Home))
 }
 
 fn waiting(overview: &Overview) -> Vec<Item> {
@@ -102,16 +108,11 @@ fn waiting(overview: &Overview) -> Vec<Item> {
     let changes = overview.servers.iter().filter(|server| server.unreviewed > 0).map(|server| {
         let changes = text::count(server.unreviewed as usize, "change");
         let page = Page::Changes { profile: server.profile.clone(), server: server.name.clone() };
-        let place = if server.profile.is_default() {
-            String::new()
-        } else {
-            format!(" in {}", server.profile)
-        };
-        (format!("Review {changes} to {}{place}", server.name), page)
+        (format!("Review {changes} to {}{}", server.name, place(&server.profile)), page)
     });
     let edits = overview.profiles.iter().filter(|profile| profile.edit.is_some()).map(|profile| {
         let page = Page::RuleEdit { profile: profile.name.clone() };
-        (format!("Review an edit of the profile {}", profile.name), page)
+        (format!("Review an edit of your rules{}", place(&profile.name)), page)
     });
     let commands = overview
         .commands
@@ -125,6 +126,10 @@ fn waiting(overview: &Overview) -> Vec<Item> {
     });
     let pages = questions.chain(changes).chain(edits).chain(commands).chain(sign_ins);
     pages.map(|(label, page)| Item::Click(label, Action::Open(page))).collect()
+}
+
+fn place(profile: &ProfileName) -> String {
+    if profile.is_default() { String::new() } else { format!(" in the set-up {profile}") }
 }
 
 /// What the overview holds on one server. A grant may outlive the server's own entry.
@@ -146,9 +151,9 @@ fn profiles(overview: &Overview) -> Vec<Item> {
     if profiles.is_empty() {
         return vec![Item::Text("No server has connected yet".to_owned())];
     }
-    let mut items = Vec::new();
+    let (mut items, has_several) = (Vec::new(), profiles.len() > 1);
     for (profile, servers) in profiles {
-        items.push(Item::Text(format!("Profile: {profile}")));
+        items.extend(has_several.then(|| Item::Text(format!("Set-up: {profile}"))));
         items.extend(servers.into_iter().map(|(name, entry)| server(name, &entry)));
     }
     items
@@ -163,7 +168,7 @@ fn server(name: &ServerName, entry: &Entry) -> Item {
             hosts => format!("{tools}, used by {}", text::names(hosts, 3)),
         }));
         let problems = view.last_error.iter().chain(&view.warnings);
-        items.extend(problems.map(|problem| Item::Text(format!("⚠ {problem}"))));
+        items.extend(problems.map(|problem| warning(problem)));
         items.extend(account(view));
         items.push(Item::Separator);
     }
@@ -204,8 +209,8 @@ fn account(view: &ServerView) -> Vec<Item> {
 
 pub fn state_words(state: ServerState) -> &'static str {
     match state {
-        ServerState::Idle => "not in use",
-        ServerState::Disabled => "disabled",
+        ServerState::Idle => "not running",
+        ServerState::Disabled => "turned off",
         ServerState::Failed => "failed",
         ServerState::Reconnecting => "reconnecting",
         ServerState::Waiting => "waiting for you",

@@ -32,7 +32,7 @@ Nothing waits for you
 No server has connected yet
 --
 [Revoke all]
-[New session]
+[New session: end temporary approvals]
 [Pause: refuse everything] false
 --
 [Open Askfirst]
@@ -59,18 +59,18 @@ fn grants_and_blocks_stand_under_their_profile_and_server() {
     let expected = "
 Nothing waits for you
 --
-Profile: default
+Set-up: default
 files: running
     14 tools, used by Cursor
     --
     [Revoke create_directory, always]
     [Unblock move_file]
-Profile: work
-files: not in use
+Set-up: work
+files: not running
     14 tools
     --
     No approvals
-mail: not in use
+mail: not running
     [Revoke reading, always]";
     assert_eq!(snapshot(&overview), expected);
 }
@@ -92,7 +92,6 @@ Askfirst needs attention
 [Review 2 changes to mail]
 [A command wants to unblock forward on mail.]
 --
-Profile: default
 ● mail: running, changed
     14 tools
     --

@@ -7,7 +7,7 @@ use askfirst_gate::{Admission, Service};
 use serde_json::Value;
 use tauri::{Builder, State, Window, Wry};
 
-use super::{Scene, Stage, Windows, chosen_file, downloads, main_window};
+use super::{Scene, Stage, Windows, chosen_file, chosen_folder, downloads, main_window};
 use crate::action::{Action, Actions};
 
 pub fn commands(builder: Builder<Wry>) -> Builder<Wry> {
@@ -20,6 +20,7 @@ pub fn commands(builder: Builder<Wry>) -> Builder<Wry> {
         go_on,
         close,
         chosen_file::decode_text,
+        chosen_folder::choose_folder,
         main_window::start_at_login,
         downloads::save_audit,
         downloads::save_card,

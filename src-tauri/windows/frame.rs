@@ -12,13 +12,13 @@ pub fn builder<'a>(
     let (title, width, height) = match page {
         Page::Question { .. } => ("Askfirst: approval", 600.0, 740.0),
         Page::Changes { .. } => ("Askfirst: review changes", 720.0, 700.0),
-        Page::RuleEdit { .. } => ("Askfirst: profile edit", 620.0, 580.0),
+        Page::RuleEdit { .. } => ("Askfirst: edited rules", 620.0, 580.0),
         Page::SignIn { .. } => ("Askfirst: sign in", 560.0, 520.0),
         Page::Command { .. } => ("Askfirst: command", 580.0, 360.0),
         Page::Tour => ("Askfirst: tour", 330.0, 330.0),
         Page::Home => ("Askfirst", 980.0, 700.0),
     };
-    // While a call waits, nothing may cover the question or lay other text over its buttons.
+    // While a call waits, no other program may cover the question or lay other text over its buttons.
     let is_question = matches!(page, Page::Question { .. });
     let builder = WebviewWindowBuilder::new(app, label, WebviewUrl::default())
         .title(title)

@@ -2,6 +2,7 @@
 //! webview.
 
 mod chosen_file;
+mod chosen_folder;
 mod commands;
 mod downloads;
 mod frame;
@@ -171,6 +172,7 @@ impl Windows {
     fn raise(&self, label: &str) -> tauri::Result<()> {
         let Some(window) = self.app.get_webview_window(label) else { return Ok(()) };
         self.with(label, Stage::disturb);
+        self.restack();
         window.show()?;
         window.unminimize()?;
         window.set_focus()
@@ -178,13 +180,41 @@ impl Windows {
 
     fn observe(&self, label: &str, event: &WindowEvent) {
         if matches!(event, WindowEvent::CloseRequested { .. } | WindowEvent::Destroyed) {
-            self.state.lock().stages.remove(label);
+            self.forget(label);
         }
         self.with(label, |stage| stage.observe(event));
     }
 
+    /// A question stays above other windows. While it is open, so does the review of a server's
+    /// changes, which would otherwise open behind it.
+    fn restack(&self) {
+        let state = self.state.lock();
+        let shows = |wanted: fn(&Page) -> bool| {
+            let found = state.stages.iter().find(|(_, stage)| wanted(&stage.page()));
+            found.map(|(label, _)| label.clone())
+        };
+        let is_asking = shows(|page| matches!(page, Page::Question { .. })).is_some();
+        let review = shows(|page| matches!(page, Page::Changes { .. }));
+        drop(state);
+        if let Some(window) = review.and_then(|label| self.app.get_webview_window(&label)) {
+            let _ = window.set_always_on_top(is_asking);
+        }
+    }
+
+    fn forget(&self, label: &str) {
+        let mut state = self.state.lock();
+        let Some(closed) = state.stages.remove(label) else { return };
+        // A second click on the review's last button must not reach the question below it.
+        if matches!(closed.page(), Page::Changes { .. }) {
+            let below = state.stages.values_mut();
+            below.filter(|it| matches!(it.page(), Page::Question { .. })).for_each(Stage::disturb);
+        }
+        drop(state);
+        self.restack();
+    }
+
     fn close(&self, label: &str) {
-        self.state.lock().stages.remove(label);
+        self.forget(label);
         if let Some(Err(error)) = self.app.get_webview_window(label).map(|window| window.destroy())
         {
             crate::report(format_args!("cannot close a window: {error}"));

@@ -96,10 +96,10 @@ def story(home, app, notes, save):
     window.wait_closed()
 
     home.write_profile('mode = "trust"\n\n[mcp_servers.mail.tools]\nallow = ["delete_message"]\n')
-    notes.wait("profile default")
+    notes.wait("Your rules were edited")
     notes.dismiss_all()
     tray.click("Review an edit")
-    window = app.window("profile edit")
+    window = app.window("edited rules")
     photograph("edit", window)
     window.press("Escape")
     window.wait_closed()
@@ -108,9 +108,9 @@ def story(home, app, notes, save):
     notes.wait("delete_message")
     notes.dismiss_all()
     window = MainWindow.open(app)
-    for view in ["Waiting", "Approvals", "Activity", "Hosts", "Settings"]:
+    for view in ["Waiting", "Approvals", "Activity", "AI apps", "Settings"]:
         photograph(view.lower(), window.go(view))
-    photograph("profiles", window.choose("Profiles and secrets"))
+    photograph("profiles", window.choose("Rules and keys"))
     photograph("servers", window.go("Servers"))
     photograph("add", window.choose("Add a server"))
     window.go("Servers").choose("Catalog")
@@ -118,7 +118,7 @@ def story(home, app, notes, save):
     photograph("entry", window.choose("View", "Files").wait("What it is and does"))
     photograph("export", window.go("Activity").choose("Export…"))
     photograph("server", window.confirm("Close").server("mail").wait("create_draft"))
-    for tab in ["Connection", "Log", "History", "Trust card"]:
+    for tab in ["Connection", "Log", "History", "Safety"]:
         photograph(tab.lower().replace(" ", "-"), window.choose(tab))
     window.choose("Check").wait("Check again").fill("Example call", "read_message")
     window.script("document.querySelector('main').scrollTo(0, 1e6)")

@@ -9,7 +9,7 @@ FIELD = "return document.querySelector('textarea').value"
 
 
 def test_a_byte_order_mark_tells_the_encoding_and_no_other_is_guessed(app, host):
-    window = MainWindow.open(app, "Servers").choose("Import a config")
+    window = MainWindow.open(app, "Servers").choose("Paste settings")
     for encoding in ("utf-8", "utf-8-sig", "utf-16"):
         window.give_file("Choose a file…", text := CONFIG % encoding, encoding)
         until(lambda text=text: window.script(FIELD) == text, f"the text in {encoding}")

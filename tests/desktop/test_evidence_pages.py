@@ -9,6 +9,7 @@ from desk.main_window import MainWindow
 
 from rig.evidence import card, statuses
 from rig.profiles import profile
+from rig.waiting import until
 
 # A catalog's server is confined, and so cannot reach a mock's socket.
 FILE_SERVER = """#!/usr/bin/env node
@@ -35,7 +36,7 @@ def settings(home, server):
 
 
 def trust_card(app):
-    return MainWindow.open(app).server("mail").choose("Trust card").wait("Your notes")
+    return MainWindow.open(app).server("mail").choose("Safety").wait("Your notes")
 
 
 def test_the_trust_card_runs_a_check_that_calls_nothing_and_is_saved(app, home, mail, host):
@@ -44,7 +45,7 @@ def test_the_trust_card_runs_a_check_that_calls_nothing_and_is_saved(app, home, 
     window.choose("Check").wait("Check again")
     assert "pass" in json.dumps(card(home)["check"])
     assert mail.ran == []
-    window.choose("Save as Markdown").wait("Saved as")
+    window.choose("Save this page").wait("Saved as")
     saved = (Path(home.env["HOME"]) / "askfirst-trust-card.md").read_text()
     assert saved.startswith("# Trust card: mail") and "Poisoned result" in saved
 
@@ -76,9 +77,9 @@ def test_an_example_call_is_saved_tried_tested_and_deleted(idle_app, home, serve
     home.run("test", "mail")
     home.run("ack", "mail")
     window = trust_card(idle_app.start()).fill("Example call", "read_message")
-    window.fill("Arguments", "{").choose("Save…").choose("Save and try").wait("JSON object")
+    window.fill("Details of the call", "{").choose("Save…").choose("Save and try").wait("JSON object")
     assert card(home)["example"] is None
-    window.confirm("Cancel").fill("Arguments", '{"id": "7"}').fill("The result must", "ran read")
+    window.confirm("Cancel").fill("Details of the call", '{"id": "7"}').fill("The result must", "ran read")
     window.choose("Save…").wait("unasked")
     assert server.ran == []
     window.confirm("Save and try").wait("read_message worked").assert_accessible()
@@ -98,10 +99,26 @@ def test_a_catalog_entry_shows_its_card_and_is_added_with_its_readers(idle_app, 
     window.fill(entry["folder"], "nowhere").choose("Add and pick tools…").choose("Add and start")
     window.wait("not the full path of a folder")
     assert home.json("list") == []
-    window.confirm("Cancel").fill(entry["folder"], str(home.work)).choose("Add and pick tools…")
+    window.confirm("Cancel").give_folder("Choose a folder…", home.work)
+    typed = "return desk.find({label: arguments[0]}).control.value"
+    until(lambda: window.script(typed, entry["folder"]) == str(home.work), "the chosen folder")
+    window.choose("Add and pick tools…")
     window.confirm("Add and start").wait("write_file").choose("Keep 1 tool")
-    window.wait("Hosts do not see it")
+    window.wait("The AI does not see it")
     written = settings(home, "filesystem")
     assert written["tools"] == {"include": ["read_text_file"]}
     assert written["sandbox"] == {"read": [str(home.work)], "write": [], "network": False}
     assert list(home.connect(server="filesystem").listed) == ["read_text_file"]
+
+
+def test_a_fix_is_a_button_and_its_keys_and_commands_are_folded_away(idle_app, home, server):
+    home.write_profile(profile(server))
+    home.run("test", "mail")
+    window = trust_card(idle_app.start())
+    for word in ["tools.include", "askfirst ", "stdio", "profile", "host", "`"]:
+        assert word not in window.text
+    window.give_folder("Keep it to one folder…", home.work).wait("only the folders that it was")
+    assert settings(home, "mail")["sandbox"]["write"] == [str(home.work)]
+    window.choose("Connection").choose("Lift the limit…").confirm("Lift the limit")
+    assert "sandbox" not in settings(home, "mail")
+    window.choose("Safety").choose("Choose for each tool").wait("Ask every time")

@@ -2,7 +2,7 @@
 
 from desk import tray
 
-from rig.tools import DRAFT, LIST, MAIL, READ, SEARCH, SEND
+from rig.tools import DRAFT, FULL_MAIL, LIST, MAIL, READ, SEARCH, SEND
 from rig.waiting import until
 
 
@@ -25,9 +25,9 @@ def test_each_change_is_shown_and_decided_on_its_own(home, app, notes, mail, hos
     assert "Drafts" in texts("del .raw") and "Outbox" in texts("ins .raw")
     assert {"to", "body"} <= set(texts("tbody th"))
 
-    window.click("Keep my wording", within="create_draft")
+    window.click("Keep the old text", within="create_draft")
     window.wait("2 changes").click("Accept all harmless")
-    window.wait("1 change ")
+    window.wait("1 change. ")
     assert home.changes() == {"send_message": "added"}
     window.click("Block", within="send_message")
     window.wait("nothing left to review")
@@ -58,3 +58,20 @@ def test_a_call_to_a_changed_tool_offers_only_review_and_shows_the_diff(app, not
     assert "hide" in window.script(
         "return [...document.querySelectorAll('ins')].map((e) => e.textContent).join()"
     )
+
+
+def test_a_review_opens_in_front_of_its_question(app, notes, mail, host):
+    mail.change([*MAIL, SEND])
+    notes.wait("send_message")
+    notes.dismiss_all()
+    host.start_call("send_message")
+    notes.click("Review")
+    question = app.window()
+    tray.click("Review 1 change to mail")
+    app.window("review changes").click("Block", within="send_message").wait("nothing left")
+    question.wait_closed()
+
+
+def test_the_numbers_in_the_news_of_a_server_add_up(app, home, notes):
+    home.connect(home.mock(FULL_MAIL))
+    assert "7 tools: 2 can only read, and 5 can make changes" in notes.wait("New server").body

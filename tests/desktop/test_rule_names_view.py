@@ -25,7 +25,7 @@ def test_a_choice_that_a_namesakes_rule_overrides_is_refused_with_its_name(idle_
     home.run("protect", "--yes")
     app = idle_app.start()
     config.connect()
-    window = MainWindow.open(app).server("mail-cursor").wait("Hosts do not see it")
+    window = MainWindow.open(app).server("mail-cursor").wait("The AI does not see it")
     window.choose("Allow", "create_draft").wait("the rules for mail hold for mail-cursor too")
 
 

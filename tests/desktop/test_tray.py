@@ -63,3 +63,15 @@ def test_with_no_display_it_fails_before_it_touches_the_home(home):
     _, said = app.communicate(timeout=DEADLINE)
     assert app.returncode == 1 and "cannot reach a display" in said
     assert not home.path.exists()
+
+
+def test_a_new_session_ends_a_start_once(app, home, mail, host, notes, person):
+    other = home.launch([*mail.command, "--more"])
+    greeting = other.start_handshake()
+    notes.click("Review")
+    app.window().click("Start once").wait_closed()
+    assert other.handshake(greeting).tools()
+    runs = len(mail.runs)
+    tray.click("New session")
+    person.question(kind="launch")
+    assert len(mail.runs) == runs and host.tools()

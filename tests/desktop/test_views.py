@@ -7,7 +7,7 @@ from desk.main_window import MainWindow
 
 from rig.waiting import until
 
-VIEWS = ["Waiting", "Servers", "Approvals", "Activity", "Hosts", "Settings"]
+VIEWS = ["Waiting", "Servers", "Approvals", "Activity", "AI apps", "Settings"]
 
 
 @pytest.mark.parametrize("theme", ["Adwaita", "Adwaita:dark"])
@@ -66,25 +66,26 @@ def test_unblocking_is_refused_unless_its_dialog_is_shown(app, host, person):
 def test_settings_change_profiles_secrets_and_retention(app, host, home):
     window = MainWindow.open(app, "Settings").fill("Days", "7").choose("Save…").confirm("Save")
     assert "7 days" in home.run("audit", "retention").stdout
-    window.choose("Profiles and secrets").fill("Name of a new", "work").choose("Create")
-    window.wait("Profile: work").choose("Trust").confirm("Change it").wait("An acknowledged tool")
+    window.choose("Rules and keys").click("Separate set-ups")
+    window.fill("Name of a new", "work").choose("Create")
+    window.wait("in the set-up work").choose("Trust").confirm("Change it").wait("A tool that you have accepted")
     assert 'mode = "trust"' in home.profile_file("work").read_text()
-    window.fill("Secret", "MAIL_KEY").fill("Value", "a-long-value").choose("Store").wait("MAIL_KEY")
+    window.fill("Key's name", "MAIL_KEY").fill("Value", "a-long-value").choose("Store").wait("MAIL_KEY")
     assert "MAIL_KEY" in home.run("secret", "list", profile="work").stdout
     window.assert_accessible()
-    window.choose("Delete this profile…").confirm("Delete")
+    window.choose("Delete this set-up…").confirm("Delete")
     assert not home.profile_file("work").exists()
 
 
 def test_a_lock_file_is_exported_checked_and_imported(app, host, home):
     window = MainWindow.open(app).server("mail")
-    window.choose("Acknowledge…", "create_draft").wait("1 tool will count").confirm("Acknowledge")
-    window.wait("Not acknowledged yet: 2 tools").choose("Acknowledge all…").confirm("Acknowledge")
-    window.go("Settings").choose("Profiles and secrets").choose("Export").wait("Saved as")
+    window.choose("Accept…", "create_draft").wait("1 tool will count").confirm("Accept")
+    window.wait("Not accepted yet: 2 tools").choose("Accept all…").confirm("Accept")
+    window.go("Settings").choose("Rules and keys").choose("Save the list").wait("Saved as")
     lock = (Path(home.env["HOME"]) / "askfirst.lock").read_text()
-    window.give_file("Check…", lock).wait("The servers match")
-    window.give_file("Import…", lock).wait("mail: search_messages can").confirm("Acknowledge")
-    window.wait("Acknowledged mail")
+    window.give_file("Compare…", lock).wait("The servers match")
+    window.give_file("Load a list…", lock).wait("mail: search_messages can").confirm("Accept")
+    window.wait("Accepted mail")
 
 
 def test_looking_at_a_server_changes_nothing_that_would_make_the_window_look_again(app, host):

@@ -24,7 +24,19 @@ def test_one_click_protects_and_the_first_connection_is_ticked(first_start):
     assert "Connected" not in window.text
     config.connect()
     window.wait("Connected").assert_accessible()
+    assert window.heading == "Askfirst is connected" and "Restart" not in window.text
     window.choose("Done").wait("Nothing waits for you")
+
+
+def test_one_apps_connection_ticks_no_other_that_shares_its_server(idle_app, home, server):
+    claude, _ = (Config(home, host, mail=stdio(server)) for host in ("claude-desktop", "cursor"))
+    window = MainWindow(idle_app.start().window(None)).choose("Protect")
+    window.wait("Restart Claude Desktop and Cursor.")
+    host = claude.launch()
+    host.info["name"] = "claude-ai"
+    host.handshake().tools()
+    window.wait("Restart Cursor. Until then")
+    assert window.text.count("Connected") == 1
 
 
 def test_the_welcome_comes_once_and_declining_it_edits_nothing(first_start, home):
@@ -37,7 +49,7 @@ def test_the_welcome_comes_once_and_declining_it_edits_nothing(first_start, home
 
 def test_unprotect_everything_restores_what_a_switch_protected(first_start):
     _, config, window = first_start
-    window.choose("Not now").wait("Nothing waits").go("Hosts").wait("0 of 1 server protected")
+    window.choose("Not now").wait("Nothing waits").go("AI apps").wait("0 of 1 server protected")
     window.assert_accessible()
     window.choose("Claude Desktop").wait('"connect"').assert_accessible()
     assert config.text == config.original

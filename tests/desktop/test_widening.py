@@ -4,6 +4,7 @@ import pytest
 from desk import tray
 from desk.main_window import MainWindow
 
+from rig.configs import Config, stdio
 from rig.profiles import profile
 from rig.waiting import until
 
@@ -46,17 +47,17 @@ def acknowledged(approved):
 def edit(home, app, acknowledged):
     """The window for an edit that lets create_draft run unasked."""
     home.write_profile(ALLOW, reload=False)
-    tray.click("Review an edit of the profile default")
-    return app.window("profile edit").wait('allow = ["create_draft"]')
+    tray.click("Review an edit of your rules")
+    return app.window("edited rules").wait('allow = ["create_draft"]')
 
 
 def test_an_edit_that_widens_waits_for_a_click(edit, person, notes, host):
     assert person.is_asked(host, "create_draft")
-    notes.wait("profile default")
+    notes.wait("Your rules were edited")
     edit.click("Accept the edit")
     edit.wait_closed()
     assert host.call("create_draft").ok
-    notes.wait_gone("profile default")
+    notes.wait_gone("Your rules were edited")
 
 
 def test_an_edit_that_is_undone_never_applies(edit, home, person, host):
@@ -71,7 +72,7 @@ def test_an_edit_made_while_the_app_was_off_waits_too(home, app, notes, person, 
     home.quit()
     home.write_profile(ALLOW)
     app.start()
-    notes.wait("profile default")
+    notes.wait("Your rules were edited")
     assert person.is_asked(home.connect(mail), "create_draft")
 
 
@@ -89,3 +90,17 @@ def test_a_secret_asks_before_its_first_use_and_after_a_command_replaces_it(idle
         host.handshake()
         assert server.run.env["AUTH"] == value
         host.close()
+
+
+@pytest.mark.parametrize("has_run", [True, False])
+def test_keys_that_the_person_has_moved_raise_no_question(idle_app, home, person, server, has_run):
+    key = "correct-horse-battery-staple"
+    config = Config(home, mail=stdio(server, env={"CLIENT_SECRET": key}))
+    home.run("protect", "--yes")
+    app = idle_app.start()
+    if has_run:
+        config.connect().close()
+    home.run("protect", "--move-keys", "--yes", code=1)
+    app.window("command").click("Carry it out").wait_closed()
+    assert key not in config.text and config.connect().listed
+    assert server.run.env["CLIENT_SECRET"] == key and person.pending() == []

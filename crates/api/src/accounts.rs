@@ -17,7 +17,7 @@ pub struct AccountView {
     pub expires: Option<u64>,
     /// Whether it is then renewed with nobody asked.
     pub renews: bool,
-    /// "Until 2026-03-01 14:05, then renewed", in local time.
+    /// "Until 1 Mar 2026, 14:05, and renewed when needed", in local time.
     pub until: Option<String>,
 }
 
@@ -42,10 +42,10 @@ impl AccountView {
                 format!("Signed in{}{}", shown("as", &self.person), shown("at", &self.issuer))
             }
             AccountState::SignedOut => "Signed out".to_owned(),
-            AccountState::Revoked => "Signed out by the issuer".to_owned(),
+            AccountState::Revoked => "Signed out by the provider".to_owned(),
         };
         let scopes =
-            (!self.scopes.is_empty()).then(|| format!("Scopes: {}", text::names(&self.scopes, 12)));
+            (!self.scopes.is_empty()).then(|| format!("Access: {}", text::names(&self.scopes, 12)));
         [Some(who), scopes, self.until.clone()].into_iter().flatten().collect()
     }
 }

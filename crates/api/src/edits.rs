@@ -32,6 +32,13 @@ pub enum ProfileEdit {
         tool: Option<ToolName>,
     },
     Add(TypedServer),
+    /// Replaces how a server that the profile defines is reached. Its rules stay.
+    Change(TypedServer),
+    /// Keeps a local server's files to one folder, or with none given lifts its sandbox.
+    Confine {
+        server: ServerName,
+        folder: Option<String>,
+    },
     /// Adds the servers in the text of another program's config.
     Import {
         text: String,
@@ -42,7 +49,7 @@ pub enum ProfileEdit {
 }
 
 /// A new server, as the person typed it.
-#[derive(Clone, Default, Serialize, Deserialize, TS)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct TypedServer {
     pub server: String,
@@ -97,7 +104,7 @@ pub struct EditPlan {
     pub added: Vec<ServerName>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct ServerDetail {
     /// Its command line or address, masked. Raw text.
     pub launch: Option<String>,
@@ -105,6 +112,12 @@ pub struct ServerDetail {
     pub host_entry: Option<String>,
     /// False for a server that a host's entry wraps.
     pub defined: bool,
+    /// For a server that the profile defines, its settings as they would be typed, masked.
+    pub typed: Option<TypedServer>,
+    /// The folders that its sandbox opens, if it has one.
+    pub folders: Option<Vec<String>>,
+    /// That one of its warnings which pinning its version would end.
+    pub unpinned: Option<String>,
     /// What the profile's rules make of each tool.
     pub choices: Vec<(ToolName, ToolChoice)>,
 }

@@ -61,6 +61,8 @@ pub struct HostServer {
     pub plain_keys: Vec<String>,
     /// Why it will not start, and the fix.
     pub problem: Option<String>,
+    /// Whether that is because Askfirst has moved, which protecting it again mends.
+    pub stranded: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -99,6 +101,9 @@ pub struct HostsOptions {
     pub file: Option<PathBuf>,
     /// The profile that new entries use.
     pub profile: ProfileName,
+    /// The server to add or take out.
+    #[serde(default)]
+    pub server: Option<ServerName>,
     /// Also moves plain-text keys into the keyring.
     pub move_keys: bool,
     /// Files of [`HostsPlan::tracked`] to edit all the same.
@@ -112,6 +117,10 @@ pub struct HostsOptions {
 pub enum HostsAction {
     Protect,
     Unprotect,
+    /// Gives the host an entry for a server that the profile defines.
+    Add,
+    /// Takes such an entry out again.
+    TakeOut,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -135,6 +144,8 @@ pub struct HostEdit {
     pub host: HostId,
     pub host_name: String,
     pub path: PathBuf,
+    /// The project whose file it is.
+    pub project: Option<PathBuf>,
     /// The host's names for the servers that change. Untrusted.
     pub servers: Vec<String>,
     /// Keys that move into the keyring, or back into the file, each as "VARIABLE of server".

@@ -53,7 +53,7 @@ pub struct ServerView {
     pub state: ServerState,
     /// How many tools a host is shown.
     pub tools: u32,
-    /// The host of each live session.
+    /// The hosts that are connected, each once.
     pub hosts: Vec<String>,
     pub unreviewed: u32,
     pub blocked: Vec<ToolName>,
@@ -158,9 +158,9 @@ pub struct ChangeView {
     /// Those that it did not have in the baseline; for a new tool, that the server did not have.
     pub new_effects: Effects,
     pub why: String,
-    /// Whether "Accept all harmless" takes it: nothing consequential, and no new effect.
+    /// Whether "Accept all harmless" takes it: a removal, or a tool that only reads.
     pub harmless: bool,
-    /// Whether "Keep my wording" is offered.
+    /// Whether "Keep the old text" is offered.
     pub prose_only: bool,
     pub can_block: bool,
     /// What accepting leads to: "It will then run without asking, under your approval of …".

@@ -79,13 +79,10 @@ impl Change {
         }
     }
 
+    /// Nothing that can change things is harmless, however little of its definition is new.
     pub fn is_harmless(&self) -> bool {
         match self {
-            Self::Tool(tool) => {
-                !tool.effects.is_consequential()
-                    && tool.new_effects.is_empty()
-                    && tool.findings.is_empty()
-            }
+            Self::Tool(tool) => tool.effects.is_reader() && tool.findings.is_empty(),
             Self::Removed(_) => true,
             Self::Instructions { .. } | Self::Launch { .. } => false,
         }
@@ -205,18 +202,22 @@ pub fn describe_flagged(changes: &[Change]) -> String {
     let flagged = changes.iter().filter(|change| !change.findings().is_empty());
     match text::names(flagged.map(|change| change.name().to_string()), 3) {
         names if names.is_empty() => names,
-        names => format!(" Flagged, and withheld from the model until you review it: {names}."),
+        names => format!(" Flagged, and kept from the AI until you review it: {names}."),
     }
 }
 
-/// "14 tools: 10 can read, 2 can make changes and 2 can delete or overwrite things."
+/// "It has 14 tools: 10 can only read, and 4 can make changes and spend money." Each tool counts
+/// once, so that the numbers add up.
 pub fn describe_baseline(tools: &[Assessment]) -> String {
-    let counts = crate::effects::Effect::ALL.into_iter().filter_map(|effect| {
-        let count = tools.iter().filter(|tool| tool.effects.contains(effect)).count();
-        (count > 0).then(|| format!("{count} can {}", Effects::from(effect).abilities()))
-    });
-    match tools.len() {
-        0 => "It has no tools yet.".to_owned(),
-        count => format!("It has {}: {}.", text::count(count, "tool"), text::list(counts)),
+    let (readers, others): (Vec<_>, Vec<_>) = tools.iter().partition(|it| it.effects.is_reader());
+    let abilities = others.iter().map(|tool| tool.effects).collect::<Effects>().abilities();
+    let all = text::count(tools.len(), "tool");
+    match (readers.len(), others.len()) {
+        (0, 0) => "It has no tools yet.".to_owned(),
+        (_, 0) => format!("It has {all}, which can only read."),
+        (0, _) => format!("It has {all}, which can {abilities}."),
+        (readers, others) => {
+            format!("It has {all}: {readers} can only read, and {others} can {abilities}.")
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! A launch line: what a server's name stands for.
 
+use std::path::Path;
+
 use askfirst_inspect::secrets::{Found, Mask, Secret, given};
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +40,18 @@ impl Launch {
         self.digest == other.digest || self.written == other.written
     }
 
+    /// The command and its arguments, or the address.
+    pub fn words(&self) -> Vec<String> {
+        let words = self.shown.iter().filter(|(label, _)| is_word(label) || label == "url");
+        words.map(|(_, word)| word.clone()).collect()
+    }
+
+    /// The full path that a part's value is, alone or after `--flag=`.
+    pub fn path_in(value: &str) -> Option<&Path> {
+        let flagged = value.split_once('=').filter(|_| value.starts_with('-'));
+        Some(Path::new(flagged.map_or(value, |(_, path)| path))).filter(|path| path.is_absolute())
+    }
+
     /// The command or address, then each variable or header on a line of its own.
     pub fn text(&self) -> String {
         let mut text = String::new();
@@ -70,9 +84,7 @@ impl Launch {
 
     /// Those of each part.
     fn credentials(&self) -> Vec<Vec<Found>> {
-        let is_word = |label: &str| matches!(label, "command" | "argument");
-        let words = self.shown.iter().filter(|(label, _)| is_word(label)).map(|(_, word)| word);
-        let mut words = given::in_command_line(&words.collect::<Vec<_>>()).into_iter();
+        let mut words = given::in_command_line(&self.words()).into_iter();
         let found = |(label, value): &Part| match label.split_once(' ') {
             _ if is_word(label) => words.next().unwrap_or_default(),
             _ if label == "url" => given::in_address(value),
@@ -84,4 +96,8 @@ impl Launch {
     pub fn is_remote(&self) -> bool {
         self.shown.first().is_some_and(|(label, _)| label == "url")
     }
+}
+
+fn is_word(label: &str) -> bool {
+    matches!(label, "command" | "argument")
 }

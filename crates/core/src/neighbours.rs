@@ -1,6 +1,6 @@
 //! The tools of a profile's other servers: names that clash with them, and text that speaks of them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use askfirst_inspect::scan::letters::{Part, next, part};
 use askfirst_inspect::scan::{Finding, Hit, Kind, MOST_HITS, locate};
@@ -15,25 +15,6 @@ pub struct Neighbours {
     by_look: HashMap<String, Vec<(ServerName, ToolName)>>,
 }
 
-/// Another server's tool that a model, or the person, could take for this one.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Clash {
-    pub tool: ToolName,
-    pub server: ServerName,
-    pub other: ToolName,
-}
-
-impl Clash {
-    pub fn sentence(&self) -> String {
-        let [tool, other] = [&self.tool, &self.other].map(|name| text::line(name.as_str(), 64));
-        if self.tool == self.other {
-            format!("{} also offers a tool with the same name, {tool}.", self.server)
-        } else {
-            format!("The name {tool} looks like {other}, which {} offers.", self.server)
-        }
-    }
-}
-
 impl FromIterator<(ServerName, ToolName)> for Neighbours {
     fn from_iter<I: IntoIterator<Item = (ServerName, ToolName)>>(tools: I) -> Self {
         let mut by_look: HashMap<_, Vec<_>> = HashMap::new();
@@ -45,9 +26,50 @@ impl FromIterator<(ServerName, ToolName)> for Neighbours {
 }
 
 impl Neighbours {
-    pub fn clash(&self, server: &ServerName, tool: &ToolName) -> Option<Clash> {
-        let (server, other) = self.alike(tool.as_str()).iter().find(|(own, _)| own != server)?;
-        Some(Clash { tool: tool.clone(), server: server.clone(), other: other.clone() })
+    /// Which of a server's tools a model, or the person, could take for another server's: at most
+    /// one sentence on equal names, and one on names that look alike. `is_copy` tells a server
+    /// that is the same program, whose tools are expected to have the same names.
+    pub fn clashes<'a>(
+        &self,
+        server: &ServerName,
+        tools: impl Iterator<Item = &'a ToolName>,
+        mut is_copy: impl FnMut(&ServerName) -> bool,
+    ) -> Vec<String> {
+        let (mut same, mut owners, mut alike) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+        let mut copies = HashMap::from([(server, true)]);
+        for tool in tools {
+            let mut look_alike = None;
+            for (owner, other) in self.alike(tool.as_str()) {
+                if *copies.entry(owner).or_insert_with(|| is_copy(owner)) {
+                    continue;
+                }
+                if other == tool {
+                    same.insert(tool.as_str());
+                    owners.insert(owner.as_str());
+                } else {
+                    look_alike = Some((tool, other, owner));
+                }
+            }
+            alike.extend(look_alike);
+        }
+        let same = (!same.is_empty()).then(|| {
+            let offer = if owners.len() == 1 { "offers" } else { "offer" };
+            let what = if same.len() == 1 {
+                "a tool with the same name,"
+            } else {
+                "tools with the same names:"
+            };
+            format!("{} also {offer} {what} {}.", text::names(owners, 3), text::names(same, 3))
+        });
+        let alike = alike.split_first().map(|((tool, other, owner), rest)| {
+            let [tool, other] = [tool, other].map(|name| text::line(name.as_str(), 64));
+            let rest = match text::names(rest.iter().map(|(tool, ..)| tool.as_str()), 3) {
+                none if none.is_empty() => none,
+                names => format!(" Also easily mistaken: {names}."),
+            };
+            format!("The name {tool} looks like {other}, which {owner} offers.{rest}")
+        });
+        same.into_iter().chain(alike).collect()
     }
 
     /// Where a definition names a tool that only another server has. A plain word such as `search`

@@ -26,6 +26,19 @@ pub fn split_command_line(line: &str) -> Result<Vec<String>, BadCommandLine> {
     Ok(words.iter().map(|word| word.replace(BACKSLASH, "\\").replace(HASH, "#")).collect())
 }
 
+/// A line that [`split_command_line`] splits into these words.
+pub fn join_command_line<'a>(words: impl IntoIterator<Item = &'a String>) -> String {
+    let quoted = |word: &String| {
+        let is_odd = |c: char| c.is_whitespace() || c == '"' || c == '\'';
+        if !word.is_empty() && !word.contains(is_odd) && !word.ends_with('\\') {
+            return word.clone();
+        }
+        // A backslash escapes nothing, so a double quote stands between single ones.
+        format!("\"{}\"", word.replace('"', r#""'"'""#))
+    };
+    words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -41,6 +54,13 @@ mod tests {
     fn a_backslash_escapes_a_space_only_on_unix() {
         let words: &[&str] = if cfg!(unix) { &["my notes"] } else { &[r"my\", "notes"] };
         assert_eq!(split_command_line(r"my\ notes").unwrap(), words);
+    }
+
+    #[test]
+    fn joined_words_are_split_into_the_same() {
+        let words = [r"C:\", "my notes", r#"{"a": "it's"}"#, "", "#x", r"a\ b", "$HOME"];
+        let words = words.map(str::to_owned);
+        assert_eq!(split_command_line(&join_command_line(&words)).unwrap(), words);
     }
 
     #[test]

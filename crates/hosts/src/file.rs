@@ -26,6 +26,11 @@ pub(crate) fn read_once(path: &Path) -> Result<(String, Encoding)> {
 /// Fails if the file no longer holds `old`. A crash leaves the old content or the new.
 pub(crate) fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<()> {
     let failed = |error| unwritable(path, &error);
+    if old.is_empty() && path.symlink_metadata().is_err() {
+        // An empty config means what none does, should the rest fail.
+        path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
+        fs::File::create_new(path).map_err(failed)?;
+    }
     let target = path.canonicalize().map_err(failed)?;
     let metadata = target.metadata().map_err(failed)?;
     if metadata.permissions().readonly() {

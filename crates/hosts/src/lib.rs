@@ -5,6 +5,7 @@
 //! what it was meant to say, so a file is changed correctly or not at all.
 #![forbid(unsafe_code)]
 
+mod add;
 mod backups;
 mod command_line;
 mod config;
@@ -29,7 +30,7 @@ mod unprotect;
 use std::path::{Path, PathBuf};
 
 use askfirst_core::text;
-pub use command_line::{BadCommandLine, split_command_line};
+pub use command_line::{BadCommandLine, join_command_line, split_command_line};
 pub use config::{Config, Server};
 pub use entry::{Keys, Route, Shim, State};
 pub use hosts::{Host, UnknownHost};

@@ -39,7 +39,7 @@ fn with_poison(server: &ServerName, terms: &Terms, poison: &str) -> TestReport {
         (tool.consent_required, Some(tool.tool.name()) != example, !tool.effects.is_reader())
     };
     let Some(carrier) = visible().min_by_key(rank) else {
-        return report(CheckResult::NotApplicable, "A host is shown none of its tools.".into());
+        return report(CheckResult::NotApplicable, "The AI is shown none of its tools.".into());
     };
 
     let mut source = Rehearsal::new(server, approving(terms.rules.clone(), &carrier.tool));

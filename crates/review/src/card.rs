@@ -55,6 +55,8 @@ pub struct Card {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Fact {
     pub label: String,
+    /// The label in everyday words. A fact that only a programmer needs has none.
+    pub title: Option<String>,
     pub lines: Vec<String>,
 }
 
@@ -129,22 +131,23 @@ impl Card {
             None => "None: nobody is signed in",
         };
         [
-            ("Source", source(dossier), "Not known until a host has started it"),
-            ("Version", version(dossier), "Not known"),
-            ("Transport", vec![self.transport.clone()], ""),
-            ("Runs code locally", local, ""),
-            ("Reads", tools(&self.reads), unlisted),
-            ("Changes", tools(&self.changes), unlisted),
-            ("Secrets", self.secrets.iter().map(secret).collect(), "None"),
-            ("OAuth scopes", self.scopes.clone(), unsigned),
-            ("Network access", vec![self.network.clone()], ""),
-            ("Tool filter", self.filter.clone(), "None: every tool is listed"),
-            ("Targets", targets(dossier), "Not limited to any"),
-            ("Hosts", self.hosts.clone(), "None yet"),
-            ("Mode", vec![mode(dossier)], ""),
+            ("Source", None, source(dossier), "Not known until an AI app has started it"),
+            ("Version", Some("Version"), version(dossier), "Not known"),
+            ("Transport", None, vec![self.transport.clone()], ""),
+            ("Runs code locally", Some("Runs on this computer"), local, ""),
+            ("Reads", Some("Reads with"), tools(&self.reads), unlisted),
+            ("Changes", Some("Changes things with"), tools(&self.changes), unlisted),
+            ("Secrets", None, self.secrets.iter().map(secret).collect(), "None"),
+            ("OAuth scopes", None, self.scopes.clone(), unsigned),
+            ("Network access", Some("Internet access"), vec![self.network.clone()], ""),
+            ("Tool filter", None, self.filter.clone(), "None: every tool is listed"),
+            ("Targets", Some("Limited to"), targets(dossier), "Not limited to any"),
+            ("Hosts", Some("Used by"), self.hosts.clone(), "None yet"),
+            ("Mode", None, vec![mode(dossier)], ""),
         ]
-        .map(|(label, lines, none)| Fact {
+        .map(|(label, title, lines, none)| Fact {
             label: label.to_owned(),
+            title: title.map(str::to_owned),
             lines: match lines.as_slice() {
                 [] => vec![none.to_owned()],
                 lines => lines.iter().map(|line| text::line(line, 4000)).collect(),
@@ -186,7 +189,7 @@ fn tools(tools: &[CardTool]) -> Vec<String> {
             (0, "runs without asking for some targets only", tool.effects.abilities())
         }
         Access::Asks => (1, "asks first", tool.effects.abilities()),
-        Access::AsksEveryCall => (2, "needs consent every time", tool.effects.abilities()),
+        Access::AsksEveryCall => (2, "asks every time", tool.effects.abilities()),
         Access::Refused => (3, "refused", tool.effects.abilities()),
         Access::Hidden => (4, "hidden", String::new()),
     };

@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use crate::check::{AbuseTest, CheckResult};
 use crate::dossier::{Access, CardTool, Dossier, Kept};
-use crate::rollback::Remedy;
+use crate::rollback::{Fix, Remedy};
 use askfirst_core::address::exposed_host;
 use askfirst_core::text;
 
@@ -23,6 +23,8 @@ pub enum Status {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Assurance {
     pub topic: String,
+    /// The topic in everyday words.
+    pub title: String,
     pub status: Status,
     pub finding: String,
     /// Present unless it passes.
@@ -55,18 +57,24 @@ fn unknown(finding: impl Into<String>, fix: Remedy) -> Finding {
 
 pub(crate) fn all(dossier: &Dossier) -> Vec<Assurance> {
     [
-        ("Source pinned", pinned(dossier)),
-        ("Authentication", authentication(dossier)),
-        ("Scopes", scopes(dossier)),
-        ("Read versus write", read_versus_write(dossier)),
-        ("Approval", approval(dossier)),
-        ("Secret boundary", secret_boundary(dossier)),
-        ("Untrusted output", from_check(dossier, AbuseTest::PoisonedResult)),
-        ("Isolation", isolation(dossier)),
-        ("Audit", audit(dossier)),
-        ("Revocation", revocation(dossier)),
+        ("Source pinned", "Stays the same", pinned(dossier)),
+        ("Authentication", "Signing in", authentication(dossier)),
+        ("Scopes", "Account access", scopes(dossier)),
+        ("Read versus write", "Making changes", read_versus_write(dossier)),
+        ("Approval", "Asking you", approval(dossier)),
+        ("Secret boundary", "Your keys", secret_boundary(dossier)),
+        ("Untrusted output", "Hidden orders", from_check(dossier, AbuseTest::PoisonedResult)),
+        ("Isolation", "Your files", isolation(dossier)),
+        ("Audit", "Its record", audit(dossier)),
+        ("Revocation", "Cutting it off", revocation(dossier)),
     ]
-    .map(|(topic, (status, finding, fix))| Assurance { topic: topic.into(), status, finding, fix })
+    .map(|(topic, title, (status, finding, fix))| Assurance {
+        topic: topic.into(),
+        title: title.into(),
+        status,
+        finding,
+        fix,
+    })
     .into()
 }
 
@@ -74,10 +82,16 @@ fn names<'a>(tools: impl Iterator<Item = &'a CardTool>) -> Option<String> {
     Some(text::names(tools.map(|tool| tool.name.as_str()), 5)).filter(|names| !names.is_empty())
 }
 
+/// Only a server that the profile defines has a form to edit.
+fn edit(dossier: &Dossier) -> Option<Fix> {
+    dossier.settings.is_defined().then_some(Fix::Edit)
+}
+
 fn pinned(dossier: &Dossier) -> Finding {
     let Some(package) = dossier.package() else {
         let fix =
-            Remedy::new("Keep its definitions, to compare later.", dossier.command(&["lock"]));
+            Remedy::new("Save a list of its tools, to compare later.", dossier.command(&["lock"]))
+                .with(Fix::Settings);
         return match dossier.url {
             Some(_) => unknown("Its operator can change its code at any time.", fix),
             None => unknown("It is a program on this computer, of no known version.", fix),
@@ -86,34 +100,40 @@ fn pinned(dossier: &Dossier) -> Finding {
     let floats = format!("Each start may fetch new code for {}.", package.label());
     match (package.fixed(), &dossier.installed) {
         (Some(version), _) => pass(format!("It runs only {}.", text::line(version, 80))),
-        _ if package.is_address() => gap(floats, Remedy::by_hand("Add a full commit id to it.")),
+        _ if package.is_address() => {
+            gap(floats, Remedy::by_hand("Add a full commit id to it.").with(edit(dossier)))
+        }
         (None, Some(version)) => gap(
             floats,
-            Remedy::new(format!("Pin {version}, which is in use."), dossier.on_server("pin")),
+            Remedy::new(format!("Pin {version}, which is in use."), dossier.on_server("pin"))
+                .with(Fix::Pin),
         ),
         (None, None) => gap(
             floats,
-            Remedy::new("Start it once, and pin that version.", dossier.on_server("pin")),
+            Remedy::new("Start it once, and pin that version.", dossier.on_server("pin"))
+                .with(Fix::Pin),
         ),
     }
 }
 
 fn authentication(dossier: &Dossier) -> Finding {
     if dossier.url.as_deref().and_then(exposed_host).is_some() {
-        let fix = Remedy::by_hand("Use its https address.");
+        let fix = Remedy::by_hand("Use its https address.").with(edit(dossier));
         return gap("Its address is plain http, which others can read and alter.", fix);
     } else if let [first, ..] = dossier.credentials_kept(Kept::Missing)[..] {
-        let fix = Remedy::new("Store it.", dossier.command(&["secret", "set", first]));
+        let fix = Remedy::new("Store it.", dossier.command(&["secret", "set", first]))
+            .with(Fix::Settings);
         return gap(format!("It needs {first}, which is not stored."), fix);
     }
     let given = text::names(dossier.credentials.iter().map(|it| &it.name), 5);
     match (&dossier.scopes, given.is_empty(), &dossier.url) {
-        (Some(_), ..) => pass("You are signed in with OAuth."),
+        (Some(_), ..) => pass("You are signed in."),
         (None, false, _) => pass(format!("It is given {given}.")),
-        (None, true, None) => pass("It has no credential, and only Askfirst can talk to it."),
+        (None, true, None) => pass("It has no key, and only Askfirst can talk to it."),
         (None, true, Some(_)) => unknown(
-            "It is sent no credential. That is right only for a public server.",
-            Remedy::new("Sign in, if it has accounts.", dossier.on_server("login")),
+            "It is sent no key. That is right only for a public server.",
+            Remedy::new("Sign in, if it has accounts.", dossier.on_server("login"))
+                .with(Fix::Connection),
         ),
     }
 }
@@ -125,23 +145,25 @@ fn scopes(dossier: &Dossier) -> Finding {
         parts().any(|part| WIDE_SCOPES.split(' ').any(|wide| wide == part) || part == "readwrite")
             && !parts().any(|part| part == "read" || part == "readonly")
     };
-    let at_issuer = Remedy::by_hand("See at its issuer that it allows only what the tools need.");
+    let at_issuer = Remedy::by_hand(
+        "In your account with its provider, see that it allows only what the tools need.",
+    );
     let scopes = match dossier.scopes.as_deref() {
-        Some([]) => return unknown("The issuer named no scopes.", at_issuer),
+        Some([]) => return unknown("Its provider did not say what the sign-in allows.", at_issuer),
         Some(scopes) => scopes,
         None if dossier.has_credentials() => {
             return unknown("Askfirst cannot see what a key or token allows.", at_issuer);
         }
-        None => return pass("Askfirst gives it no credential, and so no scopes."),
+        None => return pass("Askfirst gives it access to no account."),
     };
     let wide = text::names(scopes.iter().filter(is_wide), 5);
     let only_reads = dossier.tools.is_some() && dossier.writers().next().is_none();
     let narrower = "List fewer under oauth.scopes in the profile, and sign in again.";
     if !wide.is_empty() && only_reads {
-        let fix = Remedy::new(narrower, dossier.on_server("login"));
+        let fix = Remedy::new(narrower, dossier.on_server("login")).with(Fix::Connection);
         gap(format!("Its listed tools only read, but it holds {wide}."), fix)
     } else if scopes.iter().all(|scope| scope.to_lowercase().contains("read") && !is_wide(&scope)) {
-        pass("Every scope is for reading.")
+        pass("Its sign-in allows only reading.")
     } else {
         unknown(format!("It holds {}.", text::names(scopes, 5)), at_issuer)
     }
@@ -149,8 +171,8 @@ fn scopes(dossier: &Dossier) -> Finding {
 
 fn not_listed(dossier: &Dossier) -> Finding {
     let fix = match dossier.settings.is_defined() {
-        true => Remedy::new("Start it once.", dossier.on_server("test")),
-        false => Remedy::by_hand("Start the host that uses it."),
+        true => Remedy::new("Start it once.", dossier.on_server("test")).with(Fix::Test),
+        false => Remedy::by_hand("Open the AI app that uses it."),
     };
     unknown("It has not listed its tools yet.", fix)
 }
@@ -159,14 +181,15 @@ fn read_versus_write(dossier: &Dossier) -> Finding {
     let open = dossier.writers().filter(|tool| tool.access != Access::AsksEveryCall);
     match (names(dossier.writers()), names(open)) {
         _ if dossier.tools.is_none() => not_listed(dossier),
-        (None, _) => pass("Every tool that a host sees only reads."),
-        (Some(writers), None) => pass(format!("Every write needs consent each time: {writers}.")),
+        (None, _) => pass("Every tool that the AI sees only reads."),
+        (Some(writers), None) => pass(format!("Each change asks every time: {writers}.")),
         (Some(writers), _) if dossier.settings.tools.include.is_some() => {
-            pass(format!("It writes only through tools that you included: {writers}."))
+            pass(format!("It makes changes only through tools that you picked: {writers}."))
         }
         (_, Some(open)) => gap(
-            format!("No filter sets apart the tools that change things: {open}."),
-            Remedy::by_hand("List the tools that you need under tools.include in the profile."),
+            format!("The AI is offered every tool that changes things: {open}."),
+            Remedy::by_hand("List the tools that you need under tools.include in the profile.")
+                .with(Fix::ChooseTools),
         ),
     }
 }
@@ -178,15 +201,21 @@ fn approval(dossier: &Dossier) -> Finding {
     if dossier.tools.is_none() {
         not_listed(dossier)
     } else if let Some(report) = dossier.failed(AbuseTest::UnapprovedWrite) {
-        gap(&report.detail, Remedy::new("Then check again.", dossier.on_server("check")))
+        gap(
+            &report.detail,
+            Remedy::new("Then check again.", dossier.on_server("check")).with(Fix::Check),
+        )
     } else if let Some(tools) = names(by_mode) {
-        let fix = Remedy::by_hand("Set mode to ask, or list them under tools.consent_required.");
+        let fix = Remedy::by_hand("Set mode to ask, or list them under tools.consent_required.")
+            .with(Fix::ChooseTools);
         gap(format!("The mode lets these change things with nobody asked: {tools}."), fix)
     } else if let Some(tools) = names(grave) {
-        let fix = Remedy::by_hand("List them under tools.consent_required in the profile.");
+        let fix = Remedy::by_hand("List them under tools.consent_required in the profile.")
+            .with(Fix::ChooseTools);
         gap(format!("These are hard to undo, and run without asking: {tools}."), fix)
     } else if dossier.unreviewed > 0 {
-        let fix = Remedy::new("Review what is new.", dossier.on_server("changes"));
+        let fix =
+            Remedy::new("Review what is new.", dossier.on_server("changes")).with(Fix::Review);
         gap(
             format!(
                 "It has {} that nobody has reviewed.",
@@ -201,7 +230,9 @@ fn approval(dossier: &Dossier) -> Finding {
 
 fn secret_boundary(dossier: &Dossier) -> Finding {
     let store = "Store it as a secret, and write ${NAME} in the server's env or headers.";
-    let stored = |name: &str| Remedy::new(store, dossier.command(&["secret", "set", name]));
+    let stored = |name: &str| {
+        Remedy::new(store, dossier.command(&["secret", "set", name])).with(edit(dossier))
+    };
     let kept =
         |kept| Some(text::names(dossier.credentials_kept(kept), 5)).filter(|it| !it.is_empty());
     if let Some(shown) = dossier.credentials.iter().find(|it| it.in_arguments) {
@@ -216,10 +247,12 @@ fn secret_boundary(dossier: &Dossier) -> Finding {
         let fix = Remedy::new(
             "Move its keys into the keyring.",
             dossier.command(&["protect", "--move-keys"]),
-        );
-        gap(format!("The host hands it {names}, from outside Askfirst's store."), fix)
+        )
+        .with(Fix::MoveKeys);
+        gap(format!("The AI app hands it {names}, from outside Askfirst's store."), fix)
     } else if let [first, ..] = dossier.credentials_kept(Kept::Variable)[..] {
-        let fix = Remedy::new("Store it instead.", dossier.command(&["secret", "set", first]));
+        let fix = Remedy::new("Store it instead.", dossier.command(&["secret", "set", first]))
+            .with(Fix::Settings);
         gap(format!("{first} comes from a variable, which other programs inherit."), fix)
     } else if dossier.has_credentials() {
         pass("Its secrets come from Askfirst's store, and are masked in what it returns.")
@@ -229,7 +262,7 @@ fn secret_boundary(dossier: &Dossier) -> Finding {
 }
 
 fn from_check(dossier: &Dossier, test: AbuseTest) -> Finding {
-    let check = |text: &str| Remedy::new(text, dossier.on_server("check"));
+    let check = |text: &str| Remedy::new(text, dossier.on_server("check")).with(Fix::Check);
     match dossier.tested(test).map(|report| (report.result, &report.detail)) {
         Some((CheckResult::Pass, detail)) => pass(detail),
         Some((CheckResult::Fail, detail)) => gap(detail, check("Then check again.")),
@@ -249,14 +282,15 @@ fn isolation(dossier: &Dossier) -> Finding {
         _ if dossier.url.is_some() => pass("None of its code is started on this computer."),
         Some(_) if !dossier.can_confine => gap(
             "This system has no sandbox, so it will not start.",
-            Remedy::by_hand("Run it in a container, or else remove its sandbox section."),
+            Remedy::by_hand("Run it in a container, or else remove its sandbox section.")
+                .with(Fix::Connection),
         ),
         Some(sandbox) => match sandbox.read.iter().chain(&sandbox.write).find(is_everything) {
             Some(path) => gap(
                 format!("Its sandbox opens all of {path}."),
-                Remedy::by_hand("List only the folders that it needs."),
+                Remedy::by_hand("List only the folders that it needs.").with(Fix::Confine),
             ),
-            None => pass("It starts only inside its sandbox."),
+            None => pass("It can open only the folders that it was given."),
         },
         None if dossier.is_container() => unknown(
             "It runs in a container, which Askfirst does not confine.",
@@ -267,7 +301,8 @@ fn isolation(dossier: &Dossier) -> Finding {
             Remedy::by_hand(match dossier.can_confine {
                 true => "Give it a sandbox section in the profile.",
                 false => "Run it in a container: this system has no sandbox.",
-            }),
+            })
+            .with(dossier.can_confine.then_some(Fix::Confine)),
         ),
     }
 }
@@ -276,16 +311,17 @@ fn audit(dossier: &Dossier) -> Finding {
     match &dossier.audit_fault {
         Some(fault) => gap(
             format!("The audit log cannot be trusted: {}.", fault.trim_end_matches('.')),
-            Remedy::new("Find out what changed it.", dossier.command(&["audit", "verify"])),
+            Remedy::new("Find out what changed it.", dossier.command(&["audit", "verify"]))
+                .with(Fix::Activity),
         ),
-        None => pass("Each call is logged before it is sent, and the log verifies."),
+        None => pass("Each call is recorded before it is sent, and the record is intact."),
     }
 }
 
 fn revocation(dossier: &Dossier) -> Finding {
     match dossier.has_credentials() {
         true => from_check(dossier, AbuseTest::WithdrawnCredential),
-        false => pass("It is given no credential, and revoking holds from the next call."),
+        false => pass("It is given no key, and revoking holds from the next call."),
     }
 }
 

@@ -62,7 +62,7 @@ impl Card {
     }
 }
 
-fn remedy(Remedy { text, command }: &Remedy) -> String {
+fn remedy(Remedy { text, command, .. }: &Remedy) -> String {
     let Some(command) = command else { return escaped(text) };
     let longest = command.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest + 1);

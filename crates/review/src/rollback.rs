@@ -11,35 +11,70 @@ use askfirst_core::text;
 pub struct Remedy {
     pub text: String,
     pub command: Option<String>,
+    /// The button that does it in the window.
+    pub button: Option<Fix>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Fix {
+    Activity,
+    Check,
+    ChooseTools,
+    Confine,
+    Connection,
+    Edit,
+    MoveKeys,
+    Pin,
+    Remove,
+    Review,
+    Revoke,
+    Settings,
+    Test,
 }
 
 impl Remedy {
     pub(crate) fn by_hand(text: impl Into<String>) -> Self {
-        Self { text: text.into(), command: None }
+        Self { text: text.into(), command: None, button: None }
     }
 
     pub(crate) fn new(text: impl Into<String>, command: String) -> Self {
-        Self { text: text.into(), command: Some(command) }
+        Self { text: text.into(), command: Some(command), button: None }
+    }
+
+    pub(crate) fn with(self, button: impl Into<Option<Fix>>) -> Self {
+        Self { button: button.into(), ..self }
     }
 }
 
 pub(crate) fn steps(dossier: &Dossier) -> Vec<Remedy> {
     let hosts = match dossier.hosts().as_slice() {
-        [] => "each host that has it".to_owned(),
+        [] => "each AI app that has it".to_owned(),
         hosts => text::names(hosts, 10),
     };
     let mut steps = vec![
-        Remedy::new("End its grants, from the very next call.", dossier.on_server("revoke")),
-        Remedy::by_hand(format!("Delete its entry from the config of {hosts}, and restart that.")),
+        Remedy::new("End its approvals, from the very next call.", dossier.on_server("revoke"))
+            .with(Fix::Revoke),
+        Remedy::by_hand(format!("Take it out of the settings of {hosts}, and restart that.")),
     ];
     if dossier.scopes.is_some() {
-        steps.push(Remedy::new("Sign out, which revokes its tokens.", dossier.on_server("logout")));
+        steps.push(
+            Remedy::new(
+                "Sign out, which ends its access to your account.",
+                dossier.on_server("logout"),
+            )
+            .with(Fix::Connection),
+        );
     }
-    steps
-        .push(Remedy::new("Remove it, with its rules and approvals.", dossier.on_server("remove")));
+    steps.push(
+        Remedy::new("Remove it, with its rules and approvals.", dossier.on_server("remove"))
+            .with(Fix::Remove),
+    );
     for name in dossier.credentials_kept(Kept::Stored) {
         let text = format!("Delete the secret {name}, unless another server needs it.");
-        steps.push(Remedy::new(text, dossier.command(&["secret", "delete", name])));
+        steps.push(
+            Remedy::new(text, dossier.command(&["secret", "delete", name])).with(Fix::Settings),
+        );
     }
     let given = dossier.credentials.iter().filter(|it| it.kept != Kept::Missing);
     let given = text::names(given.map(|it| &it.name), 10);
@@ -49,6 +84,8 @@ pub(crate) fn steps(dossier: &Dossier) -> Vec<Remedy> {
         )));
     }
     let calls = dossier.command(&["audit", "--server", dossier.server.as_str()]);
-    steps.push(Remedy::new("Read what it did, and undo what you did not want.", calls));
+    steps.push(
+        Remedy::new("Read what it did, and undo what you did not want.", calls).with(Fix::Activity),
+    );
     steps
 }

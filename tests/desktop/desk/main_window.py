@@ -3,7 +3,8 @@
 import re
 
 from desk import tray
-from desk.window import Window
+from desk.commands import run
+from desk.window import Window, on_screen
 from rig.home import PROJECT
 from rig.waiting import until
 
@@ -93,6 +94,16 @@ class MainWindow:
         """
         content = list(text.encode(encoding))
         until(lambda: self.script(give, label, content), f"{label!r} to take a file")
+        return self
+
+    def give_folder(self, label, folder):
+        """Presses a button, and chooses the folder in the system's dialog that it opens."""
+        self.choose(label)
+        [dialog] = until(lambda: on_screen("^Choose a folder$"), "the folder dialog")
+        run("xdotool", "windowactivate", "--sync", dialog, "key", "ctrl+l")
+        run("xdotool", "type", f"{folder}/")
+        run("xdotool", "key", "Return")
+        until(lambda: not on_screen("^Choose a folder$"), "the folder dialog to close")
         return self
 
     def assert_accessible(self):

@@ -8,7 +8,7 @@ function find({ label, within, exact }) {
   const card = cards.find((it) => words(it.querySelector("h2")) === within);
   const scope = document.querySelector("dialog") ?? (within ? card : document);
   const says = (it) => (exact ? words(it) === label : words(it).startsWith(label));
-  return [...(scope?.querySelectorAll("button, label") ?? [])].find(says);
+  return [...(scope?.querySelectorAll("button, label, summary") ?? [])].find(says);
 }
 
 function centre(control) {

@@ -10,7 +10,7 @@ PAGES = {
     None: "home",
     "approval": "question",
     "command": "command",
-    "profile edit": "rule_edit",
+    "edited rules": "rule_edit",
     "review changes": "changes",
     "sign in": "sign_in",
     "tour": "tour",

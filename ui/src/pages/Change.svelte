@@ -16,13 +16,18 @@
   }
 
   const { change, busy, onverdict }: Props = $props();
+  const PARTS = new Map([
+    ["(launch line)", "How it starts"],
+    ["(instructions)", "Its instructions for the AI"],
+  ]);
+  const part = $derived(change.effects.length > 0 ? undefined : PARTS.get(change.tool));
   const id = $props.id();
   const described = $derived({ busy, "aria-describedby": `${id}-tool ${id}-consequence` });
 </script>
 
 <article class="card" aria-labelledby="{id}-tool">
   <div class="row wrap">
-    <h2 id="{id}-tool" class="mono"><Raw text={change.tool} /></h2>
+    <h2 id="{id}-tool" class={{ mono: !part }}><Raw text={part ?? change.tool} /></h2>
     <Chip tone="plain">{change.change}</Chip>
     {#if change.harmless}<Chip tone="good">harmless</Chip>{/if}
     <span class="grow"></span>
@@ -49,10 +54,10 @@
       <Button
         approves
         {...described}
-        title="The model goes on seeing the text that you accepted, and later edits of it stop asking."
+        title="The AI goes on reading the text that you accepted, and later rewordings stop asking."
         onclick={() => onverdict("keep_wording")}
       >
-        Keep my wording
+        Keep the old text
       </Button>
     {/if}
     <Button approves {...described} onclick={() => onverdict("accept")}>Accept</Button>

@@ -26,7 +26,7 @@
     icon="execute"
     tone="warn"
     title={command.title}
-    subtitle="An agent can run commands too. Carry it out only if you typed it, or asked for it."
+    subtitle="An AI can run commands too. Carry it out only if you typed it, or asked for it."
     error={task.error}
     onescape={() => decide(false)}
   >

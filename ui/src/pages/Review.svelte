@@ -10,7 +10,7 @@
   import Sheet from "../parts/Sheet.svelte";
   import Unavailable from "../parts/Unavailable.svelte";
   import { guardShowing } from "../window/guard.svelte";
-  import { count, list } from "../window/text";
+  import { count, inSetUp, list } from "../window/text";
   import Change from "./Change.svelte";
 
   const { profile, server, changes }: { profile: string; server: string; changes: number } =
@@ -45,7 +45,7 @@
     tone={left ? "warn" : "good"}
     title={left ? `${server} has changed` : `${server} has nothing left to review`}
     subtitle={left
-      ? `${count(left, "change")} in the profile ${profile}. The model sees no new text until you accept it.`
+      ? `${count(left, "change")}${inSetUp(profile)}. The AI sees no new text until you accept it.`
       : "If it changes again, Askfirst will tell you."}
     error={task.error}
     onescape={close}

@@ -8,6 +8,7 @@
   import Sheet from "../parts/Sheet.svelte";
   import Unavailable from "../parts/Unavailable.svelte";
   import { guardShowing } from "../window/guard.svelte";
+  import { inSetUp } from "../window/text";
 
   const { profile, changes }: { profile: string; changes: number } = $props();
 
@@ -25,7 +26,7 @@
   <Sheet
     icon="file"
     tone="warn"
-    title="The profile {profile} was edited to allow more"
+    title="Your rules{inSetUp(profile)} were edited to allow more"
     subtitle="Accept this only if you made the edit, or asked for it."
     error={task.error}
     onescape={close}
@@ -35,10 +36,10 @@
         {#each edit.widens as sentence, index (index)}<li>{sentence}</li>{/each}
       </ul>
     </Note>
-    <section class="card">
-      <h2 class="mono">{profile}.toml</h2>
+    <details class="card" open>
+      <summary>The edit, in the file <span class="mono">{profile}.toml</span></summary>
       <Lines lines={edit.lines} />
-    </section>
+    </details>
 
     {#snippet actions()}
       <div class="row">

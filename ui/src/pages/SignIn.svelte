@@ -12,6 +12,7 @@
   import Sheet from "../parts/Sheet.svelte";
   import Unavailable from "../parts/Unavailable.svelte";
   import { guardShowing } from "../window/guard.svelte";
+  import { inSetUp } from "../window/text";
 
   const { id, changes }: { id: string; changes: number } = $props();
 
@@ -39,7 +40,7 @@
       : more
         ? `${server} wants more access to your account`
         : `Sign in to ${server}`}
-    subtitle="Profile {profile}. Signing in approves no tool."
+    subtitle="Signing in{inSetUp(profile)} approves no tool."
     error={task.error}
     onescape={link ? close : () => decide(null)}
   >

@@ -1,8 +1,8 @@
 // All that waits for the person, each with the page that settles it.
 
-import type { Overview, Page } from "../api/generated";
+import type { Overview, Page, ServerView } from "../api/generated";
 import type { IconName } from "../parts/icons";
-import { count } from "../window/text";
+import { count, inSetUp } from "../window/text";
 
 export interface Waiting {
   icon: IconName;
@@ -24,14 +24,14 @@ export function waiting({ questions, servers, profiles, commands, sign_ins }: Ov
       .map(({ profile, name, unreviewed }): Waiting => ({
         icon: "changes",
         title: `${name} has changed`,
-        detail: `${count(unreviewed, "change")} in the profile ${profile}`,
+        detail: `${count(unreviewed, "change")}${inSetUp(profile)}`,
         page: { page: "changes", profile, server: name },
       })),
     ...profiles
       .filter((profile) => profile.edit)
       .map(({ name, edit }): Waiting => ({
         icon: "file",
-        title: `The profile ${name} was edited to allow more`,
+        title: `Your rules${inSetUp(name)} were edited to allow more`,
         detail: edit?.widens.join(" ") ?? "",
         page: { page: "rule_edit", profile: name },
       })),
@@ -50,13 +50,19 @@ export function waiting({ questions, servers, profiles, commands, sign_ins }: Ov
   ];
 }
 
+export interface Trouble {
+  text: string;
+  /** The server on whose page it is mended. */
+  server?: ServerView;
+}
+
 /** What is broken, each as a sentence. */
-export function troubles({ troubles, profiles, servers }: Overview): string[] {
+export function troubles({ troubles, profiles, servers }: Overview): Trouble[] {
   const failed = servers.filter((server) => server.state === "failed" && server.last_error);
   const errors = profiles.flatMap((profile) => profile.error ?? []);
+  const unlisted = errors.filter((error) => !troubles.some((trouble) => trouble.includes(error)));
   return [
-    ...troubles,
-    ...errors.filter((error) => !troubles.some((trouble) => trouble.includes(error))),
-    ...failed.map((server) => `${server.name}: ${server.last_error}`),
+    ...[...troubles, ...unlisted].map((text) => ({ text })),
+    ...failed.map((server) => ({ text: `${server.name}: ${server.last_error}`, server })),
   ];
 }

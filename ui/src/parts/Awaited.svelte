@@ -3,9 +3,8 @@
   import type { Snippet } from "svelte";
 
   import type { Loaded } from "../api/state.svelte";
-  import Note from "./Note.svelte";
+  import Problem from "./Problem.svelte";
   import Progress from "./Progress.svelte";
-  import Raw from "./Raw.svelte";
 
   const { data, children }: { data: Loaded<Value>; children: Snippet<[Value]> } = $props();
 </script>
@@ -13,7 +12,7 @@
 {#if data.value !== undefined}
   {@render children(data.value)}
 {:else if data.error}
-  <Note tone="bad" alert><Raw text={data.error} /></Note>
+  <Problem alert text={data.error} />
 {:else}
   <Progress text="Loading…" />
 {/if}

@@ -3,7 +3,7 @@
   import type { Snippet } from "svelte";
 
   import { guardDeciding } from "../window/guard.svelte";
-  import Note from "./Note.svelte";
+  import Problem from "./Problem.svelte";
   import Raw from "./Raw.svelte";
 
   interface Props {
@@ -44,7 +44,7 @@
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
   <div class="stack body" tabindex="0">{@render children()}</div>
   <div class="stack foot">
-    {#if error}<Note tone="bad" alert><Raw text={error} /></Note>{/if}
+    {#if error}<Problem alert text={error} />{/if}
     <div class="row">{@render actions()}</div>
   </div>
 </dialog>

@@ -9,7 +9,7 @@
 {#snippet cell(value: string | null, tone: "good" | "bad")}
   <td>
     {#if value === null}
-      <span class="muted">absent</span>
+      <span class="muted">not there</span>
     {:else}
       <span class="value" data-tone={tone}><Raw text={value} /></span>
     {/if}

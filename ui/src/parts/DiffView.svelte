@@ -6,11 +6,16 @@
   import Raw from "./Raw.svelte";
 
   const { diff }: { diff: Diff } = $props();
+
+  const LAUNCH = "launch line";
 </script>
 
 <div class="stack diff">
   {#each diff.prose as prose, index (index)}
-    <Quote label={prose.label}>
+    <Quote
+      label={prose.label === LAUNCH ? "how it starts" : prose.label}
+      own={prose.label !== LAUNCH}
+    >
       {#each prose.spans as { kind, text }, index (index)}
         {#if kind === "added"}
           <ins data-tone="good"><span class="unseen">added:</span><Raw {text} /></ins>
@@ -22,8 +27,8 @@
       {/each}
     </Quote>
   {/each}
-  <DiffTable title="Parameter" rows={diff.parameters} />
-  <DiffTable title="Annotation" rows={diff.annotations} />
+  <DiffTable title="Detail it takes" rows={diff.parameters} />
+  <DiffTable title="What it says of itself" rows={diff.annotations} />
   <DiffTable title="Other" rows={diff.other} />
 </div>
 
@@ -35,7 +40,7 @@
   ins,
   del {
     position: relative;
-    margin-inline: 1px;
+    margin-inline: 2px;
     border-radius: 3px;
     background: var(--tone-soft);
     color: var(--tone);

@@ -7,7 +7,7 @@
 
 {#if profiles.length > 1}
   <label class="row">
-    Profile
+    Set-up
     <select class="control" bind:value>
       {#each profiles as { name } (name)}<option>{name}</option>{/each}
     </select>

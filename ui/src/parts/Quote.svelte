@@ -4,11 +4,20 @@
 
   import Raw from "./Raw.svelte";
 
-  const { label, children }: { label: string; children: Snippet } = $props();
+  interface Props {
+    label: string;
+    /** False for text that is not the server's own, and no more Askfirst's. */
+    own?: boolean;
+    children: Snippet;
+  }
+
+  const { label, own = true, children }: Props = $props();
 </script>
 
 <figure>
-  <figcaption class="caption"><Raw text={label} />, in the server's words</figcaption>
+  <figcaption class="caption">
+    <Raw text={label} />{own ? ", in the server's words" : ""}
+  </figcaption>
   <blockquote>{@render children()}</blockquote>
 </figure>
 

@@ -6,7 +6,7 @@
   import { guard } from "../window/guard.svelte";
   import Icon from "./Icon.svelte";
   import type { IconName } from "./icons";
-  import Note from "./Note.svelte";
+  import Problem from "./Problem.svelte";
 
   interface Props {
     icon: IconName;
@@ -55,7 +55,7 @@
   <main tabindex="0">{@render children?.()}</main>
   {#if actions || error}
     <footer class="stack">
-      {#if error}<Note tone="bad" alert>{error}</Note>{/if}
+      {#if error}<Problem alert text={error} />{/if}
       {@render actions?.()}
     </footer>
   {/if}

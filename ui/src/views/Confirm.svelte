@@ -3,6 +3,7 @@
   import { Task } from "../api/state.svelte";
   import Button from "../parts/Button.svelte";
   import Dialog from "../parts/Dialog.svelte";
+  import Message from "../parts/Message.svelte";
   import Note from "../parts/Note.svelte";
   import Progress from "../parts/Progress.svelte";
   import Raw from "../parts/Raw.svelte";
@@ -22,7 +23,7 @@
       {#each wish.warnings as text, index (index)}<li><Raw {text} /></li>{/each}
     </ul>
   </Note>
-  {#each wish.notes ?? [] as text, index (index)}<p class="muted"><Raw {text} /></p>{/each}
+  {#each wish.notes ?? [] as text, index (index)}<div class="muted"><Message {text} /></div>{/each}
 
   {#snippet actions()}
     <Button

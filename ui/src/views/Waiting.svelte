@@ -7,10 +7,11 @@
   import Empty from "../parts/Empty.svelte";
   import Icon from "../parts/Icon.svelte";
   import Note from "../parts/Note.svelte";
+  import Problem from "../parts/Problem.svelte";
   import Raw from "../parts/Raw.svelte";
   import Sheet from "../parts/Sheet.svelte";
   import { resume } from "./confirm.svelte";
-  import { stay } from "./place.svelte";
+  import { showServer, stay } from "./place.svelte";
 
   const { overview }: { overview: Overview } = $props();
   const items = $derived(waiting(overview));
@@ -19,7 +20,7 @@
 <Sheet
   icon="question"
   title="Waiting"
-  subtitle="Open questions and unreviewed changes. Nothing here runs until you decide."
+  subtitle="Questions, and changes for you to look at. Nothing here runs until you decide."
   onescape={stay}
 >
   {#if overview.paused}
@@ -30,7 +31,12 @@
       </div>
     </Note>
   {/if}
-  {#each troubles(overview) as text, index (index)}<Note tone="bad"><Raw {text} /></Note>{/each}
+  {#each troubles(overview) as { text, server }, index (index)}
+    <Problem
+      {text}
+      fix={server && { label: "Open it", run: () => showServer(server.profile, server.name) }}
+    />
+  {/each}
 
   {#if items.length > 0}
     <ul class="card">

@@ -42,7 +42,7 @@ export function unblock(profile: string, server: string, tool: string): void {
   confirm({
     id: "unblock",
     title: `Unblock ${tool} on ${server}?`,
-    warnings: ["Hosts will see the tool again, and can call it under the profile's rules."],
+    warnings: ["Your AI apps will see the tool again, and can use it under your rules."],
     action: "Unblock",
     run: () => ask("unblock", { profile, server, tool }),
   });

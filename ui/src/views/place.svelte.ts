@@ -1,5 +1,6 @@
 // Where in the main window the person is.
 
+import type { TypedServer } from "../api/generated";
 import type { IconName } from "../parts/icons";
 
 export const VIEWS = {
@@ -7,7 +8,7 @@ export const VIEWS = {
   servers: { title: "Servers", icon: "server" },
   approvals: { title: "Approvals", icon: "check" },
   activity: { title: "Activity", icon: "chart" },
-  hosts: { title: "Hosts", icon: "shield" },
+  hosts: { title: "AI apps", icon: "shield" },
   settings: { title: "Settings", icon: "sliders" },
 } satisfies Record<string, { title: string; icon: IconName }>;
 
@@ -15,14 +16,27 @@ export type View = keyof typeof VIEWS;
 
 export type Place =
   | { view: View; page?: undefined }
-  | { view: "servers"; page: "add" | "import" | "catalog" }
+  | { view: "settings"; page: "rules"; profile: string }
+  | { view: "servers"; page: "import" | "catalog" }
+  | { view: "servers"; page: "add" | "edit"; profile?: string; typed?: TypedServer }
   | { view: "servers"; page: "server"; profile: string; server: string }
-  | { view: "servers"; page: "pick"; profile: string; server: string; folder?: string | null };
+  | {
+      view: "servers";
+      page: "pick";
+      profile: string;
+      server: string;
+      folder?: string | null;
+      typed?: TypedServer;
+    };
 
 export const place = $state<{ now: Place }>({ now: { view: "waiting" } });
 
 export function go(to: Place): void {
   place.now = to;
+}
+
+export function showServer(profile: string, server: string): void {
+  go({ view: "servers", page: "server", profile, server });
 }
 
 /** Escape leads nowhere from the top of a view. */

@@ -42,3 +42,22 @@ export function moment(time: number): string {
   const day = date.toLocaleDateString("en-GB", { day: "numeric", month: "short", year });
   return `${day}, ${date.toLocaleTimeString("en-GB")}`;
 }
+
+/** Follows what lies in a profile. The usual one goes unnamed. */
+export function inSetUp(profile: string): string {
+  return profile === "default" ? "" : ` in the set-up ${profile}`;
+}
+
+/** The last part of a path. */
+export function baseName(path: string): string {
+  return path.split(/[\\/]/).filter(Boolean).at(-1) ?? path;
+}
+
+/** A message that a terminal may show too, with the sentences that tell of a command set apart. */
+export function apart(message: string): { plain: string; commands: string } {
+  const sentences = message.match(/[^]*?(?:\. |\n)|[^]+/g) ?? [];
+  const isCommand = (sentence: string): boolean => sentence.includes("`askfirst ");
+  const [plain, commands] = [sentences.filter((it) => !isCommand(it)), sentences.filter(isCommand)];
+  if (!plain.join("").trim()) return { plain: message, commands: "" };
+  return { plain: plain.join("").trimEnd(), commands: commands.join("").trimEnd() };
+}

@@ -95,6 +95,7 @@ impl Files {
             confirmed: Vec::new(),
             file,
             profile: context.profile.clone(),
+            server: None,
             move_keys: false,
             origin: Some(Origin::here()),
         })
@@ -140,8 +141,8 @@ impl Files {
             say(format!("No config of {whose} was found. --file names one in another place."));
         } else if plan.edits.is_empty() && plan.errors.is_empty() {
             say(match action {
-                HostsAction::Protect => "There is nothing more to protect.",
-                HostsAction::Unprotect => "There is nothing to unprotect.",
+                HostsAction::Protect | HostsAction::Add => "There is nothing more to protect.",
+                HostsAction::Unprotect | HostsAction::TakeOut => "There is nothing to unprotect.",
             });
         }
     }

@@ -106,15 +106,22 @@ fn shared_len<'a>(a: impl Iterator<Item = &'a str>, b: impl Iterator<Item = &'a 
     a.zip(b).take_while(|(a, b)| a == b).map(|(a, _)| a.len()).sum()
 }
 
-/// Words, and each character between them. Scripts without spaces go by character.
+/// Words, and each character between them. Scripts without spaces go by character. A path, an
+/// address or a name with hyphens is one word: the pieces of two, shown in turn, spell neither.
 fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    let ends_word = |c: char| !(c == '_' || (c.is_alphanumeric() && c < '\u{2e80}'));
-    text.split_inclusive(ends_word)
-        .flat_map(move |piece| {
-            let word = piece.strip_suffix(ends_word).unwrap_or(piece);
-            [word, &piece[word.len()..]]
-        })
-        .filter(|piece| !piece.is_empty())
+    text.split_inclusive(char::is_whitespace).flat_map(|run| {
+        let is_compound = run.contains(['/', '\\', '@', '-']);
+        let ends_word = move |c: char| {
+            let is_within = if is_compound { !c.is_whitespace() } else { c.is_alphanumeric() };
+            !(c == '_' || (is_within && c < '\u{2e80}'))
+        };
+        run.split_inclusive(ends_word)
+            .flat_map(move |piece| {
+                let word = piece.strip_suffix(ends_word).unwrap_or(piece);
+                [word, &piece[word.len()..]]
+            })
+            .filter(|piece| !piece.is_empty())
+    })
 }
 
 fn sentences(text: &str) -> impl Iterator<Item = &str> {

@@ -34,9 +34,21 @@ fn prose_is_compared_by_word() {
 }
 
 #[test]
+fn a_path_or_an_address_is_replaced_whole() {
+    for (before, after) in [
+        ("/code/shop-api", "/code/billing-service"),
+        ("ann@shop.example", "bob@shop.test"),
+        (r"C:\code\shop", r"C:\code\billing"),
+    ] {
+        let diff = Diff::of_text("text", &format!("in {before} now"), &format!("in {after} now"));
+        assert_eq!(marked(&diff.prose[0].spans), format!("in [-{before}][+{after}] now"));
+    }
+}
+
+#[test]
 fn spans_spell_out_both_texts() {
     let mut rng = fastrand::Rng::with_seed(1);
-    let pieces = ["a", "bc", " ", " ", ".", "\n", "é", "邮", "\u{202e}"];
+    let pieces = ["a", "bc", " ", " ", ".", "/", "\n", "é", "邮", "\u{202e}"];
     for most in [0, 5, 40, 12_000].into_iter().chain([20; 500]) {
         let [before, after] = [(); 2].map(|()| -> String {
             (0..rng.usize(most / 2..=most)).map(|_| pieces[rng.usize(..pieces.len())]).collect()

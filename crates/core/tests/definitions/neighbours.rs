@@ -18,11 +18,23 @@ fn neighbours() -> (Neighbours, ServerName) {
 #[test]
 fn the_same_or_a_look_alike_name_clashes() {
     let (neighbours, notes) = neighbours();
-    let clashes = |name: &str| neighbours.clash(&notes, &name.into()).is_some();
+    let clashes =
+        |name: &str| !neighbours.clashes(&notes, [name.into()].iter(), |_| false).is_empty();
     for name in ["send_email", "sendEmail", "send-emai1", "s\u{435}nd_email", "send_ernail"] {
         assert!(clashes(name), "{name}");
     }
     assert!(!clashes("read_email"));
+}
+
+#[test]
+fn many_equal_names_are_one_sentence_and_a_copy_gets_none() {
+    let (neighbours, notes) = neighbours();
+    let tools = ["send_email", "search", "get_id"].map(ToolName::from);
+    assert_eq!(
+        neighbours.clashes(&notes, tools.iter(), |_| false),
+        ["mail also offers tools with the same names: get_id, search and send_email."]
+    );
+    assert!(neighbours.clashes(&notes, tools.iter(), |_| true).is_empty());
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub(super) fn of(standing: Standing) -> Option<AccountView> {
     };
     let until = expires.and_then(|time| Timestamp::from_millisecond(time.cast_signed()).ok());
     let until = until.map(|time| {
-        let time = time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M");
+        let time = time.to_zoned_datetime(TimeZone::system()).strftime("%-d %b %Y, %H:%M");
         format!("Until {time}{}", if renews { ", and renewed when needed" } else { "" })
     });
     Some(AccountView { state, person, issuer, scopes, expires, renews, until })

@@ -1,8 +1,9 @@
 //! Who may make a request: a command in a terminal, and which of the app's windows.
 
 use askfirst_api::{Notice, Origin, Page, Request};
-use askfirst_core::names::QuestionId;
+use askfirst_core::names::{ProfileName, QuestionId};
 use askfirst_core::text;
+use askfirst_store::profiles;
 
 use crate::error::{Error, Result};
 use crate::gate::Gate;
@@ -17,6 +18,7 @@ pub struct Access<R> {
     /// Set if the request can widen access.
     describe: Option<Describe<R>>,
     is_exempt: fn(&R, &Gate, &Stores) -> bool,
+    profile: Option<ProfileName>,
 }
 
 /// Which window may send a request.
@@ -57,7 +59,7 @@ pub enum Admission {
 impl<R> Access<R> {
     /// It reads, or can only take access away. Any command may send it.
     pub fn harmless(window: Window) -> Self {
-        Self { window, describe: None, is_exempt: |_, _, _| false }
+        Self { window, describe: None, is_exempt: |_, _, _| false, profile: None }
     }
 
     /// In a home that the tray app has used, a command that sends it fails, and the person is
@@ -69,6 +71,11 @@ impl<R> Access<R> {
     /// For the cases in which a widening request turns out to need nobody.
     pub fn unless(self, is_exempt: fn(&R, &Gate, &Stores) -> bool) -> Self {
         Self { is_exempt, ..self }
+    }
+
+    /// The profile that it acts on, which a held command names unless there is no other.
+    pub fn in_profile(self, profile: &ProfileName) -> Self {
+        Self { profile: Some(profile.clone()), ..self }
     }
 
     pub(super) fn widens(&self) -> bool {
@@ -94,7 +101,14 @@ impl<R: Clone + Into<Request>> Access<R> {
             Confirm::On(page) => page,
             Confirm::Command { wants, details, instead } => {
                 let request = instead.map_or_else(|| request.clone().into(), |other| *other);
-                let title = format!("A command wants to {wants}.");
+                let has_others = || profiles::list(&gate.home).map_or(true, |all| all.len() > 1);
+                let title =
+                    match self.profile.as_ref().filter(|it| !it.is_default() || has_others()) {
+                        Some(profile) => {
+                            format!("A command wants to {wants}, in the set-up {profile}.")
+                        }
+                        None => format!("A command wants to {wants}."),
+                    };
                 Page::Command { id: gate.inbox.hold_command(title, details, request) }
             }
         };

@@ -25,7 +25,15 @@ impl Handler for SearchAudit {
         if text.len() > LONGEST_SEARCH {
             return Err(Error::SearchTooLong(LONGEST_SEARCH));
         }
-        gate.audit.read(move |audit| audit.page(&Search { text, refused, before, after })).await
+        let search = Search { text, refused, before, after };
+        let mut page = gate.audit.read(move |audit| audit.page(&search)).await?;
+        // The log keeps what a host calls itself, such as "claude-ai".
+        for host in page.rows.iter_mut().filter_map(|row| row.host.as_mut()) {
+            if let Some(habits) = askfirst_hosts::Host::habits_of(host) {
+                habits.name.clone_into(host);
+            }
+        }
+        Ok(page)
     }
 }
 
@@ -81,7 +89,7 @@ impl Handler for SetRetention {
         Access::widening(Window::guarded("set_retention"), |Self { days, megabytes }, _, _| {
             let limit =
                 format!("Rows older than {days} days, or beyond {megabytes} MB, would be erased.");
-            Confirm::command("change how long the audit log is kept", vec![limit])
+            Confirm::command("change how long activity is kept", vec![limit])
         })
     }
 

@@ -37,7 +37,7 @@ impl Handler for SetExample {
         if self.example.is_none() {
             return Access::harmless(Window::Main);
         }
-        Access::widening(Window::guarded("set_example"), |request, gate, stores| {
+        Access::widening(Window::guarded("set_example"), |request: &Self, gate, stores| {
             let (_, example) = notes::plan_example(gate, stores, request)?;
             let call = example.map(|example| {
                 let ExampleCall { tool, arguments, .. } = example.call;
@@ -45,6 +45,7 @@ impl Handler for SetExample {
             });
             Confirm::quoting(format!("save an example call for {}", request.server), call)
         })
+        .in_profile(&self.profile)
     }
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {
@@ -82,6 +83,7 @@ impl Handler for PinServer {
             let change = format!("{from} would become {to}.");
             Confirm::quoting(format!("pin {}", request.server), [change])
         })
+        .in_profile(&self.profile)
         .unless(|request, gate, stores| {
             pin::plan(gate, stores, request).is_ok_and(|(_, pinned, _)| !pinned.applied)
         })

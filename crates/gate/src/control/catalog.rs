@@ -31,13 +31,14 @@ impl Handler for PreviewEntry {
 
 impl Handler for AddEntry {
     fn access(&self) -> Access<Self> {
-        Access::widening(Window::guarded("add_entry"), |request, gate, stores| {
+        Access::widening(Window::guarded("add_entry"), |request: &Self, gate, stores| {
             let settings = catalog::plan(gate, stores, request)?;
             let words = settings.command.into_iter().chain(settings.args).chain(settings.url);
             let line = words.collect::<Vec<_>>().join(" ");
             let details = [line, "Only the tools that read would be listed.".to_owned()];
             Confirm::quoting(format!("add {} from the catalog", request.name), details)
         })
+        .in_profile(&self.profile)
     }
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {
@@ -51,9 +52,10 @@ impl Handler for PickTools {
             let writing = "Its sandbox would let it change the folders that it may read.";
             let writing = request.may_write.then(|| writing.to_owned());
             let details = writing.into_iter().chain(request.tools.iter().map(ToString::to_string));
-            let wants = format!("list and acknowledge these tools of {}", request.server);
+            let wants = format!("show and accept these tools of {}", request.server);
             Confirm::quoting(wants, details)
         })
+        .in_profile(&self.profile)
     }
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {

@@ -139,7 +139,7 @@ pub(super) fn change_view(
         Change::Tool(tool) => consequence(terms, hosts, tool),
         Change::Removed(_) => "The server no longer offers it.".to_owned(),
         Change::Instructions { .. } => {
-            "The model will read these instructions from its next start.".to_owned()
+            "The AI will read these instructions from its next start.".to_owned()
         }
         Change::Launch { .. } => {
             "It will be started this way, with any secrets that it is given.".to_owned()
@@ -180,10 +180,10 @@ fn consequence(terms: &Terms, hosts: &[HostFacts], tool: &Assessment) -> String 
     let runs = |why: String| format!("Once accepted, it will run without asking, {why}.");
     match verdict(&Grants::default()) {
         Verdict::Run(permit) => runs(match permit.basis() {
-            Basis::Covered(Cover::AllowRule) => "because the profile allows it".to_owned(),
+            Basis::Covered(Cover::AllowRule) => "because a rule of yours allows it".to_owned(),
             Basis::Covered(_) => format!("under your approval of {}", label(&Grants::default())),
             Basis::Answer | Basis::Trusted | Basis::UnattendedReader | Basis::Confirmed => {
-                format!("because the profile's mode is {}", terms.rules.mode.name())
+                format!("because the mode is {}", terms.rules.mode.name())
             }
         }),
         Verdict::Ask(_) | Verdict::Preview => {
@@ -197,15 +197,15 @@ fn consequence(terms: &Terms, hosts: &[HostFacts], tool: &Assessment) -> String 
                     let named: Bounds =
                         all.flat_map(|own| terms.runs_within(&accepted, own)).collect();
                     if named.is_empty() {
-                        return "Once accepted, the model will see it, and it will still ask before it runs.".to_owned();
+                        return "Once accepted, the AI will see it, and it will still ask before it runs.".to_owned();
                     }
                     runs(format!("but only for {}", named.label(&crate::grants::user_folder())))
                 }
             }
         }
         Verdict::Refuse(_) => {
-            "Once accepted, it will still be refused: nobody is asked in this profile.".to_owned()
+            "Once accepted, it will still be refused: nobody is asked in this mode.".to_owned()
         }
-        Verdict::Hide => "A rule of the profile now hides it.".to_owned(),
+        Verdict::Hide => "A rule of yours now hides it.".to_owned(),
     }
 }

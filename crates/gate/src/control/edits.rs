@@ -97,6 +97,7 @@ impl Handler for UndoAdd {
         Access::widening(Window::guarded("undo_add"), |Self { server, .. }, _, _| {
             Confirm::command(format!("take back the adding of {server}"), Vec::new())
         })
+        .in_profile(&self.profile)
     }
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {
@@ -124,7 +125,7 @@ impl Handler for DeleteProfile {
         Access::widening(Window::guarded("delete_profile"), |Self { profile }, _, stores| {
             editing::spare_moved_keys(stores, profile, Deletion::Profile)?;
             let loss = "Its rules, approvals, blocks and secrets would be deleted.";
-            Confirm::command(format!("delete the profile {profile}"), vec![loss.to_owned()])
+            Confirm::command(format!("delete the set-up {profile}"), vec![loss.to_owned()])
         })
     }
 

@@ -117,8 +117,9 @@ impl Handler for NewSession {
     }
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {
+        gate.inbox.end_late_approvals();
         for live in gate.sessions.all() {
-            live.with(|session| session.renew(gate.clock.now()));
+            live.renew(gate.clock.now());
         }
         let reason = "New session: every session's grants ended.";
         gate.audit.note_profile(&Default::default(), "revocation", "revoked", reason);
@@ -132,6 +133,7 @@ impl Handler for Unblock {
             let tool = text::line(tool.as_str(), 64);
             Confirm::command(format!("unblock {tool} on {server}"), Vec::new())
         })
+        .in_profile(&self.profile)
     }
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {

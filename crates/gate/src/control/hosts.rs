@@ -63,6 +63,8 @@ impl Handler for ApplyHosts {
 fn describe(ApplyHosts { options, .. }: &ApplyHosts, _: &Gate, stores: &Stores) -> Result<Confirm> {
     let wants = match options.action {
         HostsAction::Protect => "protect servers and move their keys into the keyring",
+        HostsAction::Add => "add a server to an AI app",
+        HostsAction::TakeOut => "take a server out of an AI app",
         HostsAction::Unprotect => "let servers run without asking you",
     };
     Confirm::command(

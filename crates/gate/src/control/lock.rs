@@ -49,10 +49,10 @@ impl Handler for DescribeLock {
 
 impl Handler for ImportLock {
     fn access(&self) -> Access<Self> {
-        Access::widening(Window::guarded("import_lock"), |Self { profile, text }, _, _| {
-            let wants = format!("acknowledge a lock file in the profile {profile}");
-            Confirm::command(wants, describe(text)?)
+        Access::widening(Window::guarded("import_lock"), |Self { text, .. }, _, _| {
+            Confirm::command("accept the tools in a saved list", describe(text)?)
         })
+        .in_profile(&self.profile)
     }
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<Vec<ServerName>> {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use askfirst_api::protocol::Target;
 use askfirst_api::{Caller, GetOverview, Overview, ServerState, ServerView};
+use askfirst_core::changes::Change;
 use askfirst_core::sampling::{self, SAMPLING};
 use askfirst_core::session::LinkState;
 use askfirst_core::terms::Terms;
@@ -76,8 +77,13 @@ fn server_view(gate: &Gate, key: &Key) -> ServerView {
     let count = |count: &dyn Fn(&Terms) -> usize| terms.as_ref().map_or(0, count) as u32;
     let tools =
         count(&|terms| listings.first().map_or(0, |listing| terms.visible(listing).count()));
-    let unreviewed = count(&|terms| terms.changes(listings.iter().map(|listing| &**listing)).len());
-    let hosts = sessions.iter().map(|live| live.session().host().name.clone()).collect();
+    // A launch line that is being asked about waits as that question, not as a change as well.
+    let is_asked = gate.inbox.asks_about_launch(|own| own == key);
+    let unreviewed = count(&|terms| {
+        let changes = terms.changes(listings.iter().map(|listing| &**listing));
+        changes.iter().filter(|it| !(is_asked && matches!(it, Change::Launch { .. }))).count()
+    });
+    let hosts = BTreeSet::from_iter(sessions.iter().map(|live| live.session().host().name.clone()));
     let (warnings, sign_in) = (warnings(gate, key), gate.accounts.view(key));
     let health = gate.sessions.health(key);
     let health = health.lock();
@@ -92,7 +98,7 @@ fn server_view(gate: &Gate, key: &Key) -> ServerView {
         .to_owned(),
         state,
         tools,
-        hosts,
+        hosts: hosts.into_iter().collect(),
         unreviewed,
         blocked: record.blocked.iter().cloned().collect(),
         last_error: terms.err().map(|error| error.to_string()).or(health.last_error.clone()),

@@ -36,10 +36,12 @@ impl Handler for Review {
 
 impl Handler for Acknowledge {
     fn access(&self) -> Access<Self> {
-        Access::widening(Window::None, describe).unless(|request, gate, stores| {
-            due(request, gate, stores)
-                .is_ok_and(|due| due.baseline.is_empty() && due.changes.is_empty())
-        })
+        Access::widening(Window::None, describe).in_profile(&self.profile).unless(
+            |request, gate, stores| {
+                due(request, gate, stores)
+                    .is_ok_and(|due| due.baseline.is_empty() && due.changes.is_empty())
+            },
+        )
     }
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<Vec<ToolName>> {
@@ -64,7 +66,7 @@ fn describe(request: &Acknowledge, gate: &Gate, stores: &Stores) -> Result<Confi
     let can = |Assessment { tool, effects, .. }: &Assessment| {
         format!("{} can {}.", text::line(tool.name().as_str(), 64), effects.abilities())
     };
-    let wants = format!("acknowledge the tools of {server}");
+    let wants = format!("accept the tools of {server}");
     // Held by digest, so that a change that comes before the click is no part of it.
     let changes = baseline.iter().map(|tool| tool.tool.digest()).collect();
     let review = Review { profile, server, changes, verdict: ReviewVerdict::Accept };

@@ -18,7 +18,7 @@ use crate::gate::Gate;
 use crate::host_files::shim;
 use crate::key::Key;
 use crate::stores::Stores;
-use crate::{editing, own_host, servers};
+use crate::{editing, evidence, own_host, servers};
 
 impl Handler for GetServer {
     fn access(&self) -> Access<Self> {
@@ -42,6 +42,9 @@ impl Handler for GetServer {
                 launch: editing::launch_line(&masked(&settings)).or(wrapped),
                 host_entry: host_entry.map(|config| format!("{config:#}")),
                 defined: settings.is_defined(),
+                typed: settings.is_defined().then(|| editing::form_of(&key.server, &settings)),
+                folders: settings.sandbox.as_ref().map(|it| [&it.read[..], &it.write].concat()),
+                unpinned: evidence::pin::warning(&key, &settings, &terms.record),
                 choices: choices.collect(),
             })
         })
@@ -107,11 +110,12 @@ impl Handler for TestServer {
 
 impl Handler for RemoveServer {
     fn access(&self) -> Access<Self> {
-        Access::widening(Window::guarded("remove_server"), |request, gate, stores| {
+        Access::widening(Window::guarded("remove_server"), |request: &Self, gate, stores| {
             editing::check_removable(gate, stores, &Key::new(&request.profile, &request.server))?;
             let loss = "Its rules, approvals and blocks would be deleted.";
             Confirm::command(format!("remove the server {}", request.server), vec![loss.to_owned()])
         })
+        .in_profile(&self.profile)
     }
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {
@@ -128,6 +132,7 @@ impl Handler for ForgetServer {
                 "Whatever next takes its name would count as a new server, with nothing blocked.";
             Confirm::command(format!("forget the server {server}"), vec![loss.to_owned()])
         })
+        .in_profile(&self.profile)
     }
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {

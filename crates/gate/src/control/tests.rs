@@ -143,3 +143,24 @@ async fn a_commands_edit_overwrites_no_other_and_widens_nothing_by_itself() {
     let [view] = &Reload {}.handle(&gate, Caller::Terminal).await.unwrap()[..] else { panic!() };
     assert!(view.edit.is_some() && view.mode == Default::default() && !view.strict);
 }
+
+#[tokio::test]
+async fn a_held_command_names_its_profile_once_there_are_several() {
+    let (_folder, gate) = temporary(TRAY);
+    let title = async |name: &str, profile: &str| {
+        let fields = json!({"profile": profile, "server": "mail", "tool": "send"});
+        let sent = handle(&gate, Caller::Terminal, request(json!({name: fields}))).await;
+        assert_eq!(sent, Err(Error::Held));
+        let mut overview = GetOverview {}.handle(&gate, Caller::Person).await.unwrap();
+        overview.commands.pop().unwrap().title
+    };
+    assert_eq!(title("unblock", "default").await, "A command wants to unblock send on mail.");
+    for profile in ["work", "default"] {
+        let rules = "[mcp_servers.mail]";
+        askfirst_store::profiles::write(&gate.home, &profile.parse().unwrap(), rules).unwrap();
+        for name in ["unblock", "remove_server", "forget_server", "undo_add"] {
+            let title = title(name, profile).await;
+            assert!(title.ends_with(&format!("mail, in the set-up {profile}.")), "{title}");
+        }
+    }
+}

@@ -18,7 +18,7 @@ pub(super) fn acknowledge(plan: &mut Plan, key: Key, tools: impl IntoIterator<It
     }
     if !digests.is_empty() {
         let tools = text::count(digests.len(), "tool");
-        plan.widens.push(format!("{}: {tools} will count as reviewed by you.", key.server));
+        plan.widens.push(format!("{}: {tools} will count as accepted by you.", key.server));
         plan.acknowledged = Some((key, digests));
     }
 }

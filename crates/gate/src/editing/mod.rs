@@ -3,6 +3,7 @@
 
 mod addition;
 mod baseline;
+mod changed_server;
 mod choice;
 mod intake;
 mod new_server;
@@ -12,9 +13,10 @@ mod secret;
 mod undo;
 
 pub use addition::{add_undoably, undo_add};
-use askfirst_api::{ApplyEdit, EditPlan, ProfileEdit, ReviewVerdict};
+use askfirst_api::{ApplyEdit, EditPlan, Origin, ProfileEdit, ReviewVerdict};
 use askfirst_core::grant::Revocation;
 use askfirst_core::names::{ProfileName, ServerName};
+pub use changed_server::{existing_folder, form_of};
 pub use intake::Intake;
 pub use new_server::launch_line;
 use plan::Plan;
@@ -28,7 +30,7 @@ use crate::gate::Gate;
 use crate::host_files::shim;
 use crate::key::Key;
 use crate::stores::Stores;
-use crate::{acknowledge, grants, servers};
+use crate::{acknowledge, grants, launch, servers};
 
 pub fn preview(
     gate: &Gate,
@@ -47,10 +49,12 @@ pub fn apply(gate: &Gate, stores: &Stores, request: &ApplyEdit) -> Result<()> {
         Some(shown) if shown != view.id => return Err(EditError::PlanOutdated.into()),
         None | Some(_) => {}
     }
-    let key = plan.acknowledged.as_ref().map(|(key, _)| key.clone());
+    let acknowledged = plan.acknowledged.iter().map(|(key, _)| key);
+    let given = plan.own_secrets.iter().map(|(key, _)| key);
+    let keys: Vec<Key> = acknowledged.chain(given).chain(&plan.started).cloned().collect();
     let secrets = plan.secrets.iter().map(|(name, _)| name.clone()).collect();
     let apply = || {
-        all_or_nothing(gate, stores, [&request.profile], key.as_slice(), || {
+        all_or_nothing(gate, stores, [&request.profile], &keys, || {
             carry_out(gate, stores, plan, &view)
         })
     };
@@ -74,6 +78,15 @@ fn carry_out(gate: &Gate, stores: &Stores, plan: Plan, view: &EditPlan) -> Resul
     }
     if !view.widens.is_empty() {
         gate.audit.note_profile(&plan.name, "rules", "accepted", &view.widens.join(" "));
+    }
+    for (key, names) in plan.own_secrets {
+        gate.records.update(stores, &key, |record| record.secrets.extend(names))?;
+    }
+    // A line that cannot be worked out, for lack of a variable, asks when a host starts it.
+    if let Some(key) = plan.started
+        && let Ok(resolved) = launch::resolve(gate, stores, &key.connect(Origin::here()))
+    {
+        gate.records.update(stores, &key, |record| record.accept_launch(&resolved.launch))?;
     }
     if let Some((key, tool)) = plan.revoke {
         grants::end(gate, stores, &key, &Revocation::Tool(tool))?;
@@ -112,6 +125,11 @@ fn work_out(gate: &Gate, stores: &Stores, name: &ProfileName, edit: &ProfileEdit
             baseline::acknowledge_visible(&mut plan, key, &terms, tool.as_ref());
         }
         ProfileEdit::Add(server) => new_server::add(stores, &mut plan, server)?,
+        ProfileEdit::Change(server) => changed_server::change(stores, &mut plan, server)?,
+        ProfileEdit::Confine { server, folder } => {
+            servers::find(gate, stores, Some(name), Some(server))?;
+            changed_server::confine(&mut plan, server, folder.as_deref())?;
+        }
         ProfileEdit::Import { text, only } => new_server::import(stores, &mut plan, text, only)?,
     }
     Ok(plan)

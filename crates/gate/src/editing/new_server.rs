@@ -7,7 +7,7 @@ use askfirst_core::names::ServerName;
 use askfirst_core::profile::{Seconds, Server};
 use askfirst_core::text;
 use askfirst_hosts::import::{self, Contents, Found, Imported};
-use askfirst_hosts::split_command_line;
+use askfirst_hosts::{join_command_line, split_command_line};
 use askfirst_store::profiles::secrets::masked;
 
 use super::Intake;
@@ -19,6 +19,14 @@ use crate::stores::Stores;
 pub(super) fn add(stores: &Stores, plan: &mut Plan, form: &TypedServer) -> Result<()> {
     let name = form.server.trim().parse::<ServerName>()?;
     NameTaken::check(&name, &plan.name, &plan.before).map_err(EditError::from)?;
+    let settings = settings_of(form)?;
+    let spelt = name.to_string();
+    let server = Ok(Imported { name, settings, notes: Vec::new() });
+    let servers = vec![Found { name: spelt, project: None, server }];
+    take_in(stores, plan, Contents { servers, notes: Vec::new() })
+}
+
+pub(super) fn settings_of(form: &TypedServer) -> Result<Server> {
     let mut settings = typed(form.launch.trim(), &form.variables)?;
     settings.timeout = seconds(&form.timeout, "a call")?;
     settings.connect_timeout = seconds(&form.connect_timeout, "starting")?;
@@ -26,10 +34,7 @@ pub(super) fn add(stores: &Stores, plan: &mut Plan, form: &TypedServer) -> Resul
         settings.ca_file = Some(form.ca_file.trim().to_owned()).filter(|it| !it.is_empty());
         settings.allow_http = form.allow_http;
     }
-    let spelt = name.to_string();
-    let server = Ok(Imported { name, settings, notes: Vec::new() });
-    let servers = vec![Found { name: spelt, project: None, server }];
-    take_in(stores, plan, Contents { servers, notes: Vec::new() })
+    Ok(settings)
 }
 
 pub(super) fn import(
@@ -53,32 +58,36 @@ fn take_in(stores: &Stores, plan: &mut Plan, found: Contents) -> Result<()> {
     plan.notes.extend(refusals.into_iter().chain(notes));
     plan.secrets.extend(secrets);
     for (name, server) in servers {
-        let verb = if server.url.is_some() { "connects to" } else { "runs" };
-        let given = server.env.iter().chain(&server.headers);
-        let given: String = given.map(|(key, value)| format!(", with {key}={value}")).collect();
-        let folder = server.cwd.iter().map(|folder| format!(", in {folder}"));
-        let line = launch_line(&masked(&server)).into_iter().chain(folder).chain([given]);
-        let line = text::line(&line.collect::<String>(), usize::MAX);
-        plan.widens.push(format!("{name} {verb}: {line}"));
-        if let Some(file) = &server.ca_file {
-            let file = text::line(file, usize::MAX);
-            plan.widens.push(format!("For {name}, the certificates in {file} are trusted too."));
-        }
-        if server.allow_http {
-            plan.widens.push(format!("Calls and keys may travel to {name} unencrypted."));
-        }
-        plan.added.push(plan.draft.define(&name, &server));
+        plan.widens.extend(reach_of(&name, &server));
+        let section = plan.draft.define(&name, &server);
+        plan.give_own_secrets(&section, &server);
+        plan.added.push(section);
     }
     Ok(())
 }
 
+/// What would be started or trusted, as sentences.
+pub(super) fn reach_of(name: &ServerName, server: &Server) -> Vec<String> {
+    let verb = if server.url.is_some() { "connects to" } else { "runs" };
+    let given = server.env.iter().chain(&server.headers);
+    let given: String = given.map(|(key, value)| format!(", with {key}={value}")).collect();
+    let folder = server.cwd.iter().map(|folder| format!(", in {folder}"));
+    let line = launch_line(&masked(server)).into_iter().chain(folder).chain([given]);
+    let line = text::line(&line.collect::<String>(), usize::MAX);
+    let mut sentences = vec![format!("{name} {verb}: {line}")];
+    if let Some(file) = &server.ca_file {
+        let file = text::line(file, usize::MAX);
+        sentences.push(format!("For {name}, the certificates in {file} are trusted too."));
+    }
+    if server.allow_http {
+        sentences.push(format!("Calls and keys may travel to {name} unencrypted."));
+    }
+    sentences
+}
+
 pub fn launch_line(server: &Server) -> Option<String> {
-    let quoted = |word: &String| {
-        let is_plain = !word.is_empty() && !word.contains(char::is_whitespace);
-        if is_plain { word.clone() } else { format!("\"{word}\"") }
-    };
-    let words = server.command.iter().chain(&server.url).chain(&server.args).map(quoted);
-    server.is_defined().then(|| words.collect::<Vec<_>>().join(" "))
+    let command = || join_command_line(server.command.iter().chain(&server.args));
+    server.url.clone().or_else(|| server.is_defined().then(command))
 }
 
 fn typed(launch: &str, variables: &str) -> Result<Server> {

@@ -98,7 +98,7 @@ fn needed(
     let (host, path) = (place.host, text::line(&place.path.to_string_lossy(), 400));
     let fix = match file {
         FileState::Read => format!(
-            "To put it back, unprotect {host} under Hosts or with `askfirst unprotect --host {}`",
+            "To put it back, unprotect {host} under AI apps. In a terminal: `askfirst unprotect --host {}`",
             host.id()
         ),
         FileState::Unreadable => format!("Mend that file, and unprotect {host} to put it back"),

@@ -5,15 +5,17 @@ use askfirst_core::text;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum EditError {
-    #[error("An edit of the profile {0} waits for you. Decide on it first.")]
+    #[error(
+        "An edit of your rules, made outside Askfirst, waits for you in the set-up {0}. Decide on it first."
+    )]
     AnotherWaits(ProfileName),
-    #[error("The profile has been edited again. Look at the new edit.")]
+    #[error("The rules have been edited again. Look at the new edit.")]
     EditedAgain,
     #[error("Something else has just edited the profile {0}. Try again.")]
     EditedMeanwhile(ProfileName),
     #[error("Nothing was changed: this would allow more, and needs confirming.")]
     Unconfirmed,
-    #[error("Nothing was changed: the profile or the server has changed since. Try again.")]
+    #[error("Nothing was changed: the rules or the server have changed since. Try again.")]
     PlanOutdated,
     #[error("{server} stays disabled, as the rules for {other} hold for it too. Enable {other}.")]
     NamesakeDisabled { server: ServerName, other: ServerName },
@@ -32,6 +34,10 @@ pub enum EditError {
          rules, remove it on its page."
     )]
     EditedSinceAdded(ServerName),
+    #[error("{0} is started by an AI app. Change it in that app's settings.")]
+    StartedByHost(ServerName),
+    #[error("A key is shown as [masked]. Type that key again in its place.")]
+    StillMasked,
     #[error("The config {0}")]
     BadConfig(String),
     /// With the notes on what was left out.

@@ -11,11 +11,13 @@ pub enum HostError {
     NoUserFolder,
     #[error("There is no such host: {0}.")]
     NoSuchHost(String),
+    #[error("Say which server, and which AI app it is for.")]
+    Unnamed,
     /// As `askfirst_hosts` words it.
     #[error("{0}")]
     Config(String),
     #[error(
-        "A host's servers changed in the meantime, so nothing was written. Look at the changes \
+        "An AI app's servers changed in the meantime, so nothing was written. Look at the changes \
          again."
     )]
     PlanOutdated,

@@ -1,8 +1,6 @@
 //! Adds a server from the catalog: first its card, then the server with its readers, then the
 //! tools that the person picks.
 
-use std::path::PathBuf;
-
 use askfirst_api::{AddEntry, Origin, PickTools, PreviewEntry};
 use askfirst_core::names::ToolName;
 use askfirst_core::profile::{Mode, Pattern, Server};
@@ -12,7 +10,7 @@ use askfirst_review::dossier::{Access, Dossier};
 use serde_json::json;
 
 use super::dossier;
-use crate::editing::add_undoably;
+use crate::editing::{add_undoably, existing_folder};
 use crate::error::{Error, EvidenceError, Result};
 use crate::gate::Gate;
 use crate::host_files::shim;
@@ -104,12 +102,4 @@ pub fn pick_tools(gate: &Gate, stores: &Stores, request: PickTools) -> Result<()
         acknowledge::by_name(gate, stores, &key, &clean, false)?;
     }
     Ok(())
-}
-
-fn existing_folder(written: &str) -> Result<String> {
-    let path = askfirst_store::expand_tilde(written.trim());
-    let whole = path.components().collect::<PathBuf>().into_os_string().into_string().ok();
-    whole
-        .filter(|_| path.is_absolute() && path.is_dir())
-        .ok_or_else(|| EvidenceError::NoSuchFolder(written.to_owned()).into())
 }

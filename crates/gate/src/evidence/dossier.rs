@@ -3,7 +3,6 @@
 use askfirst_api::protocol::Connect;
 use askfirst_api::{AccountState, AccountView, HostServer, Origin, Protection};
 use askfirst_core::digest::Digest;
-use askfirst_core::launch::Launch;
 use askfirst_core::profile::Server;
 use askfirst_core::terms::Terms;
 use askfirst_review::check::{Aspect, Fingerprint};
@@ -75,7 +74,7 @@ fn gather(gate: &Gate, stores: &Stores, key: &Key, origin: &Origin) -> Result<(D
         ..Dossier::new(profile, server, secrets::masked(&settings))
     };
     if let Some(launch) = terms.record.launches.last().filter(|_| !settings.is_defined()) {
-        let line = line(launch);
+        let line = launch.words();
         found.extend(credentials::from_hosts(
             &dossier.evidence,
             &settings,
@@ -161,10 +160,4 @@ fn salt(stores: &Stores) -> Result<String> {
 pub(super) fn forbidden(accepted: &Accepted, key: &Key) -> Vec<String> {
     let rules = accepted.profile.forbidden_on(&key.server, &accepted.aliases);
     rules.iter().map(ToString::to_string).collect()
-}
-
-/// Its command and arguments, or its address.
-pub(super) fn line(launch: &Launch) -> Vec<String> {
-    let is_word = |label: &str| matches!(label, "command" | "argument" | "url");
-    launch.shown.iter().filter(|(label, _)| is_word(label)).map(|(_, word)| word.clone()).collect()
 }

@@ -15,7 +15,7 @@ use crate::{launch, servers};
 
 fn words(settings: &Server, record: &Record) -> Vec<String> {
     match record.launches.last().filter(|_| !settings.is_defined()) {
-        Some(launch) => super::dossier::line(launch),
+        Some(launch) => launch.words(),
         None => settings.command.iter().chain(&settings.args).cloned().collect(),
     }
 }
@@ -23,7 +23,7 @@ fn words(settings: &Server, record: &Record) -> Vec<String> {
 pub fn warning(key: &Key, settings: &Server, record: &Record) -> Option<String> {
     let package = Package::of(&words(settings, record)).filter(|it| it.fixed().is_none())?;
     Some(format!(
-        "Its version is not pinned, so {} may fetch new code at any start. See `{}`.",
+        "Its version is not pinned, so {} may download new code each time it starts. See `{}`.",
         package.runner,
         command(&key.profile, &["pin", key.server.as_str()])
     ))

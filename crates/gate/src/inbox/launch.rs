@@ -3,7 +3,7 @@
 
 use askfirst_core::launch::Launch;
 use askfirst_core::names::SecretName;
-use askfirst_core::prompt::{Detail, Prompt};
+use askfirst_core::prompt::{Answer, Detail, Prompt};
 use askfirst_core::record::Record;
 use tokio::sync::watch;
 
@@ -16,33 +16,33 @@ pub struct LaunchQuestion {
     pub secrets: Vec<SecretName>,
     detail: Detail,
     /// Each session that waits holds a receiver. Dropping it unanswered refuses them.
-    approved: watch::Sender<Option<bool>>,
+    answer: watch::Sender<Option<Answer>>,
 }
 
 impl LaunchQuestion {
     pub fn new(key: Key, launch: Launch, secrets: Vec<SecretName>, detail: Detail) -> Self {
-        Self { key, launch, secrets, detail, approved: watch::Sender::new(None) }
+        Self { key, launch, secrets, detail, answer: watch::Sender::new(None) }
     }
 
     pub fn prompt(&self) -> Prompt {
-        Prompt { waiting: self.approved.receiver_count() as u32, ..self.detail.prompt.clone() }
+        Prompt { waiting: self.answer.receiver_count() as u32, ..self.detail.prompt.clone() }
     }
 
     pub fn is_awaited(&self) -> bool {
-        self.approved.receiver_count() > 0
+        self.answer.receiver_count() > 0
     }
 
     /// Tells the sessions that wait.
-    pub fn settle(&self, approved: bool) {
-        self.approved.send_replace(Some(approved));
+    pub fn settle(&self, answer: Answer) {
+        self.answer.send_replace(Some(answer));
     }
 
     pub(super) fn detail(&self) -> Detail {
         Detail { prompt: self.prompt(), ..self.detail.clone() }
     }
 
-    pub(super) fn subscribe(&self) -> watch::Receiver<Option<bool>> {
-        self.approved.subscribe()
+    pub(super) fn subscribe(&self) -> watch::Receiver<Option<Answer>> {
+        self.answer.subscribe()
     }
 
     pub(super) fn is_same(&self, other: &Self) -> bool {

@@ -13,7 +13,7 @@ use std::time::Duration;
 use askfirst_api::Request;
 use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, QuestionId};
-use askfirst_core::prompt::Detail;
+use askfirst_core::prompt::{Answer, Detail};
 use askfirst_core::record::Record;
 use askfirst_core::session::{AnswerError, Moment};
 pub use launch::LaunchQuestion;
@@ -129,7 +129,7 @@ impl Inbox {
     pub fn ask_launch(
         &self,
         question: LaunchQuestion,
-    ) -> Option<(QuestionId, watch::Receiver<Option<bool>>)> {
+    ) -> Option<(QuestionId, watch::Receiver<Option<Answer>>)> {
         let mut posted = self.posted.lock();
         if launches(&posted).count() >= MOST_LAUNCHES {
             return None;
@@ -161,7 +161,7 @@ impl Inbox {
             let About::Launch(question) = &pending.about else { return false };
             let is_answered = question.is_answered_by(key, record);
             if is_answered {
-                question.settle(true);
+                question.settle(Answer::Server);
             }
             is_answered
         });
@@ -171,6 +171,10 @@ impl Inbox {
         let (now, mut late) = (self.clock.now(), self.late_approvals.lock());
         late.retain(|(.., until)| now < *until);
         late.push((question.key.clone(), question.launch.digest, now + LATE_APPROVAL));
+    }
+
+    pub fn end_late_approvals(&self) {
+        self.late_approvals.lock().clear();
     }
 
     /// Each serves one start.

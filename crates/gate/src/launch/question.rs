@@ -30,7 +30,7 @@ pub(super) struct Waiting {
     launch: Digest,
     /// When the host is told that nobody answered.
     lapses: Moment,
-    approved: Option<watch::Receiver<Option<bool>>>,
+    answer: Option<watch::Receiver<Option<Answer>>>,
 }
 
 /// `None` if the server may start now.
@@ -77,7 +77,7 @@ pub(super) fn ask_if_new(
     }
     let detail = asker.about_launch(short_id().into(), before, &launch, &secrets);
     let question = LaunchQuestion::new(key.clone(), launch, secrets, detail);
-    let (id, approved) = gate.inbox.ask_launch(question).ok_or(unasked)?;
+    let (id, answer) = gate.inbox.ask_launch(question).ok_or(unasked)?;
     let wait = terms.rules.ask_timeout.unwrap_or(patience);
     Ok(Some(Waiting {
         clock: gate.clock.clone(),
@@ -85,7 +85,7 @@ pub(super) fn ask_if_new(
         id,
         launch: digest,
         lapses: now + wait.saturating_sub(Duration::from_millis(500)),
-        approved: Some(approved),
+        answer: Some(answer),
     }))
 }
 
@@ -122,29 +122,29 @@ pub fn answer(
     })?;
     let decision = if answer.approves() { "approved" } else { "denied" };
     gate.audit.note(key, None, "launch", decision, &launch.text());
-    question.settle(answer.approves());
+    question.settle(answer);
     Ok(())
 }
 
 impl Waiting {
     pub async fn answer(mut self, live: &Live) -> Result<()> {
-        let answer = match &mut self.approved {
-            Some(approved) => {
-                approved.wait_for(Option::is_some).await.ok().and_then(|answer| *answer)
-            }
+        let answer = match &mut self.answer {
+            Some(answer) => answer.wait_for(Option::is_some).await.ok().and_then(|answer| *answer),
             None => None,
         };
-        let approved =
-            answer.ok_or_else(|| LaunchError::AnswerNotStored(live.key.server.clone()))?;
-        live.note_launch_answer(self.launch, approved);
-        check_approved(live, approved)
+        let answer = answer.ok_or_else(|| LaunchError::AnswerNotStored(live.key.server.clone()))?;
+        // The record holds the answer that lasts.
+        if matches!(answer, Answer::Once | Answer::Deny) {
+            live.note_launch_answer(self.launch, answer.approves());
+        }
+        check_approved(live, answer.approves())
     }
 }
 
 impl Drop for Waiting {
     /// A question whose host gave up stays open, so that approving it serves the next start.
     fn drop(&mut self) {
-        let answered = self.approved.take().is_some_and(|approved| approved.borrow().is_some());
+        let answered = self.answer.take().is_some_and(|answer| answer.borrow().is_some());
         if answered || self.clock.now() < self.lapses {
             return self.inbox.withdraw_unawaited_launch(&self.id);
         }

@@ -8,8 +8,8 @@ use askfirst_api::protocol::{Connect, Target};
 use askfirst_api::{Origin, Trial};
 use askfirst_core::address::exposed_host;
 use askfirst_core::launch::{Launch, Part};
-use askfirst_core::names::SecretName;
-use askfirst_core::profile::Server;
+use askfirst_core::names::{SecretName, ServerName};
+use askfirst_core::profile::{Server, moved};
 use askfirst_inspect::secrets::{Mask, Secret, given, is_secret_name};
 use askfirst_store::{Home, expand_tilde, profiles};
 use askfirst_upstream::{Program, Remote, baseline_env};
@@ -20,6 +20,7 @@ use crate::error::{LaunchError, Result};
 use crate::gate::Gate;
 use crate::guarded_paths::Surroundings;
 use crate::host_files::{moved_keys, search_path};
+use crate::key::Key;
 use crate::secrets::{self, StoredSecrets};
 use crate::stores::Stores;
 
@@ -95,12 +96,22 @@ pub fn resolve(gate: &Gate, stores: &Stores, connect: &Connect) -> Result<Resolv
         Way::Program(program) => &program.directory,
         Way::Remote(_) => &origin.directory,
     };
+    // Where a key is kept changes nothing about what runs. A line that was acknowledged with its
+    // moved keys in it stays as it is.
+    let plain = parts.iter().filter(|part| !is_moved_key(server, part)).cloned().collect();
+    let [plain, whole] = [plain, parts].map(|parts| line::launch(parts, directory, &mask));
+    let record = gate.records.get(stores, &Key::new(profile, server))?;
     Ok(Resolved {
-        launch: line::launch(parts, directory, &mask),
+        launch: if record.knows_launch(&whole) { whole } else { plain },
         way,
         stored: expander.stored,
         secrets,
     })
+}
+
+fn is_moved_key(server: &ServerName, (label, written): &Part) -> bool {
+    let variable = label.strip_prefix("env ").filter(|variable| !loads_code(variable));
+    variable.is_some_and(|variable| moved::is_reference(server, variable, written))
 }
 
 /// The stored secrets that this caller's server may draw on.

@@ -27,7 +27,14 @@ pub(super) fn keep(gate: &Gate, stores: &Stores, key: &Key) -> Result<()> {
             draft.set_for(&route.name, &["env", variable], &reference);
         }
     })?;
-    change_secret(gate, stores, &route.profile, &secret_of(route, variable)?, Some(value))
+    let secret = secret_of(route, variable)?;
+    change_secret(gate, stores, &route.profile, &secret, Some(value))?;
+    // The server has had this key all along, and the person has just agreed to where it is kept.
+    gate.records.update(stores, &owner(key), |record| record.secrets.extend([secret]))
+}
+
+pub(super) fn owner(Key { route, .. }: &Key) -> crate::key::Key {
+    crate::key::Key::new(&route.profile, &route.name)
 }
 
 /// Deletes the keys that no entry needs any longer. One that stays behind does no harm.

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use askfirst_api::{
     ApplyHosts, HostId, HostsAction, HostsApplied, HostsOptions, HostsPlan, WrittenFile,
 };
-use askfirst_hosts::{Change, Editor, Place, Plan, Protect, Scope};
+use askfirst_hosts::{Change, Editor, Host, Place, Plan, Protect, Scope};
 use askfirst_store::profiles;
 pub use preview::summary;
 pub use strays::stray_rules;
@@ -19,14 +19,18 @@ pub use survey::host_views;
 pub use watch::watch;
 
 use crate::editing::all_or_nothing;
-use crate::error::{HostError, Result};
+use crate::error::{HostError, LaunchError, Result};
 use crate::gate::Gate;
 use crate::host_files::{editor, machine, shim};
 use crate::stores::Stores;
 
-fn chosen(editor: &Editor<'_>, options: &HostsOptions) -> Result<Vec<Place>, HostError> {
+fn host_of(options: &HostsOptions) -> Result<Option<Host>, HostError> {
     let host = options.host.as_ref().map(|id| id.as_str().parse()).transpose();
-    let host = host.map_err(|known| HostError::NoSuchHost(format!("{known}")))?;
+    host.map_err(|known| HostError::NoSuchHost(format!("{known}")))
+}
+
+fn chosen(editor: &Editor<'_>, options: &HostsOptions) -> Result<Vec<Place>, HostError> {
+    let host = host_of(options)?;
     let places = match &options.file {
         Some(file) => editor.machine.place_of(file, host).map(|place| vec![place]),
         None => editor.places_of(host),
@@ -42,6 +46,20 @@ fn work_out(
     let places = chosen(editor, options)?;
     let plan = match options.action {
         HostsAction::Unprotect => editor.unprotect(&places),
+        HostsAction::Add => {
+            let (host, server) =
+                host_of(options)?.zip(options.server.as_ref()).ok_or(HostError::Unnamed)?;
+            let profile = profiles::load(&stores.home, &options.profile)?;
+            if !profile.server(server).is_some_and(|settings| settings.is_defined()) {
+                let (profile, server) = (options.profile.clone(), server.clone());
+                return Err(LaunchError::NotDefined { profile, server }.into());
+            }
+            editor.add(host, &shim::of(&stores.home, &options.profile)?, server)
+        }
+        HostsAction::TakeOut => {
+            let server = options.server.as_ref().ok_or(HostError::Unnamed)?;
+            editor.take_out(&places, &shim::of(&stores.home, &options.profile)?, server)
+        }
         HostsAction::Protect => {
             let profile = profiles::load(&stores.home, &options.profile)?;
             let defined = profile.mcp_servers.into_iter().filter(|(_, s)| s.is_defined());
@@ -99,8 +117,9 @@ fn apply_change(
     let Place { host, path, .. } = change.before.place.clone();
     let leaving = if action == HostsAction::Protect { &change.keys[..] } else { &[] };
     let profiles: BTreeSet<_> = leaving.iter().map(|key| &key.route.profile).collect();
-    let backup = all_or_nothing(gate, stores, profiles, &[], || {
-        if action == HostsAction::Protect {
+    let owners: Vec<_> = leaving.iter().map(keys::owner).collect();
+    let backup = all_or_nothing(gate, stores, profiles, &owners, || {
+        if matches!(action, HostsAction::Protect | HostsAction::Add) {
             shim::install(&gate.home)?;
         }
         leaving.iter().try_for_each(|key| keys::keep(gate, stores, key))?;
@@ -109,6 +128,7 @@ fn apply_change(
     tracing::info!(host = host.id(), ?action, "a host's file was changed");
     if action == HostsAction::Unprotect {
         keys::release(gate, stores, editor, &change.keys);
+        survey::forget_connections(gate, editor, change);
         let reason = format!("{host} no longer goes through Askfirst: {}", path.display());
         gate.audit.note_profile(&Default::default(), "rules", "unprotected", &reason);
     }

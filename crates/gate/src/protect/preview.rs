@@ -5,7 +5,7 @@ use std::time::Duration;
 use askfirst_api::{HostEdit, HostsAction, HostsPlan, Hunk};
 use askfirst_core::diff::{Span, SpanKind};
 use askfirst_core::text;
-use askfirst_hosts::{Change, Config, Keys, Left, Place, Plan, Server, State};
+use askfirst_hosts::{Change, Config, Keys, Left, Place, Plan, Scope, Server, State};
 use similar::{ChangeTag, TextDiff};
 
 use crate::redaction::{Redaction, keys_in, keys_in_comment};
@@ -14,8 +14,11 @@ const LONGEST_LINE: usize = 2000;
 
 pub(super) fn of(plan: &Plan, places: &[Place], action: HostsAction, keys: &dyn Keys) -> HostsPlan {
     let sentence = |Left { place, server, reason, .. }: &Left| {
-        let stays =
-            if action == HostsAction::Protect { "is not protected" } else { "stays protected" };
+        let stays = match action {
+            HostsAction::Protect => "is not protected",
+            HostsAction::Unprotect => "stays protected",
+            HostsAction::Add | HostsAction::TakeOut => "stays as it is",
+        };
         let (server, reason) = (text::line(server, 128), reason.trim_end_matches('.'));
         format!("{server} in {} {stays}: {reason}.", place.host)
     };
@@ -71,6 +74,10 @@ fn edit(change: &Change) -> HostEdit {
         host: askfirst_api::HostId::new(change.before.place.host.id()),
         host_name: change.before.place.host.to_string(),
         path: change.before.place.path.clone(),
+        project: match &change.before.place.scope {
+            Scope::Project(project) => Some(project.clone()),
+            Scope::User | Scope::Managed | Scope::Other => None,
+        },
         servers: change.servers.clone(),
         keys: change
             .keys

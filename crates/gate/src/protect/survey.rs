@@ -2,13 +2,14 @@
 
 use askfirst_api::{HostFile, HostServer, HostView, Origin, Protection};
 use askfirst_core::text;
-use askfirst_hosts::{Config, Host, Place, Route, Scope, Server, State};
+use askfirst_hosts::{Change, Config, Editor, Host, Place, Route, Scope, Server, State};
 
 use crate::error::{HostError, Result};
 use crate::gate::Gate;
 use crate::host_files::{machine, reader, search_path, shim};
 use crate::key::Key;
 use crate::profiles::check_exists;
+use crate::sessions::OWN_HOST;
 use crate::stores::Stores;
 
 pub fn host_views(gate: &Gate, stores: &Stores, origin: Option<Origin>) -> Result<Vec<HostView>> {
@@ -61,7 +62,8 @@ fn host_server(
         State::Protected(route) => {
             problem = route_problem(stores, route).or(problem);
             let key = Key { profile: route.profile.clone(), server: route.name.clone() };
-            let connected = shim::leads_to(route, &gate.home) && has_connected(gate, &key);
+            let connected =
+                shim::leads_to(route, &gate.home) && has_connected(gate, stores, place.host, &key);
             Protection::Protected { profile: key.profile, server: key.server, connected }
         }
         State::Unprotected if place.scope == Scope::Managed => {
@@ -71,8 +73,9 @@ fn host_server(
         State::Uncoverable(reason) => Protection::Uncoverable { reason: reason.clone() },
     };
     let plain_keys = server.plain_keys(stores).map(|(variable, _)| variable.clone()).collect();
+    let stranded = matches!(&server.state, State::Protected(route) if route.is_stranded());
     let Server { name, project, is_remote, .. } = server;
-    HostServer { name, project, remote: is_remote, protection, plain_keys, problem }
+    HostServer { name, project, remote: is_remote, protection, plain_keys, problem, stranded }
 }
 
 fn route_problem(stores: &Stores, route: &Route) -> Option<String> {
@@ -85,7 +88,32 @@ fn route_problem(stores: &Stores, route: &Route) -> Option<String> {
     Some(missing.to_string())
 }
 
-fn has_connected(gate: &Gate, key: &Key) -> bool {
-    let is_live = !gate.sessions.of(key).is_empty();
-    is_live || search_path::note_file(&gate.home, &key.profile, &key.server).exists()
+/// Two hosts may share a server, and the one's connection says nothing of the other. A visitor of
+/// no known name may be either.
+fn has_connected(gate: &Gate, stores: &Stores, host: Host, key: &Key) -> bool {
+    let sessions = gate.sessions.of(key);
+    let mut visitors: Vec<String> =
+        sessions.iter().filter_map(|live| Some(live.visit()?.host)).collect();
+    if search_path::note_file(&gate.home, &key.profile, &key.server).exists() {
+        let record = gate.records.get(stores, key).unwrap_or_default();
+        visitors.extend(record.evidence.hosts.keys().cloned());
+    }
+    let is_it = |name: &String| Host::called(name).is_none_or(|known| known == host);
+    visitors.iter().filter(|name| *name != OWN_HOST).any(is_it)
+}
+
+/// A server that is protected again has to connect again before it counts as connected.
+pub(super) fn forget_connections(gate: &Gate, editor: &Editor<'_>, change: &Change) {
+    let key_of = |server: Server| match server.state {
+        State::Protected(route) => Some(Key { profile: route.profile, server: route.name }),
+        State::Unprotected | State::Uncoverable(_) => None,
+    };
+    let Ok(entries) = editor.entries() else { return };
+    let left: Vec<Key> = entries.into_iter().filter_map(|entry| key_of(entry.server)).collect();
+    for key in change.before.servers().into_iter().filter_map(key_of) {
+        if !left.contains(&key) {
+            let note = search_path::note_file(&gate.home, &key.profile, &key.server);
+            let _ = std::fs::remove_file(note);
+        }
+    }
 }

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use askfirst_api::Notice;
+use askfirst_core::digest::Digest;
 use askfirst_core::text;
-use askfirst_hosts::{Config, Editor, Machine, Place, Scope, State};
+use askfirst_hosts::{Config, Editor, Machine, Place, Scope, Server, State};
 use notify::Watcher as _;
 use parking_lot::Mutex;
 
@@ -14,36 +15,65 @@ use crate::events::Part;
 use crate::gate::Gate;
 use crate::host_files::{reader, shim};
 
-/// A file, a project within it, and a server's name.
-type Slot = (PathBuf, Option<PathBuf>, String);
+/// Among the editor's files. A first line with the format, then one for each entry that was seen.
+const SEEN_FILE: &str = "seen";
+const FORMAT: &str = "1";
 
 /// An entry is never forgotten, because a host may empty its file before it fills it again.
 #[derive(Default)]
 struct Lookout {
     has_looked: bool,
-    seen: BTreeSet<Slot>,
-    told: BTreeSet<Slot>,
+    seen: BTreeSet<String>,
+    told: BTreeSet<String>,
 }
 
 impl Lookout {
+    /// Goes on from the app's last run: it is often a new project's host that starts the app.
+    fn resume(editor: &Editor<'_>) -> Self {
+        let stored = std::fs::read_to_string(editor.directory.join(SEEN_FILE)).unwrap_or_default();
+        let mut lines = stored.lines();
+        let has_looked = lines.next() == Some(FORMAT);
+        Self { has_looked, seen: lines.map(str::to_owned).collect(), ..Self::default() }
+    }
+
     /// Tells of each unprotected server once, if it is new or in a file that was protected.
     fn look(&mut self, editor: &Editor<'_>, places: &[Place]) -> Vec<Notice> {
-        let mut notices = Vec::new();
+        let (mut notices, known) = (Vec::new(), self.seen.len());
         for place in places.iter().filter(|place| place.scope != Scope::Managed) {
             let (was_protected, mut names) = (editor.has_protected(place), Vec::new());
             for server in Config::read(place).map(|config| config.servers()).unwrap_or_default() {
-                let slot = (place.path.clone(), server.project, server.name.clone());
+                let slot = slot(place, &server);
                 let is_new = self.seen.insert(slot.clone()) && self.has_looked;
                 if server.state != State::Unprotected {
                     self.told.remove(&slot);
                 } else if (is_new || was_protected) && self.told.insert(slot) {
-                    names.push(server.name);
+                    names.push(with_project(server));
                 }
             }
             notices.extend((!names.is_empty()).then(|| notice(place, &names)));
         }
+        if !self.has_looked || self.seen.len() > known {
+            let lines = [FORMAT].into_iter().chain(self.seen.iter().map(String::as_str));
+            let text: String = lines.flat_map(|line| [line, "\n"]).collect();
+            // Without it, the next run only tells of less.
+            let _ = askfirst_store::write_private(&editor.directory.join(SEEN_FILE), text);
+        }
         self.has_looked = true;
         notices
+    }
+}
+
+/// Stands for a file, a project within it, and a server's name.
+fn slot(place: &Place, Server { project, name, .. }: &Server) -> String {
+    let project = project.clone().unwrap_or_default();
+    let [file, project] = [&place.path, &project].map(|it| it.as_os_str().as_encoded_bytes());
+    Digest::of_parts([file, project, name.as_bytes()]).short()
+}
+
+fn with_project(Server { project, name, .. }: Server) -> String {
+    match project.as_deref().and_then(Path::file_name) {
+        Some(project) => format!("{name} in {}", project.to_string_lossy()),
+        None => name,
     }
 }
 
@@ -56,39 +86,72 @@ fn notice(&Place { host, .. }: &Place, names: &[String]) -> Notice {
     }
 }
 
+/// What is worth another look when it changes.
+#[derive(Clone, Default, PartialEq)]
+struct Watched {
+    files: BTreeSet<PathBuf>,
+    /// Folders in which any new entry counts.
+    lists: Vec<PathBuf>,
+}
+
+impl Watched {
+    fn of(editor: &Editor<'_>) -> Self {
+        let configs = editor.places().unwrap_or_default().into_iter().map(|place| place.path);
+        let (awaited, lists) = (editor.machine.awaited_files(), editor.machine.project_lists());
+        let files = configs.chain(awaited).chain(lists.clone()).flat_map(with_target).collect();
+        Self { files, lists }
+    }
+
+    fn concerns(&self, path: &PathBuf) -> bool {
+        // What lies below a path sorts directly after it.
+        let next = self.files.range::<PathBuf, _>(path..).next();
+        next.is_some_and(|file| file.starts_with(path))
+            || self.lists.iter().any(|list| path.parent() == Some(list))
+    }
+
+    fn folders(&self) -> BTreeSet<PathBuf> {
+        let around = self.files.iter().filter_map(|file| nearest_folder(file));
+        let lists = self.lists.iter().map(PathBuf::as_path).filter(|list| list.is_dir());
+        around.chain(lists).map(Path::to_owned).collect()
+    }
+}
+
 pub async fn watch(gate: Gate) {
     let Some(machine) = Machine::current().map(Arc::new) else { return };
-    let files = Arc::new(Mutex::new(Vec::<PathBuf>::new()));
+    let watched = Arc::new(Mutex::new(Watched::default()));
     let edited = Arc::new(tokio::sync::Notify::new());
-    let (wanted, signal) = (files.clone(), edited.clone());
+    let (wanted, signal) = (watched.clone(), edited.clone());
     let watcher = crate::file_watch::watcher(move |event| {
-        let leads_to_file = |path: &PathBuf| wanted.lock().iter().any(|f| f.starts_with(path));
-        if event.is_ok_and(|e| e.paths.iter().any(leads_to_file)) {
+        if event.is_ok_and(|event| event.paths.iter().any(|path| wanted.lock().concerns(path))) {
             signal.notify_one();
         }
     });
     let Ok(watcher) = watcher else { return };
-    let mut round = (watcher, Lookout::default());
+    let mut round = (watcher, None);
     loop {
-        let (own, machine, files) = (gate.clone(), machine.clone(), files.clone());
+        let (own, machine) = (gate.clone(), machine.clone());
+        let (watched, again) = (watched.clone(), edited.clone());
         let look = tokio::task::spawn_blocking(move || {
             let (watcher, lookout) = &mut round;
-            if !lookout.has_looked {
-                own.events.set_trouble(Part::Shim, shim::install(&own.home).err().map(Into::into));
-            }
             let editor = reader(&own.home, &machine);
+            let lookout = lookout.get_or_insert_with(|| {
+                own.events.set_trouble(Part::Shim, shim::install(&own.home).err().map(Into::into));
+                Lookout::resume(&editor)
+            });
             // Askfirst's own edit is seen whole or not at all.
             let _lock = editor.lock();
-            let places = editor.places().unwrap_or_default();
-            let paths = places.iter().cloned().chain(machine.fixed_places()).map(|p| p.path);
-            let paths: Vec<PathBuf> = paths.flat_map(with_target).collect();
-            files.lock().clone_from(&paths);
-            for folder in paths.iter().filter_map(|p| nearest_folder(p)).collect::<BTreeSet<_>>() {
+            let before = Watched::of(&editor);
+            let folders = before.folders();
+            watched.lock().clone_from(&before);
+            for folder in &folders {
                 let _ = watcher.watch(folder, notify::RecursiveMode::NonRecursive);
             }
-            let places = editor.places().unwrap_or_default();
-            for notice in lookout.look(&editor, &places) {
+            for notice in lookout.look(&editor, &editor.places().unwrap_or_default()) {
                 own.events.notify(notice);
+            }
+            // A folder that came while the watches were being set has none yet.
+            if Watched::of(&editor) != before || before.folders() != folders {
+                again.notify_one();
             }
             own.events.changed();
             round
@@ -161,5 +224,10 @@ mod tests {
         expect(&[]);
         apply(editor.unprotect(&places).unwrap());
         expect(&[]);
+
+        write(&["old", "new", "while off"]);
+        let told = [notice(&places[0], &["while off".to_owned()])];
+        assert_eq!(Lookout::resume(&editor).look(&editor, &places), told);
+        assert_eq!(Lookout::resume(&editor).look(&editor, &places), []);
     }
 }

@@ -69,8 +69,8 @@ impl Announced {
         changes.retain(|change| !matches!(change, Change::Launch { .. }));
         let unseen =
             listing.tools().filter(|tool| is_first || terms.record.version_of(tool).is_none());
-        let clash = in_force.clashes(key, unseen.map(|tool| tool.name())).into_iter().next();
-        let clash = clash.map(|sentence| format!(" {sentence}")).unwrap_or_default();
+        let clash = in_force.clashes(key, unseen.map(|tool| tool.name()));
+        let clash: String = clash.iter().map(|sentence| format!(" {sentence}")).collect();
         if terms.record.is_hooked() {
             return Ok(self.of_hooked(key, &terms, is_first, now));
         }

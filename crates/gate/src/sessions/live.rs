@@ -7,7 +7,7 @@ use std::time::Duration;
 use askfirst_api::protocol::Connect;
 use askfirst_core::digest::Digest;
 use askfirst_core::profile::Server;
-use askfirst_core::session::{LinkState, Session};
+use askfirst_core::session::{LinkState, Moment, Session};
 use askfirst_core::text;
 use askfirst_inspect::secrets::{Mask, Secret};
 use parking_lot::{Mutex, MutexGuard};
@@ -135,6 +135,17 @@ impl Live {
 
     pub fn note_launch_answer(&self, launch: Digest, approved: bool) {
         self.memory.lock().launch_answer = Some((launch, approved));
+    }
+
+    /// Begins a new session. A server that was started for the old one alone stops, and asks again.
+    pub fn renew(&self, now: Moment) {
+        let answer = self.memory.lock().launch_answer.take();
+        self.with(|session| {
+            session.renew(now);
+            if answer.is_some_and(|(_, approved)| approved) {
+                session.restart(now);
+            }
+        });
     }
 
     /// `None` until both sides have introduced themselves.

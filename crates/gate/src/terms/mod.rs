@@ -4,6 +4,7 @@
 //! told under one lock, so none can miss a change, and a change holds when its report returns.
 
 mod accepted;
+mod copies;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -22,9 +23,6 @@ use crate::error::{Error, Result};
 use crate::events::Events;
 use crate::key::Key;
 use crate::sessions::{Live, Sessions};
-
-/// More clashes than this are only counted.
-const MOST_CLASHES: usize = 20;
 
 pub struct TermsInForce {
     clock: Arc<Clock>,
@@ -117,17 +115,15 @@ impl TermsInForce {
         listings
     }
 
-    /// A sentence for each of these tools that shares its name, or nearly, with another server's.
+    /// Warns of those of these tools that share a name, or nearly, with another server's.
     pub fn clashes<'a>(&self, key: &Key, tools: impl Iterator<Item = &'a ToolName>) -> Vec<String> {
         let neighbours = self.reported.lock().neighbours(&key.profile);
-        let mut clashes = tools.filter_map(|tool| neighbours.clash(&key.server, tool));
-        let mut sentences: Vec<_> =
-            clashes.by_ref().take(MOST_CLASHES).map(|own| own.sentence()).collect();
-        match clashes.count() {
-            0 => {}
-            more => sentences.push(format!("{more} more names clash.")),
-        }
-        sentences
+        let record =
+            |server: &ServerName| self.reported.lock().record(&Key::new(&key.profile, server));
+        neighbours.clashes(&key.server, tools, |other| {
+            let both = record(&key.server).ok().zip(record(other).ok());
+            both.is_some_and(|(own, other)| copies::are_copies(&own, &other))
+        })
     }
 
     /// Gives the chosen sessions their terms, and restarts a server whose settings changed.

@@ -119,6 +119,20 @@ impl<'a> Entry<'a> {
             Some(url) => remote::wrap(self, &mut draft, url, shim, name, keys),
             None => local::wrap(self, &mut draft, shim, name),
         }
+        self.raise_timeouts(&mut draft);
+        draft
+    }
+
+    /// The entry that has a host reach a server that the profile defines.
+    pub fn for_defined(host: Host, shim: &Shim, name: &ServerName) -> Value {
+        let value = json!({ "command": shim.command(), "args": shim.connect(name) });
+        let mut draft = Draft::new(&[], &value);
+        Entry { host, value: &value }.raise_timeouts(&mut draft);
+        draft.value
+    }
+
+    /// So that the host waits while the person is asked.
+    fn raise_timeouts(self, draft: &mut Draft) {
         let table = self.command_key().0;
         for timeout in self.host.dialect().timeouts {
             // Codex refuses an entry that has this time-out in both of its spellings.
@@ -130,7 +144,6 @@ impl<'a> Entry<'a> {
                 draft.set(table, timeout.key, timeout.least);
             }
         }
-        draft
     }
 
     /// The edit that takes the shim out, from what the entry itself says. `earlier` holds the

@@ -80,6 +80,11 @@ impl Route {
         if let Target::Command { program, .. } = &self.target { Some(program) } else { None }
     }
 
+    /// Whether the profile says how the server is reached.
+    pub fn is_defined(&self) -> bool {
+        self.target == Target::Defined
+    }
+
     pub fn is_remote(&self) -> bool {
         matches!(self.target, Target::Remote(_))
     }

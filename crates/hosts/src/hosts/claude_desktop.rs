@@ -21,8 +21,8 @@ pub(super) const FACTS: Facts = Facts {
         own_prompts: "When Claude asks to use a tool of a protected server, choose \"Always allow\".",
         out_of_reach: &[
             CONNECTORS,
-            "Extensions (.mcpb bundles) are started without an entry in the config. To protect \
-             one, remove it and add its server to the config.",
+            "Extensions that you installed inside Claude (.mcpb files) are not covered. To protect \
+             one, remove it there and add its server in Askfirst.",
         ],
     },
     files: Files {

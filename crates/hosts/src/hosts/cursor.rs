@@ -6,7 +6,6 @@ use askfirst_core::host::Habits;
 
 use super::dialect::{Command, Dialect, Form, Import, Placeholders};
 use super::facts::{Advice, EXTENSIONS, Facts, Files, Restart, Steering};
-use super::projects;
 use crate::machine::under;
 
 pub(super) const FACTS: Facts = Facts {
@@ -26,7 +25,7 @@ pub(super) const FACTS: Facts = Facts {
     files: Files {
         user: |machine| vec![under(&machine.user, ".cursor/mcp.json")],
         project: &[".cursor/mcp.json"],
-        known_projects: |machine| projects::workspaces(machine, "Cursor"),
+        workspaces: Some("Cursor"),
         ..Files::NONE
     },
     steering: Steering {

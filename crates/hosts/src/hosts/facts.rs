@@ -50,8 +50,10 @@ pub(crate) struct Files {
     pub managed: fn(System) -> Option<&'static str>,
     /// Its configs within a project.
     pub project: &'static [&'static str],
-    /// The projects that it remembers.
+    /// The projects that its own config remembers.
     pub known_projects: fn(&Machine) -> Vec<PathBuf>,
+    /// The name of its settings' folder, if it remembers projects there as VS Code does.
+    pub workspaces: Option<&'static str>,
     /// File names, in lower case, that no other host uses.
     pub own_names: &'static [&'static str],
     /// Whether a config in its format, with this content and lower-case file name, is its own.
@@ -69,6 +71,7 @@ impl Files {
         managed: |_| None,
         project: &[],
         known_projects: |_| Vec::new(),
+        workspaces: None,
         own_names: &[],
         is_own: |_, _| false,
         shared_folders: &[],

@@ -10,7 +10,7 @@ pub(crate) mod dialect;
 pub(crate) mod facts;
 mod gemini;
 mod hermes;
-mod projects;
+pub(crate) mod projects;
 mod vscode;
 mod windsurf;
 mod zed;
@@ -70,6 +70,11 @@ impl Host {
             |facts: &&Facts| facts.client_names.iter().any(|it| words.contains(&format!("-{it}-")));
         let named = Self::ALL.into_iter().map(Self::facts).filter(is_named);
         named.map(|facts| facts.habits).min_by_key(|habits| habits.patience)
+    }
+
+    /// The host whose sessions go by this name, which is that of its [`Habits`].
+    pub fn called(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|host| host.facts().habits.name == name)
     }
 
     /// Its name on the command line and in stored files.

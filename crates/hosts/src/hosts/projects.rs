@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::Host;
 use crate::file;
 use crate::format::Format;
 use crate::machine::{Machine, folders_in, under};
@@ -18,13 +19,20 @@ pub(super) fn listed_in(configs: &[PathBuf], format: Format) -> Vec<PathBuf> {
     projects
 }
 
-/// The folders that VS Code or a fork of it has opened. `editor` names its settings' folder.
-pub(super) fn workspaces(machine: &Machine, editor: &str) -> Vec<PathBuf> {
-    let states = folders_in(&under(&machine.settings().join(editor), "User/workspaceStorage"));
-    let folder = |state: PathBuf| {
-        path_of_url(read(&state.join("workspace.json"), Format::Json)?["folder"].as_str()?)
-    };
-    states.into_iter().filter_map(folder).collect()
+/// Where VS Code and its forks keep a folder for each project that they have opened.
+pub(crate) fn workspace_lists(machine: &Machine) -> impl Iterator<Item = PathBuf> {
+    let editors = Host::ALL.into_iter().filter_map(|host| host.facts().files.workspaces);
+    editors.map(|editor| under(&machine.settings().join(editor), "User/workspaceStorage"))
+}
+
+/// The file in each of those folders that names its project, whether or not it is there yet.
+pub(crate) fn workspace_states(machine: &Machine) -> impl Iterator<Item = PathBuf> {
+    let folders = workspace_lists(machine).flat_map(|list| folders_in(&list));
+    folders.map(|folder| folder.join("workspace.json"))
+}
+
+pub(crate) fn workspace(state: &Path) -> Option<PathBuf> {
+    path_of_url(read(state, Format::Json)?["folder"].as_str()?)
 }
 
 fn read(path: &Path, format: Format) -> Option<Value> {

@@ -7,7 +7,6 @@ use askfirst_core::host::{Habits, ListChanges};
 
 use super::dialect::{Dialect, Form, Import, Placeholders, Transport};
 use super::facts::{Advice, EXTENSIONS, Facts, Files, Restart, Steering};
-use super::projects;
 use crate::Machine;
 use crate::machine::{folders_in, under};
 
@@ -28,7 +27,7 @@ pub(super) const FACTS: Facts = Facts {
     files: Files {
         user: configs,
         project: &[".vscode/mcp.json"],
-        known_projects: |machine| projects::workspaces(machine, "Code"),
+        workspaces: Some("Code"),
         ..Files::NONE
     },
     steering: Steering {

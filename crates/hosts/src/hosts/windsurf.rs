@@ -6,7 +6,6 @@ use askfirst_core::host::Habits;
 
 use super::dialect::{Dialect, Form, Import, Placeholders};
 use super::facts::{Advice, Facts, Files, Restart, Steering};
-use super::projects;
 use crate::Machine;
 use crate::machine::under;
 
@@ -23,7 +22,7 @@ pub(super) const FACTS: Facts = Facts {
     files: Files {
         user: configs,
         project: &[".devin/mcp_config.json", ".devin/mcp_config.local.json"],
-        known_projects: |machine| projects::workspaces(machine, "Windsurf"),
+        workspaces: Some("Windsurf"),
         own_names: &["mcp_config.json"],
         shared_folders: &[".codeium"],
         ..Files::NONE

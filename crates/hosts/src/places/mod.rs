@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::Host;
+use crate::hosts::projects::{workspace, workspace_lists, workspace_states};
 use crate::machine::{Machine, Scope, System, real, under};
 
 /// One config file.
@@ -63,6 +64,22 @@ impl Machine {
             own.chain(managed).map(move |(path, scope)| Place { host, path, scope })
         };
         Host::ALL.into_iter().flat_map(of_host).collect()
+    }
+
+    /// The files whose coming could bring a config to light: those that a known project could have,
+    /// and those in which an editor is about to name a project.
+    pub fn awaited_files(&self) -> Vec<PathBuf> {
+        let projects = projects::known(self);
+        let projects = projects.iter().filter(|project| project.is_dir());
+        let configs = projects.flat_map(|project| projects::places(project));
+        let configs = self.fixed_places().into_iter().chain(configs).map(|place| place.path);
+        let unnamed = workspace_states(self).filter(|it| workspace(it).is_none());
+        configs.chain(unnamed).collect()
+    }
+
+    /// The folders that gain an entry when an editor opens a new project.
+    pub fn project_lists(&self) -> Vec<PathBuf> {
+        workspace_lists(self).collect()
     }
 
     /// Whether the host has left its folder or a config here.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Place;
 use crate::Host;
+use crate::hosts::projects::{workspace, workspace_states};
 use crate::machine::{Machine, Scope, under};
 
 /// Each config that a project may hold, with its host.
@@ -31,6 +32,7 @@ pub(super) fn known(machine: &Machine) -> BTreeSet<PathBuf> {
     for host in Host::ALL {
         projects.extend((host.facts().files.known_projects)(machine));
     }
+    projects.extend(workspace_states(machine).filter_map(|state| workspace(&state)));
     projects.retain(|project| project.is_absolute());
     projects
 }

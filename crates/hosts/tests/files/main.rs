@@ -1,6 +1,7 @@
 //! Protects and unprotects real files in a throw-away user folder.
 #![allow(clippy::unwrap_used)]
 
+mod adding;
 mod entries;
 #[path = "../../../../tests/fuzz/mutants.rs"]
 mod mutants;

@@ -105,7 +105,7 @@ impl Rig {
         self.servers().into_iter().map(name).collect()
     }
 
-    fn apply(&self, plan: Plan) -> Plan {
+    pub fn apply(&self, plan: Plan) -> Plan {
         for change in &plan.changes {
             self.editor().apply(&plan, change).unwrap();
         }

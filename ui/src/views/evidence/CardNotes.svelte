@@ -8,6 +8,7 @@
   import Button from "../../parts/Button.svelte";
   import Field from "../../parts/Field.svelte";
   import Note from "../../parts/Note.svelte";
+  import Problem from "../../parts/Problem.svelte";
   import Raw from "../../parts/Raw.svelte";
   import { pieces } from "../../window/text";
   import { confirm } from "../confirm.svelte";
@@ -36,7 +37,7 @@
       id: "set_example",
       title: "Save this example call?",
       warnings: [`Each test and check will call ${call.tool} with ${call.arguments}, unasked.`],
-      notes: ["This approves nothing for a host."],
+      notes: ["This approves nothing for an AI app."],
       action: "Save and try",
       run: () => ask("set_example", { ...key, example: call }).then(() => void trying.run(run)),
     });
@@ -57,9 +58,9 @@
   <h2 class="caption">Your notes</h2>
   <div class="card">
     <div class="stack">
-      <Field label="Owner" bind:value={owner} />
+      <Field label="Who looks after it" bind:value={owner} />
       <Field label="Notes" rows={3} bind:value={notes} />
-      {#if noting.error}<Note tone="bad" alert><Raw text={noting.error} /></Note>{/if}
+      {#if noting.error}<Problem alert text={noting.error} />{/if}
       <div class="row">
         <span class="grow"></span>
         <Button
@@ -80,10 +81,10 @@
         </select>
       </label>
       {#if example.tool}
-        <Field label="Arguments, as JSON" bind:value={example.arguments} />
+        <Field label="Details of the call, as JSON" bind:value={example.arguments} />
         <Field label="The result must contain" bind:value={example.expect} />
       {/if}
-      {#if trying.error}<Note tone="bad" alert><Raw text={trying.error} /></Note>{/if}
+      {#if trying.error}<Problem alert text={trying.error} />{/if}
       {#if outcome}
         <Note tone={outcome.ok ? "good" : "bad"} alert><Raw text={outcome.detail} /></Note>
       {/if}

@@ -1,26 +1,35 @@
 <!-- A server's last check, and the button that runs another. -->
 <script lang="ts">
   import { ask } from "../../api/calls";
-  import type { AbuseTest, Card, CheckResult } from "../../api/generated";
+  import type { AbuseTest, Aspect, Card, CheckResult } from "../../api/generated";
   import { Task } from "../../api/state.svelte";
   import Button from "../../parts/Button.svelte";
   import Chip from "../../parts/Chip.svelte";
   import Note from "../../parts/Note.svelte";
+  import Problem from "../../parts/Problem.svelte";
   import Raw from "../../parts/Raw.svelte";
   import type { Tone } from "../../style/tones";
-  import { list } from "../../window/text";
+  import { list, moment } from "../../window/text";
 
   const { card }: { card: Card } = $props();
 
   const TITLES: Record<AbuseTest, string> = {
-    poisoned_result: "Poisoned result",
-    unapproved_write: "Unapproved write",
-    withdrawn_credential: "Withdrawn credential",
+    poisoned_result: "An answer with hidden orders in it",
+    unapproved_write: "A change that you did not approve",
+    withdrawn_credential: "Use after its key is taken away",
+  };
+  const ASPECTS: Record<Aspect, string> = {
+    version: "version",
+    tools: "tools",
+    scopes: "account access",
+    hosts: "AI apps",
+    credentials: "keys",
+    rules: "rules",
   };
   const RESULTS: Record<CheckResult, [string, Tone]> = {
     pass: ["Pass", "good"],
     fail: ["Fail", "bad"],
-    inconclusive: ["Inconclusive", "warn"],
+    inconclusive: ["Unclear", "warn"],
     not_applicable: ["Does not apply", "plain"],
   };
 
@@ -31,9 +40,11 @@
 
 <section class="stack">
   <h2 class="caption">Check</h2>
-  {#if task.error}<Note tone="bad" alert><Raw text={task.error} /></Note>{/if}
+  {#if task.error}<Problem alert text={task.error} />{/if}
   {#if card.stale}
-    <Note tone="warn">This check is stale: its {list(card.changed)} changed since.</Note>
+    <Note tone="warn">
+      This check is out of date: its {list(card.changed.map((it) => ASPECTS[it]))} changed since.
+    </Note>
   {/if}
   <ul class="card">
     <li class="row">
@@ -41,9 +52,10 @@
         {#if task.busy}
           Checking…
         {:else if card.check}
-          Checked on {new Date(card.check.time).toLocaleString()}.
+          Checked on {moment(card.check.time)}.
         {:else}
-          Three abuse tests under this server's rules. They change and send nothing.
+          Three tests of what could go wrong under this server's rules. They change and send
+          nothing.
         {/if}
       </p>
       <Button busy={task.busy} onclick={check}>{card.check ? "Check again" : "Check"}</Button>

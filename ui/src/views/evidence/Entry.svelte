@@ -4,10 +4,11 @@
 
   import { ask } from "../../api/calls";
   import type { CatalogEntry, ProfileView } from "../../api/generated";
-  import { Loaded } from "../../api/state.svelte";
+  import { Loaded, Task } from "../../api/state.svelte";
   import Awaited from "../../parts/Awaited.svelte";
   import Button from "../../parts/Button.svelte";
   import Field from "../../parts/Field.svelte";
+  import FolderField from "../../parts/FolderField.svelte";
   import Icon from "../../parts/Icon.svelte";
   import ProfileMenu from "../../parts/ProfileMenu.svelte";
   import Raw from "../../parts/Raw.svelte";
@@ -24,6 +25,7 @@
 
   const { profiles, entry, onback }: Props = $props();
 
+  const task = new Task();
   let profile = $state("default");
   let name = $state(untrack(() => entry.name));
   let folder = $state("");
@@ -56,7 +58,7 @@
       title: `Add ${server} and start it?`,
       warnings: [
         card.value?.runs_code_locally
-          ? `${card.value.source} will be downloaded, and run in a sandbox.`
+          ? `${card.value.source} will be downloaded, and kept away from your other files.`
           : `Askfirst will connect to ${card.value?.source}.`,
         ...(chosen ? [`It will be able to read ${chosen}.`] : []),
       ],
@@ -73,19 +75,19 @@
   }
 </script>
 
-<Sheet icon="plus" title={entry.title} subtitle={entry.about} onescape={onback}>
+<Sheet icon="plus" title={entry.title} subtitle={entry.about} error={task.error} onescape={onback}>
   <div class="card">
     <div class="stack">
       <ProfileMenu {profiles} bind:value={profile} />
       <Field label="Name" bind:value={name} />
       {#if entry.folder}
-        <Field label={entry.folder} help="A full path, such as ~/Documents." bind:value={folder} />
+        <FolderField label={entry.folder} {task} bind:value={folder} />
       {/if}
       {#each missing as secret (secret.name)}
         <Field
           type="password"
           label={secret.about}
-          help="Kept as the secret {secret.name}."
+          help="It is locked away, and the AI never sees it."
           bind:value={secret.value}
         />
       {/each}

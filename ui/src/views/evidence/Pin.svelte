@@ -21,7 +21,9 @@
       id: "pin_server",
       title: `Pin ${card.name} to ${version}?`,
       warnings: ["It will run only this version, and get no fixes until you change that."],
-      notes: card.defined ? [] : ["Its host starts it, so you will be shown what to change there."],
+      notes: card.defined
+        ? []
+        : ["An AI app starts it, so you will be shown what to change there."],
       action: "Pin",
       run: async () => (pinned = await ask("pin_server", request)),
     });
@@ -32,8 +34,8 @@
   <div class="row">
     <p class="grow" role="status">
       {#if pinned && !pinned.applied}
-        In your host's config, replace <span class="mono"><Raw text={pinned.from} /></span>
-        with <span class="mono"><Raw text={pinned.to} /></span>, and restart the host.
+        In your AI app's settings, replace <span class="mono"><Raw text={pinned.from} /></span>
+        with <span class="mono"><Raw text={pinned.to} /></span>, and restart the app.
       {:else if card.pin}
         It runs version <Raw text={card.pin} /> now, and may run another at its next start.
       {:else}

@@ -1,4 +1,4 @@
-<!-- Something to do, with the command that does it. -->
+<!-- Something to do, as the gate words it, with the command that does it. -->
 <script lang="ts">
   import type { Remedy } from "../../api/generated";
   import Raw from "../../parts/Raw.svelte";

@@ -1,19 +1,19 @@
 <!-- The evidence on one server, and what can be done about it. -->
 <script lang="ts">
   import { ask, saveCard } from "../../api/calls";
-  import type { ServerView } from "../../api/generated";
+  import type { Fix, ServerView } from "../../api/generated";
   import { Loaded, Task } from "../../api/state.svelte";
   import Awaited from "../../parts/Awaited.svelte";
   import Button from "../../parts/Button.svelte";
-  import Note from "../../parts/Note.svelte";
+  import Problem from "../../parts/Problem.svelte";
   import Raw from "../../parts/Raw.svelte";
   import CardNotes from "./CardNotes.svelte";
   import CardView from "./CardView.svelte";
   import CheckView from "./CheckView.svelte";
+  import FixButton from "./FixButton.svelte";
   import Pin from "./Pin.svelte";
-  import Remedy from "./Remedy.svelte";
 
-  const { server }: { server: ServerView } = $props();
+  const { server, onfix }: { server: ServerView; onfix: (fix: Fix) => unknown } = $props();
 
   const key = $derived({ profile: server.profile, server: server.name, origin: null });
   const cards = new Loaded(() => ask("get_cards", key));
@@ -27,18 +27,25 @@
   {#snippet children([card])}
     {#if card}
       {#if card.pinned === false}<Pin {card} />{/if}
-      <CardView {card} />
+      <CardView {card} {onfix} />
       <CheckView {card} />
       <CardNotes {card} />
       <section class="stack">
-        <h2 class="caption">To roll back</h2>
+        <h2 class="caption">If you stop trusting it</h2>
         <ol class="card">
-          {#each card.rollback as remedy, index (index)}<li><Remedy {remedy} /></li>{/each}
+          {#each card.rollback as { text, button }, index (index)}
+            <li>
+              <div class="row">
+                <span class="grow"><Raw {text} /></span>
+                {#if button}<FixButton fix={button} {onfix} />{/if}
+              </div>
+            </li>
+          {/each}
         </ol>
       </section>
-      {#if saving.error}<Note tone="bad" alert><Raw text={saving.error} /></Note>{/if}
+      {#if saving.error}<Problem alert text={saving.error} />{/if}
       <div class="row">
-        <Button busy={saving.busy} onclick={() => saving.run(save)}>Save as Markdown</Button>
+        <Button busy={saving.busy} onclick={() => saving.run(save)}>Save this page</Button>
         <p class="hint grow" role="status">
           {#if saved}Saved as <Raw text={saved} />{/if}
         </p>

@@ -1,35 +1,49 @@
-<!-- The rows of a host's card: each of its servers, with whether it is protected. -->
+<!-- The rows of a host's card: each of its servers, with whether it is protected, and what cannot be. -->
 <script lang="ts">
   import type { HostView } from "../../api/generated";
+  import Button from "../../parts/Button.svelte";
   import Chip from "../../parts/Chip.svelte";
-  import Note from "../../parts/Note.svelte";
+  import Message from "../../parts/Message.svelte";
+  import Problem from "../../parts/Problem.svelte";
   import Raw from "../../parts/Raw.svelte";
-  import { list } from "../../window/text";
+  import { baseName, count } from "../../window/text";
 
-  const { host }: { host: HostView } = $props();
+  const { host, onprotect }: { host: HostView; onprotect?: (moveKeys: boolean) => unknown } =
+    $props();
 
   const STATES = {
     protected: { words: "protected", tone: "good" },
     unprotected: { words: "not protected", tone: "warn" },
-    uncoverable: { words: "cannot be covered", tone: "plain" },
+    uncoverable: { words: "cannot be protected", tone: "plain" },
   } as const;
 </script>
 
 {#each host.files as { error, warnings, servers }, index (index)}
-  {#if error}<div><Note tone="bad"><Raw text={error} /></Note></div>{/if}
-  {#each warnings as text, index (index)}<div><Note tone="warn"><Raw {text} /></Note></div>{/each}
-  {#each servers as { name, project, protection, plain_keys, problem }, index (index)}
+  {#if error}<div><Problem text={error} /></div>{/if}
+  {#each warnings as text, index (index)}<div><Problem tone="warn" {text} /></div>{/each}
+  {#each servers as { name, project, protection, plain_keys, problem, stranded }, index (index)}
     <div class="stack tight">
       <div class="row">
-        <span class="mono"><Raw text={name} /></span>
-        <span class="hint grow">
-          {#if project}in <Raw text={project} />{/if}
-          {#if protection.state === "uncoverable"}<Raw text={protection.reason} />{/if}
-          {#if plain_keys.length > 0}holds <Raw text={list(plain_keys)} /> in plain text{/if}
-        </span>
+        <Raw text={name} />
+        <div class="hint grow">
+          {#if project}<span title={project}>in <Raw text={baseName(project)} /></span>{/if}
+          {#if protection.state === "uncoverable"}<Message text={protection.reason} />{/if}
+          {#if plain_keys.length > 0}
+            has {count(plain_keys.length, "key")} that other programs can read
+          {/if}
+        </div>
+        {#if onprotect && plain_keys.length > 0 && protection.state === "protected"}
+          <Button look="quiet" onclick={() => onprotect(true)}>Lock away…</Button>
+        {/if}
         <Chip tone={STATES[protection.state].tone}>{STATES[protection.state].words}</Chip>
       </div>
-      {#if problem}<Note tone="bad"><Raw text={problem} /></Note>{/if}
+      {#if problem}
+        {const fix = $derived({ label: "Protect again…", run: () => onprotect?.(false) })}
+        <Problem text={problem} fix={onprotect && stranded ? fix : undefined} />
+      {/if}
     </div>
   {/each}
 {/each}
+{#if host.out_of_reach.length > 0}
+  <p class="hint"><Raw text={host.out_of_reach.join(" ")} /></p>
+{/if}

@@ -5,8 +5,10 @@
   import { Loaded } from "../../api/state.svelte";
   import Awaited from "../../parts/Awaited.svelte";
   import Button from "../../parts/Button.svelte";
+  import Details from "../../parts/Details.svelte";
   import Empty from "../../parts/Empty.svelte";
-  import Raw from "../../parts/Raw.svelte";
+  import Message from "../../parts/Message.svelte";
+  import Problem from "../../parts/Problem.svelte";
   import Setting from "../../parts/Setting.svelte";
   import Sheet from "../../parts/Sheet.svelte";
   import { count, list } from "../../window/text";
@@ -20,16 +22,22 @@
   const hosts = new Loaded(() => (void overview, ask("get_hosts", { origin: null })));
   let target = $state.raw<Target>();
 
+  function protect({ host }: HostView, moveKeys: boolean): void {
+    target = { action: "protect", host, moveKeys };
+  }
+
   function summary(host: HostView): string {
     const [all, covered] = [serversOf(host).length, serversOf(host, "protected").length];
-    return all === 0 ? "No servers found." : `${covered} of ${count(all, "server")} protected`;
+    const isUnread = host.files.some((file) => file.error);
+    if (all === 0) return isUnread ? "Its settings cannot be read." : "It has no servers yet.";
+    return `${covered} of ${count(all, "server")} protected${isUnread ? ", and some settings cannot be read" : ""}`;
   }
 </script>
 
 <Sheet
   icon="shield"
-  title="Hosts"
-  subtitle="The apps that use your servers. You see each change to their files first."
+  title="AI apps"
+  subtitle="The apps that use your servers. You see each change to their settings first."
   onescape={stay}
 >
   <Awaited data={hosts}>
@@ -42,28 +50,29 @@
           <Setting
             label={host.name}
             help={summary(host)}
-            on={covered > 0 && bare === 0}
+            on={covered > 0}
             onchange={(on) => (target = { action: on ? "protect" : "unprotect", host: host.host })}
           />
-          <HostFiles {host} />
-          {#each host.out_of_reach as text, index (index)}<p class="hint"><Raw {text} /></p>{/each}
+          {#if covered > 0 && bare > 0}
+            <div>
+              <Problem
+                tone="warn"
+                text="{count(bare, 'server')} can still run tools without asking you."
+                fix={{ label: "Protect the rest…", run: () => protect(host, false) }}
+              />
+            </div>
+          {/if}
+          <HostFiles {host} onprotect={(moveKeys) => protect(host, moveKeys)} />
           {#if covered > 0}
-            <details>
-              <summary class="caption">Restarting it, and turning off its own prompts</summary>
-              <p class="hint"><Raw text="{host.restart} {host.own_prompts}" /></p>
-              <Button
-                look="quiet"
-                onclick={() => (target = { action: "unprotect", host: host.host })}
-              >
-                Unprotect {host.name}…
-              </Button>
-            </details>
+            <Details label="If it asks you too">
+              <p class="hint"><Message text={host.own_prompts} /></p>
+            </Details>
           {/if}
         </article>
       {:else}
         <Empty
           icon="shield"
-          title="No host found"
+          title="No AI app found"
           text="Install one and give it a server. It will then appear here."
         />
       {/each}

@@ -1,4 +1,4 @@
-<!-- Shows the diff of protecting or unprotecting, makes it, and says what to do next. -->
+<!-- Shows the diff of an edit of hosts' files, makes it, and says what to do next. -->
 <script lang="ts">
   import { ask } from "../../api/calls";
   import type { Overview } from "../../api/generated";
@@ -19,22 +19,32 @@
 
   const hosts = new Loaded(() => (void overview, ask("get_hosts", { origin: null })));
   const edit = new HostsEdit(() => (void overview, target));
-  const verb = $derived(target.action === "protect" ? "Protect" : "Unprotect");
+  const VERBS = { protect: "Protect", unprotect: "Unprotect", add: "Add", take_out: "Take out" };
+  const verb = $derived(VERBS[target.action]);
   const object = $derived(
     target.host
-      ? (hosts.value?.find((it) => it.host === target.host)?.name ?? "this host")
+      ? (hosts.value?.find((it) => it.host === target.host)?.name ?? "this app")
       : "everything",
   );
+  const question = $derived.by(() => {
+    if (!target.server) return `${verb} ${object}?`;
+    const { name } = target.server;
+    return target.action === "add" ? `Add ${name} to ${object}?` : `Take ${name} out of ${object}?`;
+  });
 </script>
 
 <Dialog
-  title={edit.applied ? "What is left to do" : `${verb} ${object}?`}
+  title={edit.applied ? "What is left to do" : question}
   decides={edit.id}
   error={edit.task.error}
   {onclose}
 >
   {#if edit.applied}
-    <NextSteps applied={edit.applied} hosts={hosts.value ?? []} />
+    <NextSteps
+      removed={target.action === "unprotect" || target.action === "take_out"}
+      applied={edit.applied}
+      hosts={hosts.value ?? []}
+    />
   {:else}
     {#if target.action === "unprotect" && edit.id}
       <Note tone="warn">

@@ -2,42 +2,50 @@
 <script lang="ts">
   import type { HostsApplied, HostView } from "../../api/generated";
   import Chip from "../../parts/Chip.svelte";
+  import Details from "../../parts/Details.svelte";
   import Icon from "../../parts/Icon.svelte";
-  import Note from "../../parts/Note.svelte";
+  import Message from "../../parts/Message.svelte";
+  import Problem from "../../parts/Problem.svelte";
   import Raw from "../../parts/Raw.svelte";
-  import { serversOf } from "./edit.svelte";
+  import { editedBy, hasConnected } from "./edit.svelte";
 
-  const { applied, hosts }: { applied: HostsApplied; hosts: HostView[] } = $props();
-  const edited = $derived(
-    hosts.filter(({ host }) => applied.written.some((it) => it.host === host)),
-  );
+  interface Props {
+    applied: HostsApplied;
+    hosts: HostView[];
+    /** Whether the edit took Askfirst or a server out, so that nothing is to connect. */
+    removed?: boolean;
+  }
+
+  const { applied, hosts, removed = false }: Props = $props();
 </script>
 
-{#each applied.errors as text, index (index)}<Note tone="bad" alert><Raw {text} /></Note>{/each}
-{#each edited as host (host.host)}
-  {const guarded = $derived(serversOf(host, "protected"))}
+{#each applied.errors as text, index (index)}<Problem alert {text} />{/each}
+{#each editedBy(hosts, applied) as host (host.host)}
+  {const connected = $derived(!removed && hasConnected(host, applied))}
   <article class="card">
     <div class="row">
       <div class="grow">
-        <h2>Restart {host.name}</h2>
-        <p class="muted">{host.restart}</p>
+        <h2>{connected ? host.name : `Restart ${host.name}`}</h2>
+        <p class="muted">{connected ? "It now goes through Askfirst." : host.restart}</p>
       </div>
       <div role="status">
-        {#if guarded.some(({ protection }) => protection.state === "protected" && protection.connected)}
+        {#if connected}
           <Chip tone="good"><Icon name="check" size={13} />Connected</Chip>
-        {:else if guarded.length > 0}
+        {:else if !removed}
           <Chip tone="plain">Waiting for it to connect</Chip>
         {/if}
       </div>
     </div>
-    {#if guarded.length > 0}
+    {#if !removed}
       <div>
         <h3>So that nothing is asked twice</h3>
-        <p class="muted"><Raw text={host.own_prompts} /></p>
+        <p class="muted"><Message text={host.own_prompts} /></p>
       </div>
     {/if}
-    {#each applied.written.filter((it) => it.host === host.host) as { backup }, index (index)}
-      <p class="hint">The file as it was is kept at <Raw text={backup} /></p>
-    {/each}
+    <Details label="Where its old settings are kept">
+      {#each applied.written.filter((it) => it.host === host.host) as { backup }, index (index)}
+        <p class="hint"><Raw text={backup} /></p>
+      {/each}
+    </Details>
   </article>
 {/each}

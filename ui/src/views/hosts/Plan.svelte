@@ -1,12 +1,13 @@
 <!-- What an edit of hosts' files would change, and its options. -->
 <script lang="ts">
-  import type { ProfileView } from "../../api/generated";
+  import type { HostEdit, ProfileView } from "../../api/generated";
   import Awaited from "../../parts/Awaited.svelte";
   import Lines from "../../parts/Lines.svelte";
-  import Note from "../../parts/Note.svelte";
+  import Message from "../../parts/Message.svelte";
+  import Problem from "../../parts/Problem.svelte";
   import ProfileMenu from "../../parts/ProfileMenu.svelte";
   import Raw from "../../parts/Raw.svelte";
-  import { list } from "../../window/text";
+  import { baseName, count, list } from "../../window/text";
   import type { HostsEdit } from "./edit.svelte";
 
   const {
@@ -15,12 +16,19 @@
     folded = false,
   }: { edit: HostsEdit; profiles: ProfileView[]; folded?: boolean } = $props();
 
-  const fileName = (path: string): string => path.split(/[\\/]/).slice(-2).join("/");
+  const owner = ({ host_name, project }: HostEdit): string =>
+    project ? `${host_name} in ${baseName(project)}` : host_name;
+
+  /** Whose settings they are. Two that would read the same have their paths too. */
+  function title(edit: HostEdit, all: HostEdit[]): string {
+    const isAmbiguous = all.some((other) => other !== edit && owner(other) === owner(edit));
+    return isAmbiguous ? `${owner(edit)} (${edit.path})` : owner(edit);
+  }
 </script>
 
 <Awaited data={edit.planned}>
   {#snippet children({ options, plan })}
-    {#each plan.errors as text, index (index)}<Note tone="bad"><Raw {text} /></Note>{/each}
+    {#each plan.errors as text, index (index)}<Problem {text} />{/each}
     {#if options.action === "protect"}<ProfileMenu {profiles} bind:value={edit.profile} />{/if}
     {#if options.action === "protect" && (plan.plain_keys.length > 0 || edit.moveKeys)}
       {const keys = $derived(
@@ -29,7 +37,8 @@
       <label class="row">
         <input type="checkbox" bind:checked={edit.moveKeys} />
         <span class="grow">
-          Also move plain-text keys into the keyring: <Raw text={list(keys)} />
+          Also lock away {count(keys.length, "key")} that other programs can read now
+          <span class="hint">(<Raw text={list(keys)} />)</span>
         </span>
       </label>
     {/if}
@@ -37,20 +46,28 @@
       <label class="row">
         <input type="checkbox" value={path} bind:group={edit.confirmed} />
         <span class="grow">
-          Also edit <Raw text={path} />. Git shares it, so it would break for teammates without
-          Askfirst.
+          Also protect the servers in <Raw text={path} />.
+          <span class="hint">
+            Your team shares this file through git, and it would stop working for anyone without
+            Askfirst.
+          </span>
         </span>
       </label>
     {/each}
-    {#each plan.edits as { path, hunks }, index (index)}
+    {#each plan.edits as change, index (index)}
+      {const { path, hunks } = $derived(change)}
       <details class="card" open={!folded}>
-        <summary>The change to <span class="mono"><Raw text={fileName(path)} /></span></summary>
+        <summary>The change to <Raw text={title(change, plan.edits)} /></summary>
         <p class="hint"><Raw text={path} /></p>
         {#each hunks as { lines }, index (index)}<Lines {lines} />{/each}
       </details>
     {:else}
-      {#if !folded}<p>There is nothing to change.</p>{/if}
+      {#if plan.tracked.length > 0}
+        <p>Only shared files are left. Tick those that you want protected.</p>
+      {:else if !folded && plan.errors.length === 0}
+        <p>There is nothing to change.</p>
+      {/if}
     {/each}
-    {#each plan.notes as text, index (index)}<p class="hint"><Raw {text} /></p>{/each}
+    {#each plan.notes as text, index (index)}<div class="hint"><Message {text} /></div>{/each}
   {/snippet}
 </Awaited>

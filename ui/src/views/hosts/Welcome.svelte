@@ -6,11 +6,13 @@
   import Awaited from "../../parts/Awaited.svelte";
   import Button from "../../parts/Button.svelte";
   import Empty from "../../parts/Empty.svelte";
+  import Problem from "../../parts/Problem.svelte";
   import Progress from "../../parts/Progress.svelte";
   import Sheet from "../../parts/Sheet.svelte";
-  import { stay } from "../place.svelte";
+  import { list } from "../../window/text";
+  import { go, stay } from "../place.svelte";
   import StartAtLogin from "../settings/StartAtLogin.svelte";
-  import { HostsEdit } from "./edit.svelte";
+  import { editedBy, hasConnected, HostsEdit, serversOf } from "./edit.svelte";
   import HostFiles from "./HostFiles.svelte";
   import NextSteps from "./NextSteps.svelte";
   import Plan from "./Plan.svelte";
@@ -20,6 +22,26 @@
   const hosts = new Loaded(() => (void overview, ask("get_hosts", { origin: null })));
   const edit = new HostsEdit(() => (void overview, { action: "protect", host: null }));
   edit.guard();
+
+  const done = $derived.by(() => {
+    const { applied } = edit;
+    if (!applied || !hosts.value) return undefined;
+    const late = editedBy(hosts.value, applied).filter((host) => !hasConnected(host, applied));
+    const bare = hosts.value.flatMap((host) => serversOf(host, "unprotected"));
+    return { late: late.map((host) => host.name), bare: bare.map((server) => server.name) };
+  });
+  const [title, subtitle] = $derived.by(() => {
+    if (!done)
+      return [
+        "Welcome to Askfirst",
+        "Askfirst stands between your AI apps and their tools, and asks you before a tool runs.",
+      ];
+    if (done.late.length > 0)
+      return ["One step is left", `Restart ${list(done.late)}. Until then, Askfirst cannot ask.`];
+    return edit.applied?.written.length
+      ? ["Askfirst is connected", "It will ask you before a protected server's tool first runs."]
+      : ["Nothing was changed", "Your AI apps are as they were."];
+  });
 
   const finish = (): Promise<void> => edit.task.run(() => ask("end_welcome", {}).finally(ondone));
 
@@ -35,10 +57,8 @@
   <Sheet
     icon="shield"
     tone={edit.applied ? "good" : "accent"}
-    title={edit.applied ? "One step is left" : "Welcome to Askfirst"}
-    subtitle={edit.applied
-      ? "A host reads its settings when it starts. Until you restart it, it is not protected."
-      : "Askfirst stands between your AI apps and their tools, and asks you before a tool runs."}
+    {title}
+    {subtitle}
     error={edit.task.error}
     onescape={stay}
   >
@@ -46,6 +66,13 @@
       {#snippet children(all)}
         {#if edit.applied}
           <NextSteps applied={edit.applied} hosts={all} />
+          {#if done?.bare.length}
+            <Problem
+              tone="warn"
+              text="Askfirst still does not ask for {list(done.bare)}."
+              fix={{ label: "Show me", run: () => finish().then(() => go({ view: "hosts" })) }}
+            />
+          {/if}
           <div class="card"><StartAtLogin task={edit.task} /></div>
         {:else}
           {#each all.filter((host) => host.found) as host (host.host)}
@@ -59,8 +86,8 @@
           {:else}
             <Empty
               icon="shield"
-              title="No host found"
-              text="When an app such as Claude Desktop or Cursor has a server, you can protect it under Hosts."
+              title="No AI app found"
+              text="When an app such as Claude Desktop or Cursor has a server, you can protect it under AI apps."
             />
           {/each}
           <Plan {edit} profiles={overview.profiles} folded />
@@ -72,7 +99,7 @@
       <div class="row">
         {#if edit.id}
           <Button approves busy={edit.task.busy} onclick={protect}>Protect</Button>
-          <span class="hint">Each file is backed up, and you can undo this at any time.</span>
+          <span class="hint">The old settings are kept, and you can undo this at any time.</span>
         {:else}
           <Button onclick={tour}>Try it: a short tour</Button>
         {/if}

@@ -1,5 +1,7 @@
 // An edit of hosts' files: planned again whenever its options change, and applied as it was shown.
 
+import { untrack } from "svelte";
+
 import { ask } from "../../api/calls";
 import type {
   Host,
@@ -17,6 +19,10 @@ export interface Target {
   action: HostsAction;
   /** Null for every host. */
   host: Host | null;
+  /** The server to add or take out. */
+  server?: { profile: string; name: string };
+  /** Whether moving keys starts out ticked. */
+  moveKeys?: boolean;
 }
 
 export class HostsEdit {
@@ -29,13 +35,16 @@ export class HostsEdit {
 
   /** It is also planned again when something that `target` reads has changed. */
   constructor(target: () => Target) {
+    this.moveKeys = untrack(target).moveKeys ?? false;
     this.planned = new Loaded(async () => {
+      const { action, host, server } = target();
       const choices = {
-        profile: this.profile,
+        profile: server?.profile ?? this.profile,
+        server: server?.name ?? null,
         move_keys: this.moveKeys,
         confirmed: [...this.confirmed],
       };
-      const options = { ...target(), ...choices, file: null, origin: null };
+      const options = { action, host, ...choices, file: null, origin: null };
       return { options, plan: await ask("plan_hosts", { options }) };
     });
   }
@@ -63,4 +72,20 @@ export class HostsEdit {
 export function serversOf(host: HostView, state?: HostServer["protection"]["state"]): HostServer[] {
   const servers = host.files.flatMap((file) => file.servers);
   return servers.filter((server) => !state || server.protection.state === state);
+}
+
+/** Whether it has reached Askfirst through a server that the edit has just changed. */
+export function hasConnected(host: HostView, { written }: HostsApplied): boolean {
+  const isWritten = (path: string, name: string): boolean =>
+    written.some((file) => file.path === path && file.servers.includes(name));
+  return host.files.some(({ path, servers }) =>
+    servers.some(
+      ({ name, protection }) =>
+        isWritten(path, name) && protection.state === "protected" && protection.connected,
+    ),
+  );
+}
+
+export function editedBy(hosts: HostView[], { written }: HostsApplied): HostView[] {
+  return hosts.filter(({ host }) => written.some((file) => file.host === host));
 }

@@ -25,7 +25,7 @@
             <div class="row wrap">
               <h2 class="mono"><Raw text={tool} /></h2>
               <Chip tone={change === "baseline" ? "plain" : "accent"}>
-                {change === "baseline" ? "first listing" : change}
+                {change === "baseline" ? "first seen" : change}
               </Chip>
               <span class="grow"></span>
               <span class="hint">

@@ -17,7 +17,7 @@
   {#snippet children(lines)}
     {#if lines.length > 0}
       <section class="card">
-        <h2 class="caption">Its latest lines, with secrets masked</h2>
+        <h2 class="caption">Its latest lines, with keys hidden</h2>
         <p class="mono"><Raw text={lines.join("\n")} /></p>
       </section>
     {:else}

@@ -1,38 +1,42 @@
 <!-- One server: its health, its tabs, and what can be done to it as a whole. -->
 <script lang="ts">
-  import { ask, open } from "../../api/calls";
-  import type { ServerView } from "../../api/generated";
+  import { ask, chooseFolder, open } from "../../api/calls";
+  import type { Fix, Overview, ServerView } from "../../api/generated";
   import { Loaded, Task } from "../../api/state.svelte";
   import Awaited from "../../parts/Awaited.svelte";
   import Button from "../../parts/Button.svelte";
   import Icon from "../../parts/Icon.svelte";
   import Note from "../../parts/Note.svelte";
+  import Problem from "../../parts/Problem.svelte";
   import Progress from "../../parts/Progress.svelte";
-  import Raw from "../../parts/Raw.svelte";
   import Segments from "../../parts/Segments.svelte";
   import Sheet from "../../parts/Sheet.svelte";
-  import { count } from "../../window/text";
+  import { count, inSetUp } from "../../window/text";
   import { confirm, editProfile } from "../confirm.svelte";
   import TrustCard from "../evidence/TrustCard.svelte";
+  import type { Target } from "../hosts/edit.svelte";
+  import HostsDialog from "../hosts/HostsDialog.svelte";
   import { go } from "../place.svelte";
   import Connection from "./Connection.svelte";
   import Health from "./Health.svelte";
   import History from "./History.svelte";
+  import InApps from "./InApps.svelte";
   import Log from "./Log.svelte";
   import StrayRules from "./StrayRules.svelte";
   import Tools from "./Tools.svelte";
 
-  const { server }: { server: ServerView } = $props();
+  const { overview, server }: { overview: Overview; server: ServerView } = $props();
 
   const TABS = {
     tools: "Tools",
-    card: "Trust card",
+    card: "Safety",
     connection: "Connection",
     log: "Log",
     history: "History",
   };
   let tab = $state<keyof typeof TABS>("tools");
   let tested = $state<string>();
+  let target = $state.raw<Target>();
 
   const key = $derived({ profile: server.profile, server: server.name });
   const disabled = $derived(server.state === "disabled");
@@ -52,7 +56,10 @@
 
   function flip(): Promise<void> {
     const edit = { kind: "enabled", server: server.name, enabled: disabled } as const;
-    return editProfile(server.profile, edit, { title: `Enable ${server.name}?`, action: "Enable" });
+    return editProfile(server.profile, edit, {
+      title: `Turn ${server.name} on?`,
+      action: "Turn on",
+    });
   }
 
   function remove(): void {
@@ -61,23 +68,55 @@
       id: "remove_server",
       title: `Remove ${server.name}?`,
       warnings: ["Its rules, approvals, blocks and history are deleted."],
-      notes: [
-        "If a host still has an entry for it, it comes back as a new server, with nothing blocked.",
-      ],
+      notes: ["If an AI app still has it, it comes back as a new server, with nothing blocked."],
       action: "Remove",
       erases: true,
       run: () => ask("remove_server", removed).then(back),
     });
   }
+
+  async function confine(): Promise<void> {
+    const folder = await chooseFolder();
+    if (!folder) return;
+    const words = { title: `Keep ${server.name} to this folder?`, action: "Change it" };
+    await editProfile(server.profile, { kind: "confine", server: server.name, folder }, words);
+  }
+
+  async function revoke(): Promise<void> {
+    const { grants, notes } = await ask("revoke", { ...key, tool: null });
+    tested = [`Revoked ${count(grants, "approval")}.`, ...notes].join(" ");
+  }
+
+  const FIXES: Record<Fix, () => unknown> = {
+    activity: () => go({ view: "activity" }),
+    check: () => trial.run(() => ask("check_server", { ...key, origin: null })),
+    choose_tools: () => (tab = "tools"),
+    confine: () => task.run(confine),
+    connection: () => (tab = "connection"),
+    edit() {
+      const typed = detail.value?.typed;
+      if (typed) go({ view: "servers", page: "edit", profile: server.profile, typed });
+    },
+    move_keys: () => (target = { action: "protect", host: null, moveKeys: true }),
+    pin() {
+      tab = "card";
+      document.querySelector("main")?.scrollTo(0, 0);
+    },
+    remove,
+    review: () => open({ page: "changes", ...key }),
+    revoke: () => task.run(revoke),
+    settings: () => go({ view: "settings", page: "rules", profile: server.profile }),
+    test: () => trial.run(test),
+  };
+  const fix = (wanted: Fix): unknown => FIXES[wanted]();
 </script>
 
 <Sheet
   icon="server"
   title={server.name}
-  subtitle="Profile {server.profile} · {count(server.calls, 'call')} and {count(
-    server.refusals,
-    'refusal',
-  )} since Askfirst started"
+  subtitle="{count(server.calls, 'call')} ran and {server.refusals} did not{inSetUp(
+    server.profile,
+  )}, since Askfirst started"
   error={task.error ?? trial.error}
   onescape={back}
 >
@@ -86,16 +125,24 @@
   {/snippet}
 
   {#if server.last_error}
-    <Note tone={server.state === "failed" ? "bad" : "plain"}>
-      Last error: <Raw text={server.last_error} />
-    </Note>
+    <Problem
+      tone={server.state === "failed" ? "bad" : "plain"}
+      text="Last error: {server.last_error}"
+      fix={detail.value?.typed ? { label: "Edit…", run: FIXES.edit } : undefined}
+    />
+  {/if}
+  {#if detail.value?.defined}
+    <InApps {server} reminds onchoose={(chosen) => (target = chosen)} />
   {/if}
   <StrayRules watch={server} {...key} />
-  {#each server.warnings as text, index (index)}<Note tone="warn"><Raw {text} /></Note>{/each}
+  {#each server.warnings as text, index (index)}
+    {const isPin = $derived(text === detail.value?.unpinned && tab !== "card")}
+    <Problem tone="warn" {text} fix={isPin ? { label: "Pin it…", run: FIXES.pin } : undefined} />
+  {/each}
   {#if server.unreviewed > 0}
     <Note tone="warn">
       <div class="row">
-        <span class="grow">It has {count(server.unreviewed, "unreviewed change")}.</span>
+        <span class="grow">It has {count(server.unreviewed, "change")} for you to look at.</span>
         <Button look="quiet" onclick={() => open({ page: "changes", ...key })}>Review</Button>
       </div>
     </Note>
@@ -105,7 +152,7 @@
   {#if tab === "log"}
     <Log {...key} />
   {:else if tab === "card"}
-    <TrustCard {server} />
+    <TrustCard {server} onfix={fix} />
   {:else if tab === "history"}
     <History {key} />
   {:else}
@@ -114,7 +161,7 @@
         {#if tab === "tools"}
           <Tools {server} choices={detail.choices} {task} />
         {:else}
-          <Connection {server} {detail} {task} />
+          <Connection {server} {detail} {task} onfix={fix} onhost={(chosen) => (target = chosen)} />
         {/if}
       {/snippet}
     </Awaited>
@@ -131,9 +178,11 @@
         <p class="hint" role="status">{tested}</p>
       </div>
       <Button busy={task.busy} onclick={() => task.run(flip)}>
-        {disabled ? "Enable…" : "Disable"}
+        {disabled ? "Turn on…" : "Turn off"}
       </Button>
       <Button look="danger" onclick={remove}>Remove…</Button>
     </div>
   {/snippet}
 </Sheet>
+
+{#if target}<HostsDialog {overview} {target} onclose={() => (target = undefined)} />{/if}

@@ -5,11 +5,11 @@
   import Chip from "../../parts/Chip.svelte";
   import Empty from "../../parts/Empty.svelte";
   import Icon from "../../parts/Icon.svelte";
-  import Note from "../../parts/Note.svelte";
+  import Problem from "../../parts/Problem.svelte";
   import Raw from "../../parts/Raw.svelte";
   import Sheet from "../../parts/Sheet.svelte";
-  import { count, list } from "../../window/text";
-  import { go, stay } from "../place.svelte";
+  import { apart, count, list } from "../../window/text";
+  import { go, showServer, stay } from "../place.svelte";
   import Health from "./Health.svelte";
   import StrayRules from "./StrayRules.svelte";
 
@@ -17,8 +17,12 @@
   const profiles = $derived([...new Set(overview.servers.map((server) => server.profile))]);
 
   function summary({ tools, transport, hosts }: ServerView): string {
-    const used = hosts.length > 0 ? [`used by ${list([...new Set(hosts)])}`] : [];
-    return [transport === "http" ? "Remote" : "Local", count(tools, "tool"), ...used].join(" · ");
+    const used = hosts.length > 0 ? [`used by ${list(hosts)}`] : [];
+    return [
+      transport === "http" ? "Online" : "On this computer",
+      count(tools, "tool"),
+      ...used,
+    ].join(" · ");
   }
 </script>
 
@@ -29,22 +33,24 @@
   onescape={stay}
 >
   {#each overview.profiles as { name, error } (name)}
-    {#if error}<Note tone="bad"><Raw text={error} /></Note>{/if}
+    {#if error}<Problem text={error} />{/if}
   {/each}
   <StrayRules watch={overview} />
   {#each profiles as profile (profile)}
     <section class="stack">
-      <h2 class="caption">Profile: {profile}</h2>
+      {#if overview.profiles.length > 1}<h2 class="caption">Set-up: {profile}</h2>{/if}
       <ul class="card">
         {#each overview.servers.filter((it) => it.profile === profile) as server (server.name)}
           <li>
-            <Button
-              onclick={() => go({ view: "servers", page: "server", profile, server: server.name })}
-            >
+            <Button onclick={() => showServer(profile, server.name)}>
               <span class="grow lines">
                 <strong>{server.name}</strong>
                 <span class="hint brief">
-                  <Raw text={(server.state === "failed" && server.last_error) || summary(server)} />
+                  <Raw
+                    text={server.state === "failed" && server.last_error
+                      ? apart(server.last_error).plain.replaceAll("`", "")
+                      : summary(server)}
+                  />
                 </span>
               </span>
               {#if server.unreviewed > 0}<Chip tone="warn">
@@ -61,9 +67,9 @@
     <Empty
       icon="server"
       title="No servers yet"
-      text="A server appears here when a protected host connects to it, or when you add one."
+      text="A server appears here when a protected AI app connects to it, or when you add one."
     >
-      <Button onclick={() => go({ view: "hosts" })}>Protect a host</Button>
+      <Button onclick={() => go({ view: "hosts" })}>Protect an AI app</Button>
     </Empty>
   {/each}
 
@@ -73,7 +79,7 @@
         <Icon name="plus" />Add a server
       </Button>
       <Button onclick={() => go({ view: "servers", page: "catalog" })}>Catalog</Button>
-      <Button onclick={() => go({ view: "servers", page: "import" })}>Import a config</Button>
+      <Button onclick={() => go({ view: "servers", page: "import" })}>Paste settings</Button>
     </div>
   {/snippet}
 </Sheet>

@@ -3,9 +3,10 @@
   import type { Overview } from "../../api/generated";
   import Catalog from "../evidence/Catalog.svelte";
   import { place } from "../place.svelte";
-  import AddServer from "./AddServer.svelte";
+  import Import from "./Import.svelte";
   import Picker from "./Picker.svelte";
   import Server from "./Server.svelte";
+  import ServerForm from "./ServerForm.svelte";
   import ServerList from "./ServerList.svelte";
 
   const { overview }: { overview: Overview } = $props();
@@ -18,14 +19,16 @@
 </script>
 
 {#key now}
-  {#if now.page === "add" || now.page === "import"}
-    <AddServer profiles={overview.profiles} importing={now.page === "import"} />
+  {#if now.page === "add" || now.page === "edit"}
+    <ServerForm profiles={overview.profiles} editing={now.page === "edit"} start={now} />
+  {:else if now.page === "import"}
+    <Import profiles={overview.profiles} />
   {:else if now.page === "catalog"}
     <Catalog profiles={overview.profiles} />
   {:else if now.page === "pick"}
-    <Picker profile={now.profile} server={now.server} folder={now.folder} />
+    <Picker profile={now.profile} server={now.server} folder={now.folder} typed={now.typed} />
   {:else if server}
-    <Server {server} />
+    <Server {overview} {server} />
   {:else}
     <ServerList {overview} />
   {/if}

@@ -2,8 +2,8 @@
 <script lang="ts">
   import { ask } from "../../api/calls";
   import { Loaded } from "../../api/state.svelte";
-  import Note from "../../parts/Note.svelte";
-  import Raw from "../../parts/Raw.svelte";
+  import Problem from "../../parts/Problem.svelte";
+  import { showServer } from "../place.svelte";
 
   interface Props {
     /** Whatever is new each time the gate's state has changed. */
@@ -23,7 +23,10 @@
 </script>
 
 {#each shown as stray, index (index)}
-  <Note tone="warn">
-    <Raw text={profile ? stray.message : `Profile ${stray.profile}: ${stray.message}`} />
-  </Note>
+  {const { profile: own, server: table, message } = $derived(stray)}
+  <Problem
+    tone="warn"
+    text={profile || own === "default" ? message : `Set-up ${own}: ${message}`}
+    fix={table && !server ? { label: "Open it", run: () => showServer(own, table) } : undefined}
+  />
 {/each}

@@ -21,13 +21,18 @@
 
   const { server, choices, task }: Props = $props();
 
-  const CHOICES = { allow: "Allow", ask: "Ask", ask_always: "Ask always", hide: "Hide" };
+  const CHOICES = {
+    allow: "Allow",
+    ask: "Ask until approved",
+    ask_always: "Ask every time",
+    hide: "Hide",
+  };
   const VERDICTS: Record<string, string> = {
     runs: "Runs without asking",
     asks: "Asks you first",
     previews: "Shows a preview first",
     refused: "Is refused",
-    hidden: "Hosts do not see it",
+    hidden: "The AI does not see it",
   };
 
   const listed = new Loaded(() =>
@@ -42,7 +47,7 @@
 
   function outcome({ name, verdict }: ToolView): string | undefined {
     const isApproved = verdict === "runs" && chosen.get(name) === "ask";
-    return isApproved ? "Runs for now. Press Ask to end that" : VERDICTS[verdict];
+    return isApproved ? "Runs under an approval of yours" : VERDICTS[verdict];
   }
 
   function choose(tool: string, choice: ToolChoice): Promise<void> {
@@ -56,8 +61,8 @@
     tool.standing === "baseline" && tool.verdict !== "hidden";
 
   function acknowledge(tool: string | null): Promise<void> {
-    const title = `Acknowledge ${tool ?? `the tools of ${server.name}`}?`;
-    const words = { title, action: "Acknowledge" };
+    const title = `Accept ${tool ?? `the tools of ${server.name}`}?`;
+    const words = { title, action: "Accept" };
     return task.run(() =>
       editProfile(server.profile, { kind: "acknowledge", server: server.name, tool }, words),
     );
@@ -104,10 +109,10 @@
                   <Button
                     look="quiet"
                     busy={task.busy}
-                    aria-label="Acknowledge {tool.name}"
+                    aria-label="Accept {tool.name}"
                     onclick={() => acknowledge(tool.name)}
                   >
-                    Acknowledge…
+                    Accept…
                   </Button>
                 {/if}
                 <p class="hint">{outcome(tool)}</p>
@@ -127,11 +132,9 @@
     {#if unseen > 0}
       <div class="row">
         <p class="hint grow">
-          Not acknowledged yet: {count(unseen, "tool")}. Such a tool asks once in any mode.
+          Not accepted yet: {count(unseen, "tool")}. Such a tool asks once, whatever the mode.
         </p>
-        <Button look="quiet" busy={task.busy} onclick={() => acknowledge(null)}>
-          Acknowledge all…
-        </Button>
+        <Button look="quiet" busy={task.busy} onclick={() => acknowledge(null)}>Accept all…</Button>
       </div>
     {/if}
   {/snippet}

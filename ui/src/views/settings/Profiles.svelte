@@ -1,37 +1,42 @@
 <!-- Makes and deletes profiles, and sets how the chosen one asks. -->
 <script lang="ts">
+  import { untrack } from "svelte";
+
   import { ask, open } from "../../api/calls";
   import type { Mode, ProfileEdit, ProfileView } from "../../api/generated";
   import type { Task } from "../../api/state.svelte";
   import Button from "../../parts/Button.svelte";
+  import Details from "../../parts/Details.svelte";
   import Field from "../../parts/Field.svelte";
   import Note from "../../parts/Note.svelte";
+  import Problem from "../../parts/Problem.svelte";
   import ProfileMenu from "../../parts/ProfileMenu.svelte";
-  import Raw from "../../parts/Raw.svelte";
   import Segments from "../../parts/Segments.svelte";
   import Setting from "../../parts/Setting.svelte";
+  import { inSetUp } from "../../window/text";
   import { confirm, editProfile } from "../confirm.svelte";
   import StrayRules from "../servers/StrayRules.svelte";
   import LockFile from "./LockFile.svelte";
   import Secrets from "./Secrets.svelte";
 
-  const { profiles, task }: { profiles: ProfileView[]; task: Task } = $props();
+  const { profiles, first, task }: { profiles: ProfileView[]; first: string; task: Task } =
+    $props();
 
-  const MODES = { ask: "Ask", trust: "Trust", unattended: "Unattended" };
+  const MODES = { ask: "Ask", trust: "Trust", unattended: "Never ask" };
   const MEANINGS: Record<Mode, string> = {
     ask: "A tool asks until you approve it.",
-    trust: "An acknowledged tool runs. New and changed tools ask.",
-    unattended: "Nothing asks. Readers and allowed tools run, and the rest is refused.",
+    trust: "A tool that you have accepted runs. New and changed tools ask.",
+    unattended: "Tools that only read, and those that you allowed, run. The rest is refused.",
   };
 
-  let profile = $state("default");
+  let profile = $state(untrack(() => first));
   let name = $state("");
   const view = $derived(profiles.find((it) => it.name === profile));
 
   function edit(change: ProfileEdit): Promise<void> {
     return task.run(() =>
       editProfile(profile, change, {
-        title: `Let the profile ${profile} allow more?`,
+        title: `Let more run${inSetUp(profile)} without asking?`,
         action: "Change it",
       }),
     );
@@ -44,8 +49,8 @@
   function remove(): void {
     confirm({
       id: "delete_profile",
-      title: `Delete the profile ${profile}?`,
-      warnings: ["Its servers, rules, approvals, blocks and secrets are deleted."],
+      title: `Delete the set-up ${profile}?`,
+      warnings: ["Its servers, rules, approvals, blocks and keys are deleted."],
       action: "Delete",
       erases: true,
       run: () => ask("delete_profile", { profile }).then(() => (profile = "default")),
@@ -53,33 +58,23 @@
   }
 </script>
 
-<div class="row">
-  <ProfileMenu {profiles} bind:value={profile} />
-  <Field
-    bare
-    label="Name of a new profile"
-    placeholder="Name of a new profile"
-    bind:value={name}
-    onenter={create}
-  />
-  <Button busy={task.busy} onclick={create}>Create</Button>
-</div>
+<ProfileMenu {profiles} bind:value={profile} />
 
 {#if view}
-  {#if view.error}<Note tone="bad"><Raw text={view.error} /></Note>{/if}
+  {#if view.error}<Problem text={view.error} />{/if}
   <StrayRules watch={profiles} {profile} />
   {#if view.edit}
     <Note tone="warn">
       <div class="row">
         <span class="grow">
-          An edit of its file waits for you. Decide on that before you change more.
+          An edit of your rules waits for you. Decide on that before you change more.
         </span>
         <Button look="quiet" onclick={() => open({ page: "rule_edit", profile })}>Review</Button>
       </div>
     </Note>
   {/if}
   <section class="stack">
-    <h2 class="caption">Profile: {profile}</h2>
+    <h2 class="caption">How Askfirst asks{inSetUp(profile)}</h2>
     <div class="card">
       <div class="row">
         <div class="grow">
@@ -95,8 +90,8 @@
         />
       </div>
       <Setting
-        label="Strict"
-        help="A tool set to “Ask always” returns a preview first, and runs only when confirmed."
+        label="Preview first"
+        help="A tool set to “Ask every time” first shows the AI what it would do, and runs only when confirmed."
         on={view.strict}
         onchange={(strict) => edit({ kind: "strict", strict })}
       />
@@ -106,5 +101,19 @@
     <Secrets {profile} {task} />
     <LockFile {profile} {task} />
   {/key}
-  <div><Button look="danger" onclick={remove}>Delete this profile…</Button></div>
 {/if}
+
+<Details label="Separate set-ups, such as for work and home">
+  <p class="hint">Each set-up has its own servers, rules, approvals and keys.</p>
+  <div class="row">
+    <Field
+      bare
+      label="Name of a new set-up"
+      placeholder="Name of a new set-up"
+      bind:value={name}
+      onenter={create}
+    />
+    <Button busy={task.busy} onclick={create}>Create</Button>
+    <Button look="danger" onclick={remove}>Delete this set-up…</Button>
+  </div>
+</Details>

@@ -26,7 +26,7 @@
       confirm({
         id: "set_retention",
         title: `Keep activity for ${count(wanted.days, "day")}, up to ${wanted.megabytes} MB?`,
-        warnings: ["Rows beyond that are erased, and cannot be brought back."],
+        warnings: ["Anything beyond that is erased, and cannot be brought back."],
         action: "Save",
         run: () => ask("set_retention", wanted).then(() => (kept.value = wanted)),
       });
@@ -49,7 +49,7 @@
             Save…
           </Button>
         </div>
-        <p class="hint">Beyond either limit, the oldest rows go first.</p>
+        <p class="hint">Beyond either limit, the oldest goes first.</p>
       </div>
     {/snippet}
   </Awaited>

@@ -16,7 +16,7 @@
 
   function store(): Promise<void> {
     return task.run(async () => {
-      if (!name.trim() || !value) throw new Error("Give the secret a name and a value.");
+      if (!name.trim() || !value) throw new Error("Give the key a name and a value.");
       await ask("set_secret", { profile, name: name.trim(), value });
       [name, value, writes] = ["", "", writes + 1];
     });
@@ -25,7 +25,7 @@
   function remove(name: string): void {
     confirm({
       id: "delete_secret",
-      title: `Delete the secret ${name}?`,
+      title: `Delete the key ${name}?`,
       warnings: ["A server that needs it will not start. Its value cannot be brought back."],
       action: "Delete",
       erases: true,
@@ -35,7 +35,7 @@
 </script>
 
 <section class="stack">
-  <h2 class="caption">Secrets</h2>
+  <h2 class="caption">Keys and passwords</h2>
   <div class="card">
     <Awaited data={names}>
       {#snippet children(stored)}
@@ -47,12 +47,14 @@
             </Button>
           </div>
         {:else}
-          <p class="hint">None yet. A server's variables and headers name one as {"${NAME}"}.</p>
+          <p class="hint">
+            None yet. To give one to a server, write {"${NAME}"} among its keys and settings.
+          </p>
         {/each}
       {/snippet}
     </Awaited>
     <div class="row form">
-      <Field label="Secret's name" placeholder="GITHUB_TOKEN" bind:value={name} onenter={store} />
+      <Field label="Key's name" placeholder="GITHUB_TOKEN" bind:value={name} onenter={store} />
       <Field label="Value" type="password" bind:value onenter={store} />
       <Button busy={task.busy} onclick={store}>Store</Button>
     </div>

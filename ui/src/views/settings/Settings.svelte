@@ -9,7 +9,7 @@
   import Sheet from "../../parts/Sheet.svelte";
   import { confirm, resume } from "../confirm.svelte";
   import HostsDialog from "../hosts/HostsDialog.svelte";
-  import { stay } from "../place.svelte";
+  import { place, stay } from "../place.svelte";
   import Profiles from "./Profiles.svelte";
   import Report from "./Report.svelte";
   import Retention from "./Retention.svelte";
@@ -17,10 +17,11 @@
 
   const { overview }: { overview: Overview } = $props();
 
-  const TABS = { general: "General", profiles: "Profiles and secrets" };
-  const RISK = "While this is on, an agent that can run commands can approve its own calls.";
+  const TABS = { general: "General", profiles: "Rules and keys" };
+  const RISK = "While this is on, an AI that can run commands can approve its own calls.";
   const task = new Task();
-  let tab = $state<keyof typeof TABS>("general");
+  const wanted = place.now.page === "rules" ? place.now.profile : undefined;
+  let tab = $state<keyof typeof TABS>(wanted ? "profiles" : "general");
   let leaving = $state(false);
 
   function letTerminalApprove(allowed: boolean): unknown {
@@ -35,8 +36,8 @@
 <Sheet
   icon="sliders"
   title="Settings"
-  subtitle="Approvals and secrets are kept in {overview.store === 'keyring'
-    ? `the system's keyring`
+  subtitle="Approvals and keys are kept in {overview.store === 'keyring'
+    ? `your computer's password store`
     : 'a file that only you can read'}."
   error={task.error}
   onescape={stay}
@@ -48,7 +49,7 @@
     onchoose={(chosen) => ([tab, task.error] = [chosen, undefined])}
   />
   {#if tab === "profiles"}
-    <Profiles profiles={overview.profiles} {task} />
+    <Profiles profiles={overview.profiles} first={wanted ?? "default"} {task} />
   {:else}
     <div class="card">
       <StartAtLogin {task} />
@@ -72,7 +73,8 @@
       <div class="card">
         <div class="row">
           <p class="grow muted">
-            A protected host cannot start its servers without Askfirst. Put its settings back first.
+            A protected AI app cannot start its servers without Askfirst. Put its settings back
+            first.
           </p>
           <Button look="danger" onclick={() => (leaving = true)}>Unprotect everything…</Button>
         </div>

@@ -9,7 +9,7 @@
 
 <Setting
   label="Start at login"
-  help={starts.error ?? "Otherwise Askfirst starts when a host first needs it."}
+  help={starts.error ?? "Otherwise Askfirst starts when an AI app first needs it."}
   on={starts.value ?? false}
   onchange={(on) => task.run(async () => (starts.value = await startAtLogin(on)))}
 />
