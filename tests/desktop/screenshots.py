@@ -123,6 +123,8 @@ def story(home, app, notes, save):
     window.choose("Check").wait("Check again").fill("Example call", "read_message")
     window.script("document.querySelector('main').scrollTo(0, 1e6)")
     photograph("notes", window)
+    window.script("document.querySelector('main').scrollTo(0, 420)")
+    photograph("risks", window)
     photograph("confirm", window.choose("Remove…"))
     window.confirm("Cancel").press("ctrl+w")
     window.wait_closed()

@@ -46,7 +46,9 @@ def test_an_export_that_cannot_be_written_says_where_and_why(idle_app, home):
     window = MainWindow.open(app).choose("Done").go("Activity").choose("Export…")
     # The app has noted there that this home uses the keyring.
     shutil.rmtree(gone, ignore_errors=True)
-    window.choose("Save the list").wait(f"Nothing was saved in {gone}: No such file").assert_accessible()
+    window.choose("Save the list").wait(
+        f"Nothing was saved in {gone}: No such file"
+    ).assert_accessible()
 
 
 def test_a_host_goes_by_the_name_that_people_know(app, home, mail, person):

@@ -14,7 +14,9 @@ RULES = '# Mine.\n[mcp_servers.mail.tools]\nexclude = ["send_*"] # Never.\n'
 
 def add(app, name, server, variables=""):
     window = MainWindow.open(app, "Servers").choose("Add a server").fill("Name", name)
-    window.fill("Command", shlex.join(map(str, server.command))).fill("Keys and settings", variables)
+    window.fill("Command", shlex.join(map(str, server.command))).fill(
+        "Keys and settings", variables
+    )
     return window.choose("Continue…").confirm("Add and start").wait("Pick the tools")
 
 

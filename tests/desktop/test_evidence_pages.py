@@ -77,9 +77,13 @@ def test_an_example_call_is_saved_tried_tested_and_deleted(idle_app, home, serve
     home.run("test", "mail")
     home.run("ack", "mail")
     window = trust_card(idle_app.start()).fill("Example call", "read_message")
-    window.fill("Details of the call", "{").choose("Save…").choose("Save and try").wait("JSON object")
+    window.fill("Details of the call", "{").choose("Save…").choose("Save and try").wait(
+        "JSON object"
+    )
     assert card(home)["example"] is None
-    window.confirm("Cancel").fill("Details of the call", '{"id": "7"}').fill("The result must", "ran read")
+    window.confirm("Cancel").fill("Details of the call", '{"id": "7"}').fill(
+        "The result must", "ran read"
+    )
     window.choose("Save…").wait("unasked")
     assert server.ran == []
     window.confirm("Save and try").wait("read_message worked").assert_accessible()

@@ -68,9 +68,13 @@ def test_settings_change_profiles_secrets_and_retention(app, host, home):
     assert "7 days" in home.run("audit", "retention").stdout
     window.choose("Rules and keys").click("Separate set-ups")
     window.fill("Name of a new", "work").choose("Create")
-    window.wait("in the set-up work").choose("Trust").confirm("Change it").wait("A tool that you have accepted")
+    window.wait("in the set-up work").choose("Trust").confirm("Change it").wait(
+        "A tool that you have accepted"
+    )
     assert 'mode = "trust"' in home.profile_file("work").read_text()
-    window.fill("Key's name", "MAIL_KEY").fill("Value", "a-long-value").choose("Store").wait("MAIL_KEY")
+    window.fill("Key's name", "MAIL_KEY").fill("Value", "a-long-value").choose("Store").wait(
+        "MAIL_KEY"
+    )
     assert "MAIL_KEY" in home.run("secret", "list", profile="work").stdout
     window.assert_accessible()
     window.choose("Delete this set-up…").confirm("Delete")

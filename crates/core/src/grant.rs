@@ -9,6 +9,7 @@ use crate::bounds::Bounds;
 use crate::definition::Definition;
 use crate::digest::Digest;
 use crate::effects::{Effect, Effects};
+use crate::launch::Project;
 use crate::moment::Timestamp;
 use crate::names::{ProfileName, ServerName, SessionId, ToolName};
 use crate::text;
@@ -59,6 +60,9 @@ pub struct Grant {
     pub granted: Option<Timestamp>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expires: Option<Timestamp>,
+    /// It holds only for sessions whose launch line has the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub project: Option<Project>,
 }
 
 impl Grant {
@@ -72,6 +76,7 @@ impl Grant {
             spares_code: false,
             granted: None,
             expires: None,
+            project: None,
         }
     }
 
@@ -86,7 +91,9 @@ impl Grant {
         let numbers = format!("{effects} {granted:?} {expires:?} {}", self.bounds.is_some());
         let (tool, session) = (scope.tool().map(ToolName::as_str), session.map(SessionId::as_str));
         let names = [profile.as_str(), server.as_str(), session.unwrap_or_default(), scope.name()];
-        Digest::of_parts(names.into_iter().chain([tool.unwrap_or_default(), &numbers])).short()
+        let project = self.project.as_ref().map(|project| project.0.as_str());
+        let rest = [tool.unwrap_or_default(), &numbers].into_iter().chain(project);
+        Digest::of_parts(names.into_iter().chain(rest)).short()
     }
 
     pub fn has_expired(&self, now: Timestamp) -> bool {
@@ -134,22 +141,29 @@ impl Grant {
 
     /// "send_message for office@acme.example". `user` is the user's folder.
     pub fn label_with_targets(&self, user: &str) -> String {
+        let label = self.label() + &self.place();
         match self.bounds.as_ref().filter(|bounds| !bounds.is_empty()) {
-            Some(bounds) => format!("{} for {}", self.label(), bounds.label(user)),
-            None => self.label(),
+            Some(bounds) => format!("{label} for {}", bounds.label(user)),
+            None => label,
         }
+    }
+
+    /// " in billing", or nothing.
+    pub fn place(&self) -> String {
+        self.project.as_ref().map(|project| format!(" in {}", project.name())).unwrap_or_default()
     }
 
     /// Whether a further answer only adds targets to this one.
     fn is_continued_by(&self, new: &Self) -> bool {
         matches!(self.scope, Scope::Within(_))
             && (&self.scope, self.effects, self.expires) == (&new.scope, new.effects, new.expires)
+            && self.project == new.project
             && self.except.is_empty()
     }
 
     fn is_replaced_by(&self, new: &Self) -> bool {
         let names_no_more = |own: &Bounds| own.is_empty() || new.bounds.is_none();
-        self.scope == new.scope
+        (&self.scope, &self.project) == (&new.scope, &new.project)
             && self.effects.within(new.effects)
             && self.bounds.as_ref().map_or(new.bounds.is_none(), names_no_more)
             && (self.spares_code || !new.spares_code)
@@ -203,6 +217,10 @@ impl Grants {
         }
         self.0.retain(|old| !old.is_replaced_by(&grant));
         self.0.push(grant);
+    }
+
+    pub(crate) fn of_project(&self, project: Option<&Project>) -> Self {
+        Self(self.iter().filter(|grant| grant.project.as_ref() == project).cloned().collect())
     }
 
     pub fn next_expiry(&self) -> Option<Timestamp> {

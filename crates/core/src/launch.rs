@@ -6,6 +6,7 @@ use askfirst_inspect::secrets::{Found, Mask, Secret, given};
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
+use crate::text;
 
 /// One part of a launch line, such as `("argument", "-y")` or `("env NODE_OPTIONS", "…")`.
 pub type Part = (String, String);
@@ -19,6 +20,24 @@ pub struct Launch {
     /// file exists, and a server that creates the file has not changed.
     pub written: Digest,
     pub shown: Vec<Part>,
+    /// The project that it is for. The one that a server was first used in has no name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub project: Option<Project>,
+}
+
+/// A folder for which a host starts a server in its own way. It has its own lasting grants.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Project(pub String);
+
+impl Project {
+    pub fn folder(&self) -> &Path {
+        Path::new(&self.0)
+    }
+
+    /// The folder's own name, safe to show.
+    pub fn name(&self) -> String {
+        text::line(self.folder().file_name().and_then(|name| name.to_str()).unwrap_or(&self.0), 64)
+    }
 }
 
 impl Launch {
@@ -29,7 +48,7 @@ impl Launch {
 
     /// Stands for lines that were lost altogether. Every real one differs from it.
     pub fn unknown() -> Self {
-        Self { digest: Digest::of(""), written: Digest::of(""), shown: Vec::new() }
+        Self { digest: Digest::of(""), written: Digest::of(""), shown: Vec::new(), project: None }
     }
 
     pub fn has_text(&self) -> bool {

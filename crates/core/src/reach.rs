@@ -70,7 +70,7 @@ impl Asked<'_> {
             },
             _ => return None,
         };
-        Some(grant)
+        Some(Grant { project: self.terms.project.clone(), ..grant })
     }
 
     /// `None` where `within` is not offered, or nothing can be widened.

@@ -8,6 +8,7 @@ use crate::consent::{Confirmation, Cover, Facts, Standing};
 use crate::definition::Definition;
 use crate::effects::Effects;
 use crate::grant::{Grant, Grants};
+use crate::launch::Project;
 use crate::listing::Listing;
 use crate::moment::Timestamp;
 use crate::names::ServerName;
@@ -21,6 +22,8 @@ use crate::utilities::Utility;
 pub struct Terms {
     pub rules: Rules,
     pub record: Arc<Record>,
+    /// The project that a session's answers are for.
+    pub project: Option<Project>,
     baseline_effects: Effects,
     /// The server's name, and the tools of every server in its profile.
     among: Option<(ServerName, Arc<Neighbours>)>,
@@ -47,11 +50,20 @@ impl Terms {
     pub fn new(rules: Rules, record: Arc<Record>) -> Self {
         let baseline = record.tools.values().flatten().filter(|version| version.baseline);
         let baseline_effects = baseline.map(|version| rules.effects(&version.content)).collect();
-        Self { rules, record, baseline_effects, among: None }
+        Self { rules, record, project: None, baseline_effects, among: None }
     }
 
     pub fn among(self, server: ServerName, neighbours: Arc<Neighbours>) -> Self {
         Self { among: Some((server, neighbours)), ..self }
+    }
+
+    /// For a session in this project, which has no share in another's grants.
+    pub fn in_project(mut self, project: Option<Project>) -> Self {
+        let own = self.record.grants.of_project(project.as_ref());
+        if own != self.record.grants {
+            Arc::make_mut(&mut self.record).grants = own;
+        }
+        Self { project, ..self }
     }
 
     fn findings(&self, tool: &Definition) -> Vec<Finding> {

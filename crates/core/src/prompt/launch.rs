@@ -2,7 +2,7 @@
 
 use super::{Answer, Asker, Detail, Field, Offer, Prompt, QuestionKind};
 use crate::changes::Change;
-use crate::launch::Launch;
+use crate::launch::{Launch, Project};
 use crate::names::{QuestionId, SecretName};
 use crate::text;
 
@@ -59,6 +59,26 @@ impl Asker {
                 ],
                 ..self.prompt(id, QuestionKind::Launch, headline, reasons.join(" "))
             },
+        }
+    }
+
+    /// Rewords that question for a line that differs only in its project. `offers_reading` adds the
+    /// answer that spares its first read a second question.
+    pub fn about_project(&self, prompt: &mut Prompt, project: &Project, offers_reading: bool) {
+        let (Self { server, host, .. }, name) = (self, project.name());
+        prompt.headline = format!("{host} wants to use {server} in {name}");
+        prompt.reason = format!(
+            "{server} has not been used in {}. What you approved elsewhere does not count there.",
+            text::line(&project.0, 400)
+        );
+        prompt.why.clone_from(&prompt.reason);
+        for offer in prompt.offers.iter_mut().filter(|offer| offer.answer == Answer::Server) {
+            offer.reach = format!("Starts it in {name} from now on. Its tools still ask.");
+        }
+        if offers_reading {
+            let reach = format!("The same, and it may read in {name} until you revoke that.");
+            let offer = Offer::plain(Answer::Reading, "Accept and allow reading", &reach);
+            prompt.offers.insert(prompt.offers.len() - 1, offer);
         }
     }
 }

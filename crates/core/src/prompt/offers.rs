@@ -100,6 +100,7 @@ impl Asker {
                 (label.to_owned(), extent.to_owned(), name)
             }
         };
+        let what = what + &reach.grant.place();
         let mut rest = ".".to_owned();
         if answer == Answer::Server && !still_ask.is_empty() {
             let names = text::names(still_ask.iter().map(|name| name.as_str()), 3);

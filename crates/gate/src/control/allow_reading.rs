@@ -17,6 +17,7 @@ impl Handler for AllowReading {
         Access::widening(Window::None, |Self { server, .. }, _, _| {
             Confirm::command(format!("always allow reading from {server}"), Vec::new())
         })
+        .in_profile(&self.profile)
     }
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {

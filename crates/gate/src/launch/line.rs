@@ -49,6 +49,7 @@ pub fn launch(written: Vec<Part>, directory: &Path, mask: &Mask) -> Launch {
         digest: digest(&resolved),
         written: Digest::of_parts([&digest(&written).as_bytes()[..], place.as_bytes()]),
         shown: resolved,
+        project: None,
     };
     launch.conceal(mask);
     launch

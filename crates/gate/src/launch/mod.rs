@@ -4,6 +4,7 @@
 mod connect;
 mod expand;
 mod line;
+mod project;
 mod question;
 mod remote;
 mod resolve;
@@ -39,7 +40,11 @@ fn prepare(gate: &Gate, stores: &Stores, live: &Live) -> Result<(Way, Option<Wai
     servers::refresh(gate, stores, key);
     gate.sessions.recall(profile, || gate.audit.recent_alerts(profile, gate.clock.now()));
     live.note_start(gate.profiles.in_memory(profile)?.server(&key.server).reach());
-    let resolved = resolve(gate, stores, &live.connect)?;
+    let mut resolved = resolve(gate, stores, &live.connect)?;
+    let record = gate.records.get(stores, key)?;
+    let directory = &live.connect.origin.directory;
+    resolved.launch.project = project::of(&resolved.launch, &record.launches, directory);
+    gate.terms.set_project(live, resolved.launch.project.clone());
     live.set_surroundings(resolved.way.surroundings(&live.connect.origin));
     gate.secrets.mask_for(live, resolved.secrets);
     gate.records.conceal_all(stores, profile);

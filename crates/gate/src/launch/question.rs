@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use askfirst_core::bounds::Bounds;
 use askfirst_core::digest::Digest;
+use askfirst_core::effects::Effects;
+use askfirst_core::grant::{Grant, Scope};
 use askfirst_core::launch::Launch;
 use askfirst_core::names::{QuestionId, SecretName};
 use askfirst_core::profile::Mode;
@@ -12,7 +15,8 @@ use askfirst_core::prompt::Answer;
 use askfirst_core::session::{AnswerError, Moment};
 use tokio::sync::watch;
 
-use crate::clock::Clock;
+use super::project;
+use crate::clock::{Clock, timestamp};
 use crate::error::{LaunchError, Result};
 use crate::gate::Gate;
 use crate::inbox::{Inbox, LaunchQuestion};
@@ -43,7 +47,9 @@ pub(super) fn ask_if_new(
 ) -> Result<Option<Waiting>> {
     let (key, now, digest) = (&live.key, gate.clock.now(), launch.digest);
     let terms = gate.terms.for_session(key)?;
-    let before = terms.record.launches.last().filter(|_| !terms.record.knows_launch(&launch));
+    let (known, twin) = (&terms.record.launches, project::twin(&launch, &terms.record.launches));
+    let earlier = known.iter().rfind(|known| known.project == launch.project);
+    let before = earlier.or(twin).or(known.last()).filter(|_| !terms.record.knows_launch(&launch));
     let mut secrets = Vec::new();
     if gate.profiles.only_person_widens(stores)? {
         secrets.extend(stored.difference(&terms.record.secrets).cloned());
@@ -75,7 +81,12 @@ pub(super) fn ask_if_new(
     if terms.rules.mode == Mode::Unattended || (asker.host == OWN_HOST && !gate.run_as.is_tray()) {
         return Err(unasked.into());
     }
-    let detail = asker.about_launch(short_id().into(), before, &launch, &secrets);
+    let mut detail = asker.about_launch(short_id().into(), before, &launch, &secrets);
+    if let (Some(project), Some(_), None, []) = (&launch.project, twin, earlier, &secrets[..]) {
+        let record = gate.records.get(stores, key)?;
+        let reads_elsewhere = record.grants.iter().any(|grant| grant.scope == Scope::Reading);
+        asker.about_project(&mut detail.prompt, project, reads_elsewhere);
+    }
     let question = LaunchQuestion::new(key.clone(), launch, secrets, detail);
     let (id, answer) = gate.inbox.ask_launch(question).ok_or(unasked)?;
     let wait = terms.rules.ask_timeout.unwrap_or(patience);
@@ -115,11 +126,23 @@ pub fn answer(
     let LaunchQuestion { key, launch, secrets, .. } = question;
     gate.records.update(stores, key, |record| {
         record.offered_launch.take_if(|offered| offered.is_same(launch));
-        if answer == Answer::Server {
+        if matches!(answer, Answer::Server | Answer::Reading) {
             record.accept_launch(launch);
             record.secrets.extend(secrets.iter().cloned());
         }
+        if answer == Answer::Reading {
+            record.grants.add(Grant {
+                bounds: Some(Bounds::default()),
+                granted: Some(timestamp()),
+                project: launch.project.clone(),
+                ..Grant::new(Scope::Reading, Effects::READ)
+            });
+        }
     })?;
+    if let Some(project) = launch.project.as_ref().filter(|_| answer == Answer::Reading) {
+        let reason = format!("the answer reading: reading in {}, always", project.name());
+        gate.audit.note(key, None, "grant", "granted", &reason);
+    }
     let decision = if answer.approves() { "approved" } else { "denied" };
     gate.audit.note(key, None, "launch", decision, &launch.text());
     question.settle(answer);

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use askfirst_api::protocol::Connect;
 use askfirst_core::digest::Digest;
+use askfirst_core::launch::Project;
 use askfirst_core::profile::Server;
 use askfirst_core::session::{LinkState, Moment, Session};
 use askfirst_core::text;
@@ -50,6 +51,8 @@ pub struct Visit {
 struct Memory {
     /// The settings that its server was last started with.
     started_with: Option<Server>,
+    /// That of its launch line.
+    project: Option<Project>,
     /// What the record was last told.
     visit: Option<Visit>,
     /// The person's answer to a launch line, for this session only.
@@ -117,6 +120,14 @@ impl Live {
 
     pub fn set_surroundings(&self, surroundings: Surroundings) {
         self.memory.lock().surroundings = Arc::new(surroundings);
+    }
+
+    pub fn project(&self) -> Option<Project> {
+        self.memory.lock().project.clone()
+    }
+
+    pub fn replace_project(&self, project: Option<Project>) -> Option<Project> {
+        std::mem::replace(&mut self.memory.lock().project, project)
     }
 
     pub fn note_start(&self, settings: Server) {

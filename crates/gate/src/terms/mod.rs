@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 pub use accepted::{Accepted, WaitingEdit};
 use askfirst_api::protocol::Connect;
+use askfirst_core::launch::Project;
 use askfirst_core::listing::Listing;
 use askfirst_core::names::{ProfileName, ServerName, ToolName};
 use askfirst_core::neighbours::Neighbours;
@@ -89,8 +90,16 @@ impl TermsInForce {
 
     pub fn open_session(&self, connect: Connect) -> Arc<Live> {
         let reported = self.reported.lock();
-        let terms = reported.for_session(&Key::new(&connect.profile, &connect.server));
+        let terms = reported.for_session(&Key::new(&connect.profile, &connect.server), None);
         self.sessions.open(connect, terms)
+    }
+
+    /// From now on the session has the lasting grants of this project alone.
+    pub fn set_project(&self, live: &Live, project: Option<Project>) {
+        let reported = self.reported.lock();
+        if live.replace_project(project.clone()) != project {
+            self.tell_sessions(&reported, |key| *key == live.key);
+        }
     }
 
     /// The rules and record of a server, even a disabled one.
@@ -100,7 +109,7 @@ impl TermsInForce {
 
     /// The same for a session, which gets none unless all that it needs could be read.
     pub fn for_session(&self, key: &Key) -> Result<Arc<Terms>> {
-        self.reported.lock().for_session(key)
+        self.reported.lock().for_session(key, None)
     }
 
     /// What the server listed last, and what it lists in each live session.
@@ -132,7 +141,9 @@ impl TermsInForce {
         let mut made = BTreeMap::new();
         for live in &sessions {
             let Key { profile, server } = &live.key;
-            let terms = made.entry(&live.key).or_insert_with(|| reported.for_session(&live.key));
+            let terms = made.entry((&live.key, live.project()));
+            let terms = terms
+                .or_insert_with_key(|(key, project)| reported.for_session(key, project.clone()));
             let restart = live.forget_start_if(|started_with| {
                 reported.profile(profile).is_ok_and(|profile| {
                     profile.server(server).reach() != *started_with
@@ -170,8 +181,8 @@ impl Reported {
         Ok(terms.among(key.server.clone(), self.neighbours(&key.profile)))
     }
 
-    fn for_session(&self, key: &Key) -> Result<Arc<Terms>> {
-        let terms = self.terms(key)?;
+    fn for_session(&self, key: &Key, project: Option<Project>) -> Result<Arc<Terms>> {
+        let terms = self.terms(key)?.in_project(project);
         if let Some(fault) = self.unread_secrets.get(&key.profile) {
             return Err(fault.clone());
         }
