@@ -2,7 +2,7 @@
 
 import { beforeEach, expect, test, vi } from "vitest";
 
-import { editProfile, pending, type Wish } from "../src/views/confirm.svelte";
+import { editProfile, pending, type Confirmation } from "../src/views/confirm.svelte";
 import Confirm from "../src/views/Confirm.svelte";
 import { app, button, click, draw, outwaitGuard, wait } from "./rig.svelte";
 
@@ -18,19 +18,19 @@ async function plan(widens: string[]): Promise<void> {
 
 async function openDialog(): Promise<void> {
   await plan(["More tools run without asking."]);
-  draw(Confirm, { wish: pending.wish as Wish });
+  draw(Confirm, { confirmation: pending.confirmation as Confirmation });
   await outwaitGuard();
 }
 
 beforeEach(() => {
-  pending.wish = undefined;
+  pending.confirmation = undefined;
   done.mockClear();
 });
 
 test("an edit that widens nothing is made at once", async () => {
   await plan([]);
   expect(applied()).toEqual([{ apply_edit: { profile: "work", edit, plan: null } }]);
-  expect(pending.wish).toBeUndefined();
+  expect(pending.confirmation).toBeUndefined();
   expect(done).toHaveBeenCalledOnce();
 });
 
@@ -41,14 +41,14 @@ test("one that widens is shown first, and then made under the id that was shown"
   click(button("Trust"));
   await wait();
   expect(applied()).toEqual([{ apply_edit: { profile: "work", edit, plan: "plan-1" } }]);
-  expect(pending.wish).toBeUndefined();
+  expect(pending.confirmation).toBeUndefined();
 });
 
 test("cancelling changes nothing", async () => {
   await openDialog();
   click(button("Cancel"));
   await wait();
-  expect([applied(), pending.wish]).toEqual([[], undefined]);
+  expect([applied(), pending.confirmation]).toEqual([[], undefined]);
   expect(done).not.toHaveBeenCalled();
 });
 
@@ -58,6 +58,6 @@ test("an edit that is refused keeps its dialog, with the reason", async () => {
   click(button("Trust"));
   await wait();
   expect(document.querySelector("[role=alert]")?.textContent).toContain("has changed since");
-  expect(pending.wish).toBeDefined();
+  expect(pending.confirmation).toBeDefined();
   expect(done).not.toHaveBeenCalled();
 });

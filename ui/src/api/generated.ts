@@ -27,9 +27,19 @@ renews: boolean,
 until: string | null, };
 
 /**
+ * Acknowledges the named tools, or with none named all that the server now offers.
+ */
+export type Acknowledge = { profile: ProfileName, server: ServerName, tools: Array<ToolName>, keep_wording: boolean, };
+
+/**
  * Defines a catalog entry's server, with its readers included and nothing acknowledged.
  */
 export type AddEntry = { profile: ProfileName, entry: string, name: ServerName, folder: string | null, };
+
+/**
+ * Always allows the calls without a target of a new server's readers, which are those with these digests.
+ */
+export type AllowReading = { profile: ProfileName, server: ServerName, readers: Array<Digest>, };
 
 export type Answer = "once" | "within" | "tool" | "reading" | "server" | "deny" | "block";
 
@@ -41,7 +51,7 @@ export type ApplyEdit = { profile: ProfileName, edit: ProfileEdit, plan: Digest 
 /**
  * Makes the edits of the plan with this [`HostsPlan::id`]. One that is out of date fails.
  */
-export type ApplyHosts = { wish: HostsWish, plan: Digest, };
+export type ApplyHosts = { options: HostsOptions, plan: Digest, };
 
 /**
  * What a check's result depends on.
@@ -80,6 +90,11 @@ export type AuditRow = { row: number, time: number, kind: string, profile: strin
  * Absent while the call runs, and if the gate died first.
  */
 outcome: string | null, duration_ms: number | null, };
+
+/**
+ * Returns when a sign-in has ended, and fails if it did.
+ */
+export type AwaitSignIn = { id: QuestionId, };
 
 /**
  * One target that a grant names.
@@ -215,6 +230,11 @@ export type CheckResult = "not_applicable" | "pass" | "inconclusive" | "fail";
  * Runs the three abuse tests, and records the result.
  */
 export type CheckServer = { profile: ProfileName, server: ServerName, origin: Origin | null, };
+
+/**
+ * Reads a profile's entries, and fails if the keyring does not give them.
+ */
+export type CheckStore = { profile: ProfileName, };
 
 /**
  * An answer, with how far and how long it is meant.
@@ -355,6 +375,11 @@ detail: string, };
 
 export type ExportFormat = "json" | "jsonl" | "csv";
 
+/**
+ * The text of the profile's lock file.
+ */
+export type ExportLock = { profile: ProfileName, };
+
 export type Fact = { label: string,
 /**
  * The label in everyday words. A fact that only a programmer needs has none.
@@ -392,6 +417,16 @@ path: string, state: FileState, };
 export type FileState = { "kind": "new" } | { "kind": "changed", hunks: Array<Hunk>, left_out: number, } | { "kind": "not_a_file" } | { "kind": "not_text" } | { "kind": "too_large" } | { "kind": "unreadable" } | { "kind": "no_match" };
 
 /**
+ * Among the servers that the stores know, and those that are `also` named.
+ */
+export type FindLostRecords = { also: Array<[ProfileName, ServerName]>, };
+
+/**
+ * A sentence, if rows of the audit log are known to be gone or changed.
+ */
+export type FindLostRows = Record<symbol, never>;
+
+/**
  * `before`, `found` and `after` are the server's own text: a view makes them visible.
  */
 export type Finding = { kind: FindingKind,
@@ -411,6 +446,11 @@ found: string, after: string, };
 export type FindingKind = "order" | "concealment" | "credentials" | "other_tools" | "invisible" | "terminal_escape";
 
 export type Fix = "activity" | "check" | "choose_tools" | "confine" | "connection" | "edit" | "move_keys" | "pin" | "remove" | "review" | "revoke" | "settings" | "test";
+
+/**
+ * Deletes a server's record: its acknowledgements, grants and blocks.
+ */
+export type ForgetServer = { profile: ProfileName, server: ServerName, };
 
 /**
  * The trust card of one server, or of each in the profile.
@@ -589,32 +629,10 @@ written: Array<WrittenFile>,
  */
 errors: Array<string>, };
 
-export type HostsPlan = { id: Digest,
-/**
- * How many files were looked at.
- */
-files: number, edits: Array<HostEdit>,
-/**
- * Project files that are skipped because git shares them with teammates.
- */
-tracked: Array<string>,
-/**
- * Keys that `move_keys` would move, each as "VARIABLE of server".
- */
-plain_keys: Array<string>,
-/**
- * Sentences on what is out of reach, or odd about a file.
- */
-notes: Array<string>,
-/**
- * Sentences on files and servers that should change and cannot.
- */
-errors: Array<string>, };
-
 /**
  * Which files to protect or unprotect. With neither `host` nor `file`, every one that is found.
  */
-export type HostsWish = { action: HostsAction, host: Host | null,
+export type HostsOptions = { action: HostsAction, host: Host | null,
 /**
  * An absolute path.
  */
@@ -640,6 +658,28 @@ confirmed: Array<string>,
  */
 origin: Origin | null, };
 
+export type HostsPlan = { id: Digest,
+/**
+ * How many files were looked at.
+ */
+files: number, edits: Array<HostEdit>,
+/**
+ * Project files that are skipped because git shares them with teammates.
+ */
+tracked: Array<string>,
+/**
+ * Keys that `move_keys` would move, each as "VARIABLE of server".
+ */
+plain_keys: Array<string>,
+/**
+ * Sentences on what is out of reach, or odd about a file.
+ */
+notes: Array<string>,
+/**
+ * Sentences on files and servers that should change and cannot.
+ */
+errors: Array<string>, };
+
 /**
  * Some changed lines among their neighbours, with secrets masked.
  */
@@ -660,6 +700,15 @@ export type ImportLock = { profile: ProfileName, text: string, };
 export type Kept = "stored" | "variable" | "missing" | "written" | "by_host";
 
 export type ListSecrets = { profile: ProfileName, };
+
+/**
+ * What a lost, damaged or rolled-back database has taken of the records, in whole sentences.
+ */
+export type LostRecords = {
+/**
+ * If looking has found the database damaged, and set it aside.
+ */
+damage: string | null, records: Array<[ProfileName, string]>, };
 
 export type Mode = "ask" | "trust" | "unattended";
 
@@ -721,6 +770,11 @@ export type Page = { "page": "question", id: QuestionId, } | { "page": "changes"
 export type ParameterDiff = { name: string, before: string | null, after: string | null, };
 
 /**
+ * Finishes a sign-in with the address that a browser was sent back to.
+ */
+export type PasteRedirect = { id: QuestionId, address: string, };
+
+/**
  * Includes and acknowledges these tools. With `may_write`, its sandbox lets it change what it reads.
  */
 export type PickTools = { profile: ProfileName, server: ServerName, tools: Array<ToolName>, may_write: boolean, };
@@ -748,7 +802,7 @@ export type PlanEdit = { profile: ProfileName, edit: ProfileEdit, };
 /**
  * What protecting or unprotecting would change. Nothing is written.
  */
-export type PlanHosts = { wish: HostsWish, };
+export type PlanHosts = { options: HostsOptions, };
 
 /**
  * The card that a catalog entry would have. Nothing is written or started.
@@ -866,6 +920,16 @@ export type QuestionKind = "call" | "launch";
 export type Queued = { id: QuestionId, waiting: number, deadline: number | null, };
 
 /**
+ * Lets running calls finish, stops every server, and tells shims to start nothing.
+ */
+export type Quit = Record<symbol, never>;
+
+/**
+ * Reads the profile files again, and returns the state of each.
+ */
+export type Reload = Record<symbol, never>;
+
+/**
  * Something to do, and the command that does it if there is one.
  */
 export type Remedy = { text: string, command: string | null,
@@ -878,6 +942,11 @@ button: Fix | null, };
  * Takes a server out of its profile, and deletes its record.
  */
 export type RemoveServer = { profile: ProfileName, server: ServerName, };
+
+/**
+ * Puts a profile's file back as it was, or with no bytes deletes it. It too is an outside edit.
+ */
+export type RestoreProfile = { profile: ProfileName, bytes: Array<number> | null, };
 
 /**
  * How long the log keeps its rows. It is in the vault, so that no edit of a file can shorten it.
@@ -1052,6 +1121,16 @@ export type SetSecret = { profile: ProfileName, name: SecretName, value: string,
  */
 export type SetTerminalApproval = { allowed: boolean, };
 
+/**
+ * Writes what the audit log still holds in memory, and anchors its head in the keyring.
+ */
+export type SettleAudit = Record<symbol, never>;
+
+/**
+ * Opens the tray app's window.
+ */
+export type ShowWindow = Record<symbol, never>;
+
 export type SignInStage = "proposed" | "browser";
 
 /**
@@ -1108,6 +1187,11 @@ export type Step = { title: string, text: string, kind: StepKind,
 suggestion: [Answer, boolean] | null, };
 
 export type StepKind = "tell" | "ask" | "end";
+
+/**
+ * Where a home keeps its approvals and secrets.
+ */
+export type StoreKind = "keyring" | "keyring_beside_file" | "file";
 
 /**
  * A rule that holds for nothing, because no server has the name that it is under.
@@ -1228,7 +1312,7 @@ export type UndoAdd = { profile: ProfileName, server: ServerName, };
 export type ValueDiff = { name: string, before: string | null, after: string | null, };
 
 /**
- * A sentence on an intact audit log. Fails with the first edited or missing row.
+ * What is to be said of an intact audit log. Fails with the first edited or missing row.
  */
 export type VerifyAudit = Record<symbol, never>;
 
@@ -1242,63 +1326,84 @@ change: string, effects: Effects, digest: Digest | null,
  */
 seen: number, acknowledged: number | null, diff: Diff, };
 
+/**
+ * Saves a profile's text, unless the file no longer has the text that was `read`. It counts as
+ * an outside edit, so one that widens access may wait for the person.
+ */
+export type WriteProfile = { profile: ProfileName, read: string, text: string, };
+
 export type WrittenFile = { host: Host, host_name: string, path: string, servers: Array<string>, backup: string, };
 
 export type Requests = {
   get_overview: { request: GetOverview; reply: Overview };
   get_detail: { request: GetDetail; reply: Detail };
+  get_file_change: { request: GetFileChange; reply: FileChange | null };
+  allow_reading: { request: AllowReading; reply: null };
   decide: { request: Decide; reply: null };
   deny_all: { request: DenyAll; reply: null };
-  get_file_change: { request: GetFileChange; reply: FileChange | null };
-  revoke_target: { request: RevokeTarget; reply: Revoked };
-  get_changes: { request: GetChanges; reply: Array<ChangeView> };
-  review: { request: Review; reply: null };
-  set_paused: { request: SetPaused; reply: null };
-  set_terminal_approval: { request: SetTerminalApproval; reply: null };
-  apply_edit: { request: ApplyEdit; reply: null };
-  apply_hosts: { request: ApplyHosts; reply: HostsApplied };
-  check_lock: { request: CheckLock; reply: Array<ChangeView> };
-  count_calls: { request: CountCalls; reply: Array<CallCount> };
-  create_profile: { request: CreateProfile; reply: ProfileName };
-  delete_profile: { request: DeleteProfile; reply: null };
-  delete_secret: { request: DeleteSecret; reply: null };
-  describe_lock: { request: DescribeLock; reply: Array<string> };
-  end_welcome: { request: EndWelcome; reply: null };
-  get_history: { request: GetHistory; reply: Array<VersionView> };
-  get_hosts: { request: GetHosts; reply: Array<HostView> };
-  get_log: { request: GetLog; reply: Array<string> };
-  get_retention: { request: GetRetention; reply: Retention };
-  get_server: { request: GetServer; reply: ServerDetail };
-  get_stray_rules: { request: GetStrayRules; reply: Array<StrayRule> };
-  get_tools: { request: GetTools; reply: ToolsView };
-  get_welcome: { request: GetWelcome; reply: boolean };
-  import_lock: { request: ImportLock; reply: Array<ServerName> };
-  list_secrets: { request: ListSecrets; reply: Array<SecretName> };
-  new_session: { request: NewSession; reply: null };
-  pick_tools: { request: PickTools; reply: null };
-  plan_edit: { request: PlanEdit; reply: EditPlan };
-  plan_hosts: { request: PlanHosts; reply: HostsPlan };
-  remove_server: { request: RemoveServer; reply: null };
   revoke: { request: Revoke; reply: Revoked };
   revoke_grant: { request: RevokeGrant; reply: null };
-  search_audit: { request: SearchAudit; reply: AuditPage };
-  set_retention: { request: SetRetention; reply: null };
-  set_secret: { request: SetSecret; reply: null };
-  sign_out: { request: SignOut; reply: SignedOut };
-  start_sign_in: { request: StartSignIn; reply: SignInView | null };
-  test_server: { request: TestServer; reply: ToolsView };
+  revoke_target: { request: RevokeTarget; reply: Revoked };
   unblock: { request: Unblock; reply: null };
-  undo_add: { request: UndoAdd; reply: null };
-  verify_audit: { request: VerifyAudit; reply: string };
-  add_entry: { request: AddEntry; reply: null };
-  check_server: { request: CheckServer; reply: CheckReport };
+  new_session: { request: NewSession; reply: null };
+  set_paused: { request: SetPaused; reply: null };
+  set_terminal_approval: { request: SetTerminalApproval; reply: null };
+  show_window: { request: ShowWindow; reply: null };
+  quit: { request: Quit; reply: null };
+  get_changes: { request: GetChanges; reply: Array<ChangeView> };
+  get_history: { request: GetHistory; reply: Array<VersionView> };
+  review: { request: Review; reply: null };
+  acknowledge: { request: Acknowledge; reply: Array<ToolName> };
+  get_hosts: { request: GetHosts; reply: Array<HostView> };
+  get_stray_rules: { request: GetStrayRules; reply: Array<StrayRule> };
+  plan_hosts: { request: PlanHosts; reply: HostsPlan };
+  apply_hosts: { request: ApplyHosts; reply: HostsApplied };
+  reload: { request: Reload; reply: Array<ProfileView> };
+  write_profile: { request: WriteProfile; reply: null };
+  restore_profile: { request: RestoreProfile; reply: null };
+  delete_profile: { request: DeleteProfile; reply: null };
+  forget_server: { request: ForgetServer; reply: null };
+  set_secret: { request: SetSecret; reply: null };
+  delete_secret: { request: DeleteSecret; reply: null };
+  list_secrets: { request: ListSecrets; reply: Array<SecretName> };
+  get_tools: { request: GetTools; reply: ToolsView };
   get_cards: { request: GetCards; reply: Array<Card> };
-  get_catalog: { request: GetCatalog; reply: Array<CatalogEntry> };
-  pin_server: { request: PinServer; reply: Pinned };
-  preview_entry: { request: PreviewEntry; reply: Card };
-  set_example: { request: SetExample; reply: null };
   set_notes: { request: SetNotes; reply: null };
+  set_example: { request: SetExample; reply: null };
   try_example: { request: TryExample; reply: ExampleOutcome | null };
+  check_server: { request: CheckServer; reply: CheckReport };
+  pin_server: { request: PinServer; reply: Pinned };
+  get_catalog: { request: GetCatalog; reply: Array<CatalogEntry> };
+  preview_entry: { request: PreviewEntry; reply: Card };
+  add_entry: { request: AddEntry; reply: null };
+  pick_tools: { request: PickTools; reply: null };
+  remove_server: { request: RemoveServer; reply: null };
+  export_lock: { request: ExportLock; reply: string };
+  import_lock: { request: ImportLock; reply: Array<ServerName> };
+  check_lock: { request: CheckLock; reply: Array<ChangeView> };
+  settle_audit: { request: SettleAudit; reply: null };
+  check_store: { request: CheckStore; reply: StoreKind };
+  find_lost_records: { request: FindLostRecords; reply: LostRecords };
+  find_lost_rows: { request: FindLostRows; reply: string | null };
+  plan_edit: { request: PlanEdit; reply: EditPlan };
+  apply_edit: { request: ApplyEdit; reply: null };
+  create_profile: { request: CreateProfile; reply: ProfileName };
+  get_server: { request: GetServer; reply: ServerDetail };
+  get_log: { request: GetLog; reply: Array<string> };
+  test_server: { request: TestServer; reply: ToolsView };
+  undo_add: { request: UndoAdd; reply: null };
+  describe_lock: { request: DescribeLock; reply: Array<string> };
+  search_audit: { request: SearchAudit; reply: AuditPage };
+  count_calls: { request: CountCalls; reply: Array<CallCount> };
+  verify_audit: { request: VerifyAudit; reply: string };
+  get_retention: { request: GetRetention; reply: Retention };
+  set_retention: { request: SetRetention; reply: null };
+  get_welcome: { request: GetWelcome; reply: boolean };
+  end_welcome: { request: EndWelcome; reply: null };
+  start_sign_in: { request: StartSignIn; reply: SignInView | null };
+  paste_redirect: { request: PasteRedirect; reply: null };
+  await_sign_in: { request: AwaitSignIn; reply: null };
+  sign_out: { request: SignOut; reply: SignedOut };
 };
 
 export const EFFECTS = {

@@ -1,4 +1,4 @@
-<!-- Shows what a wish leads to, and carries it out. -->
+<!-- Shows what a request leads to, and carries it out. -->
 <script lang="ts">
   import { Task } from "../api/state.svelte";
   import Button from "../parts/Button.svelte";
@@ -7,32 +7,34 @@
   import Note from "../parts/Note.svelte";
   import Progress from "../parts/Progress.svelte";
   import Raw from "../parts/Raw.svelte";
-  import { pending, type Wish } from "./confirm.svelte";
+  import { pending, type Confirmation } from "./confirm.svelte";
 
-  const { wish }: { wish: Wish } = $props();
+  const { confirmation }: { confirmation: Confirmation } = $props();
   const task = new Task();
 
   function dismiss(): void {
-    pending.wish = undefined;
+    pending.confirmation = undefined;
   }
 </script>
 
-<Dialog title={wish.title} decides={wish.id} error={task.error} onclose={dismiss}>
+<Dialog title={confirmation.title} decides={confirmation.id} error={task.error} onclose={dismiss}>
   <Note tone="warn">
     <ul class="stack">
-      {#each wish.warnings as text, index (index)}<li><Raw {text} /></li>{/each}
+      {#each confirmation.warnings as text, index (index)}<li><Raw {text} /></li>{/each}
     </ul>
   </Note>
-  {#each wish.notes ?? [] as text, index (index)}<div class="muted"><Message {text} /></div>{/each}
+  {#each confirmation.notes ?? [] as text, index (index)}<div class="muted">
+      <Message {text} />
+    </div>{/each}
 
   {#snippet actions()}
     <Button
       approves
-      look={wish.erases ? "danger" : "plain"}
+      look={confirmation.erases ? "danger" : "plain"}
       busy={task.busy}
-      onclick={() => task.run(() => wish.run().then(dismiss))}
+      onclick={() => task.run(() => confirmation.run().then(dismiss))}
     >
-      {wish.action}
+      {confirmation.action}
     </Button>
     <div class="grow">
       {#if task.busy}<Progress text="Working…" />{/if}

@@ -66,8 +66,8 @@
   {/if}
 {/if}
 
-{#if pending.wish}
-  {#key pending.wish}<Confirm wish={pending.wish} />{/key}
+{#if pending.confirmation}
+  {#key pending.confirmation}<Confirm confirmation={pending.confirmation} />{/key}
 {/if}
 
 <style>

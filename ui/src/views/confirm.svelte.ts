@@ -3,7 +3,7 @@
 import { ask } from "../api/calls";
 import type { EditPlan, ProfileEdit } from "../api/generated";
 
-export interface Wish {
+export interface Confirmation {
   /** The id of its plan, or else the name of its request. The app admits no other. */
   id: string;
   title: string;
@@ -15,17 +15,17 @@ export interface Wish {
   run: () => Promise<unknown>;
 }
 
-export const pending = $state<{ wish?: Wish }>({});
+export const pending = $state<{ confirmation?: Confirmation }>({});
 
-export function confirm(wish: Wish): void {
-  pending.wish = wish;
+export function confirm(confirmation: Confirmation): void {
+  pending.confirmation = confirmation;
 }
 
 /** Makes an edit at once, unless the gate says that it widens access. */
 export async function editProfile(
   profile: string,
   edit: ProfileEdit,
-  words: Pick<Wish, "title" | "action">,
+  words: Pick<Confirmation, "title" | "action">,
   done?: (plan: EditPlan) => unknown,
 ): Promise<void> {
   const plan = await ask("plan_edit", { profile, edit });
