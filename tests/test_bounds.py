@@ -1,5 +1,8 @@
 """Grants bounded by their targets, through the commands."""
 
+import csv
+import json
+
 import pytest
 
 from rig.profiles import profile
@@ -173,3 +176,25 @@ def test_the_trust_card_and_the_check_know_of_bounds(gate, full_server, person):
 def test_a_call_with_too_many_targets_is_refused(host):
     assert host.call("send_message", mail([f"p{n}@acme.example" for n in range(10_001)])).refused
     assert b"limit of 10,000" in host.received
+
+
+def test_the_log_has_the_targets_of_calls_that_ran_and_of_those_that_did_not(gate, host, person):
+    assert person.is_asked(host, "send_message", mail([OFFICE, STRANGER]))
+    rows = gate.json("audit")
+    calls = [(row["decision"], targets(row)) for row in rows if row["kind"] == "call"]
+    office, stranger = ("person", OFFICE), ("person", STRANGER)
+    assert calls == [("allowed", [office]), ("denied", [office, stranger])]
+    assert all(row["targets"] == [] for row in rows if row["kind"] != "call")
+    *_, last = csv.DictReader(gate.run("audit", "--csv", "--kind", "call").stdout.splitlines())
+    assert targets({"targets": json.loads(last["targets"])}) == [office, stranger]
+    gate.run("audit", "verify")
+
+
+def test_a_grants_uses_are_counted_at_once_and_outlive_a_restart(gate, host, person):
+    assert host.call("send_message", mail(OFFICE)).ok
+    assert person.is_asked(host, "send_message", mail(STRANGER))
+    [grant] = gate.json("grants")
+    assert grant["uses"] == 2
+    assert grant["last_used"] == gate.json("audit", "--decision", "allowed")[-1]["time"]
+    gate.restart()
+    assert gate.json("grants") == [grant]

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use askfirst_core::bounds::Bound;
+use askfirst_core::effects::Effects;
 use askfirst_core::text;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -47,6 +49,15 @@ pub struct AuditRow {
     /// Absent while the call runs, and if the gate died first.
     pub outcome: Option<String>,
     pub duration_ms: Option<f64>,
+    /// Empty if the call ended before it was looked at, and in a row of the first release.
+    pub effects: Effects,
+    /// Its targets, as they are stored.
+    #[serde(skip)]
+    pub bounds: Vec<Bound>,
+    /// How many more it had than were kept.
+    pub more_targets: u32,
+    /// The ids of the grants, the rule or the mode that let it run.
+    pub approvals: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]

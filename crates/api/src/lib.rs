@@ -3,6 +3,7 @@
 
 mod accounts;
 mod activity;
+mod approvals;
 mod client;
 mod decision;
 mod edits;
@@ -24,6 +25,7 @@ mod views;
 
 pub use accounts::*;
 pub use activity::*;
+pub use approvals::*;
 pub use client::{Boxed, Client, StandIn};
 pub use decision::Decision;
 pub use edits::*;

@@ -9,6 +9,7 @@ use ts_rs::TS;
 
 use crate::accounts::*;
 use crate::activity::*;
+use crate::approvals::*;
 use crate::decision::Decision;
 use crate::edits::*;
 use crate::evidence::*;
@@ -89,6 +90,8 @@ requests! {
     Decide { id: QuestionId, decision: Decision } -> ();
     /// Denies those of these questions that are still open, and every call that waits on them.
     DenyAll { ids: Vec<QuestionId> } -> ();
+    /// All that runs without asking, across profiles, with its use up to the latest call.
+    GetApprovals {} -> Approvals;
     /// Ends grants: one tool's, one server's, one profile's, or with no profile every grant.
     Revoke { profile: Option<ProfileName>, server: Option<ServerName>, tool: Option<ToolName> } -> Revoked;
     /// Ends the one grant with this [`GrantView::id`].

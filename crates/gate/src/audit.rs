@@ -5,14 +5,12 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, ToolName};
 use askfirst_core::session::{Alert, CallNote, Moment, WARY_FOR};
 use askfirst_core::text;
 use askfirst_inspect::secrets::Mask;
-use askfirst_store::audit::{Filter, Row};
+use askfirst_store::audit::{Filter, Reach, Row};
 use askfirst_store::{Audit, Entry};
-use askfirst_wire::Json;
 use tokio::sync::Notify;
 use tokio::time::timeout;
 
@@ -21,9 +19,8 @@ use crate::error::{Error, Result};
 use crate::events::{Events, Part};
 use crate::export::ExportFormat;
 use crate::key::Key;
+use crate::row_text;
 
-/// Larger arguments are stored as their size, digest and start.
-const MOST_ARGUMENTS: usize = 64 << 10;
 /// More than ten minutes of any real use, and few enough not to delay a start.
 const MOST_RECALLED_ROWS: u64 = 50_000;
 const SETTLE_AFTER: Duration = Duration::from_secs(1);
@@ -51,6 +48,14 @@ impl AuditLog {
         outcome: Option<&'static str>,
     ) -> Result<u64> {
         let name = mask.text(call.tool.as_str());
+        let all = call.reach.as_ref().map_or(&[][..], |(aims, _)| &aims.targets);
+        let (arguments, targets) = row_text::stored(mask, &call.arguments, all);
+        let reach = Reach {
+            effects: call.reach.as_ref().map(|(_, effects)| *effects).unwrap_or_default(),
+            more_targets: (all.len() - targets.len()) as u32,
+            targets,
+            approvals: call.grants.clone(),
+        };
         let row = self.append(Entry {
             time: timestamp(),
             kind: "call",
@@ -59,10 +64,11 @@ impl AuditLog {
             session: Some(call.session.clone()),
             server: Some(key.server.clone()),
             tool: Some(name[..name.floor_char_boundary(1024)].into()),
-            arguments: Some(stored_arguments(mask, &call.arguments)),
+            arguments: Some(arguments),
             decision,
             reason,
             outcome,
+            reach,
         });
         // Without the tool and the reason, which may quote the model or the server. The row has both.
         let (Key { profile, server }, written) = (key, row.as_ref().ok());
@@ -247,17 +253,4 @@ fn event(profile: &ProfileName, kind: &'static str, decision: &'static str, reas
         outcome: Some("done"),
         ..Entry::default()
     }
-}
-
-/// Masked before it is cut, because half a secret would not be recognised.
-fn stored_arguments(mask: &Mask, arguments: &[u8]) -> String {
-    let text = String::from_utf8_lossy(arguments);
-    let masked = Json::parse(&text).ok().and_then(|json| mask.json(&text, json));
-    let text = masked.map_or(text, Into::into);
-    if text.len() <= MOST_ARGUMENTS {
-        return text.into_owned();
-    }
-    let start = &text[..text.floor_char_boundary(4096)];
-    serde_json::json!({ "bytes": arguments.len(), "sha256": Digest::of(&*text), "start": start })
-        .to_string()
 }

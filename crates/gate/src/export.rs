@@ -1,7 +1,9 @@
 //! Writes audit rows as JSON or CSV, one at a time, for `audit` and for the window.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use askfirst_core::bounds::TargetKind;
 use askfirst_core::text;
 use askfirst_store::Audit;
 use askfirst_store::audit::{Filter, Row};
@@ -13,7 +15,7 @@ use ts_rs::TS;
 
 use crate::clock::rfc3339;
 
-const CSV_HEADING: &str = "row,time,kind,profile,host,session,server,tool,arguments,decision,reason,outcome,duration_ms\r\n";
+const CSV_HEADING: &str = "row,time,kind,profile,host,session,server,tool,arguments,decision,reason,outcome,duration_ms,targets\r\n";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -80,6 +82,19 @@ impl ExportFormat {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+struct Target<'a> {
+    kind: TargetKind,
+    value: &'a str,
+}
+
+/// An attachment or a source is stored once for each recipient, and exported once.
+fn targets(row: &Row) -> Vec<Target<'_>> {
+    let mut seen = BTreeSet::new();
+    let all = row.bounds.iter().map(|bound| Target { kind: bound.kind, value: &bound.value });
+    all.filter(|target| seen.insert(*target)).collect()
+}
+
 fn json(row: &Row) -> String {
     #[derive(Serialize)]
     struct Exported<'a> {
@@ -96,6 +111,9 @@ fn json(row: &Row) -> String {
         reason: &'a str,
         outcome: Option<&'a str>,
         duration_ms: Option<f64>,
+        targets: Vec<Target<'a>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        more_targets: Option<u32>,
     }
     // Arguments that were cut short are no longer JSON, and are exported as a string.
     let arguments =
@@ -114,6 +132,8 @@ fn json(row: &Row) -> String {
         reason: &row.reason,
         outcome: row.outcome.as_deref(),
         duration_ms: row.duration_ms,
+        targets: targets(row),
+        more_targets: Some(row.more_targets).filter(|more| *more > 0),
     };
     text::visible_json(&serde_json::to_string(&exported).unwrap_or_default())
 }
@@ -134,6 +154,7 @@ fn csv(row: &Row) -> String {
         cell(&row.reason),
         optional(&row.outcome),
         row.duration_ms.map(|duration| duration.to_string()).unwrap_or_default(),
+        cell(&serde_json::to_string(&targets(row)).unwrap_or_default()),
     ];
     let mut builder = WriterBuilder::new();
     let mut line = builder

@@ -10,6 +10,7 @@ mod host_files;
 mod key;
 mod random;
 mod redaction;
+mod row_text;
 mod run_as;
 
 // The owners of state, and the gate that joins them.

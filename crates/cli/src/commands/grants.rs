@@ -1,6 +1,6 @@
 //! `grants`, `revoke` and `unblock`.
 
-use askfirst_api::{self as api, GetOverview};
+use askfirst_api::{self as api, GetApprovals, GetOverview, UsedGrant};
 use askfirst_core::names::{ServerName, ToolName};
 use askfirst_core::text;
 use clap::{ArgGroup, Args};
@@ -19,22 +19,26 @@ pub struct Grants {
 
 impl Grants {
     pub async fn run(self, context: &Context) -> Outcome {
-        let overview = context.gate()?.ask(GetOverview {}).await?;
-        overview.troubles.iter().for_each(output::warn);
-        let mut grants = overview.grants;
-        grants.retain(|grant| self.all_profiles || grant.profile == context.profile);
+        let gate = context.gate()?;
+        let troubles = gate.ask(GetOverview {}).await?.troubles;
+        let approvals = gate.ask(GetApprovals {}).await?;
+        let trouble = approvals.trouble.filter(|trouble| !troubles.contains(trouble));
+        troubles.iter().chain(&trouble).for_each(output::warn);
+        let mut grants = approvals.grants;
+        grants.retain(|own| self.all_profiles || own.grant.profile == context.profile);
         if self.format.json {
             output::json(&grants);
             return Ok(());
         }
-        let rows = grants.into_iter().map(|grant| {
+        let rows = grants.into_iter().map(|UsedGrant { grant, usage }| {
             let except = text::names(grant.except.iter().map(ToolName::as_str), 5);
             let except = if except.is_empty() { except } else { format!(", except {except}") };
+            let uses = usage.uses.to_string();
             let (profile, server) = (grant.profile.to_string(), grant.server.to_string());
-            [profile, server, grant.tool.to_string(), grant.duration, grant.label + &except]
+            [profile, server, grant.tool.to_string(), grant.duration, uses, grant.label + &except]
         });
         output::table(
-            ["profile", "server", "tool", "duration", "covers"],
+            ["profile", "server", "tool", "duration", "uses", "covers"],
             rows,
             "There are no grants.",
         );

@@ -3,6 +3,7 @@
 mod access;
 mod activity;
 mod allow_reading;
+mod approvals;
 mod cards;
 mod catalog;
 mod changes;

@@ -29,12 +29,7 @@ impl Handler for GetOverview {
     }
 
     async fn handle(self, gate: &Gate, caller: Caller) -> Result<Overview> {
-        // The tray asks after every change, and must not set off a keyring prompt each time.
-        if caller == Caller::Terminal
-            && tokio::time::timeout(STORE_WAIT, gate.with_stores(servers::load_all)).await.is_err()
-        {
-            gate.events.set_trouble(Part::Store, Some(Error::KeyringSlow));
-        }
+        load_for(gate, caller).await;
         let profiles = gate.profiles.views();
         let unread = gate.records.all_in_memory().into_values().filter_map(Result::err);
         let troubles = gate.events.troubles().into_iter().chain(unread).map(|it| it.to_string());
@@ -56,6 +51,16 @@ impl Handler for GetOverview {
             pending.show_in(&mut overview);
         }
         Ok(overview)
+    }
+}
+
+/// Reads every record into memory, for a command.
+pub(super) async fn load_for(gate: &Gate, caller: Caller) {
+    // The tray asks after every change, and must not set off a keyring prompt each time.
+    if caller == Caller::Terminal
+        && tokio::time::timeout(STORE_WAIT, gate.with_stores(servers::load_all)).await.is_err()
+    {
+        gate.events.set_trouble(Part::Store, Some(Error::KeyringSlow));
     }
 }
 

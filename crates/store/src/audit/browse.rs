@@ -48,7 +48,8 @@ pub(super) fn page(db: &Connection, search: &Search) -> rusqlite::Result<Page> {
     Ok(Page { rows, older, newest: newest.unsigned_abs() })
 }
 
-fn span(db: &Connection) -> rusqlite::Result<(i64, i64)> {
+/// The numbers of the first row and of the newest.
+pub(super) fn span(db: &Connection) -> rusqlite::Result<(i64, i64)> {
     let ends = "SELECT (SELECT min(id) FROM audit), (SELECT max(id) FROM audit)";
     db.query_row(ends, [], |row| Ok((row.get(0).unwrap_or(1), row.get(1).unwrap_or(0))))
 }

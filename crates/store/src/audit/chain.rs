@@ -8,9 +8,11 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
-/// The columns of the `audit` table between `id` and `hash`.
-pub(super) type Columns<'a> = [ValueRef<'a>; 13];
-const HASH_COLUMN: usize = 14;
+/// The columns of the `audit` table other than `id` and `hash`.
+pub(super) type Columns<'a> = [ValueRef<'a>; 17];
+pub(super) const NO_COLUMNS: Columns<'static> = [ValueRef::Null; 17];
+/// Those after it were added later, and an older file lacks them.
+pub(super) const HASH_COLUMN: usize = 14;
 
 /// A place in the chain.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,7 +34,10 @@ impl Link {
         let mut hasher = Sha256::new();
         hasher.update(self.hash.as_bytes());
         hasher.update(row.to_be_bytes());
-        for column in columns {
+        // A row from before the later columns has the hash that it had then.
+        let (first, later) = columns.split_at(HASH_COLUMN - 1);
+        let has_later = later.iter().any(|column| *column != ValueRef::Null);
+        for column in if has_later { columns } else { first } {
             let (tag, number, bytes): (u8, u64, &[u8]) = match *column {
                 ValueRef::Null => (0, 0, &[]),
                 ValueRef::Integer(number) => (1, number.cast_unsigned(), &[]),
@@ -80,9 +85,10 @@ impl Link {
 }
 
 pub(super) fn columns<'a>(row: &'a Row<'_>) -> rusqlite::Result<Columns<'a>> {
-    let mut columns = [ValueRef::Null; 13];
-    for (index, column) in columns.iter_mut().enumerate() {
-        *column = row.get_ref(index + 1)?;
+    let mut columns = NO_COLUMNS;
+    let indices = (1..row.as_ref().column_count()).filter(|index| *index != HASH_COLUMN);
+    for (column, index) in columns.iter_mut().zip(indices) {
+        *column = row.get_ref(index)?;
     }
     Ok(columns)
 }

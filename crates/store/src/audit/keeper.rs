@@ -9,8 +9,8 @@ use super::anchor::Anchor;
 use super::retention::{self, Retention};
 use super::seals::Seals;
 use super::size::Size;
-use super::upgrade;
 use super::writer::{Finish, Writer};
+use super::{upgrade, uses};
 use crate::database::upkeep::{self, Upkeep};
 use crate::database::{Database, damaged};
 use crate::{Home, Result, Vault};
@@ -28,12 +28,12 @@ pub(super) struct Keeper {
 
 impl Keeper {
     pub(super) fn new(home: &Home, vault: Vault) -> Self {
-        Self { home: home.clone(), vault, database: Database::new(home), swept: 0 }
+        Self { home: home.clone(), vault, database: Database::of_gate(home), swept: 0 }
     }
 
     pub(super) fn settle(&mut self, writer: &Mutex<Writer>, now: u64) -> Result<()> {
         // The write-ahead log must not grow without end just because the keyring is locked.
-        let kept = self.keep(writer, now);
+        let kept = self.count_uses(writer).and_then(|()| self.keep(writer, now));
         if self.database.checkpoint()? > LONG_LOG {
             // Under a steady stream of calls the log is never fully copied unless they pause.
             // A second pass first leaves less to copy while they do.
@@ -49,6 +49,14 @@ impl Keeper {
             self.database.purge_log()?;
         }
         kept
+    }
+
+    /// Before any row is dropped, so that the counts outlive the rows.
+    fn count_uses(&mut self, writer: &Mutex<Writer>) -> Result<()> {
+        match self.database.with(uses::Uncounted::read)? {
+            Some(new) => in_turn(writer, &mut self.database, |db| new.store(db)),
+            None => Ok(()),
+        }
     }
 
     fn keep(&mut self, writer: &Mutex<Writer>, now: u64) -> Result<()> {

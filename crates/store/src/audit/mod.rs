@@ -7,12 +7,14 @@ mod browse;
 mod chain;
 mod keeper;
 mod query;
+mod reach;
 mod retention;
 mod seals;
 mod size;
 #[cfg(test)]
 mod tests;
 mod upgrade;
+mod uses;
 mod writer;
 
 use std::time::{Duration, Instant};
@@ -27,8 +29,10 @@ pub use self::browse::{Count, Page, Search};
 pub use self::chain::{Fault, FaultKind};
 use self::keeper::Keeper;
 pub use self::query::{Filter, Row};
+pub use self::reach::Reach;
 pub use self::retention::Retention;
 use self::seals::Seals;
+pub use self::uses::{Use, Uses};
 use self::writer::{Finish, Writer};
 use crate::database::Database;
 use crate::{Home, Result, Vault, os};
@@ -68,6 +72,7 @@ pub struct Entry {
     pub reason: String,
     /// Absent when [`Audit::finish`] follows.
     pub outcome: Option<&'static str>,
+    pub reach: Reach,
 }
 
 fn wall_clock() -> u64 {
@@ -174,6 +179,11 @@ impl Audit {
         let mut tally = self.tally.lock();
         Database::new(&self.home).with(|db| tally.catch_up(db))?;
         Ok(tally.between(edges))
+    }
+
+    /// How each approval has been used. Call it only in the home's one gate.
+    pub fn uses(&self) -> Result<Uses> {
+        Database::of_gate(&self.home).with(uses::all)
     }
 
     /// Passes each matching row to `each`, oldest first, until that returns false.

@@ -4,6 +4,8 @@ pub use askfirst_api::AuditRow as Row;
 use rusqlite::types::Value;
 use rusqlite::{Connection, OptionalExtension, params_from_iter};
 
+use super::reach::Reach;
+
 const SEARCHED: [&str; 8] =
     ["server", "tool", "host", "profile", "kind", "decision", "reason", "arguments"];
 
@@ -99,6 +101,7 @@ pub(super) fn run(
 }
 
 pub(super) fn read(row: &rusqlite::Row<'_>) -> Row {
+    let Reach { effects, targets, more_targets, approvals } = Reach::read(row);
     Row {
         row: number(row, 0).unwrap_or_default(),
         time: number(row, 1).unwrap_or_default(),
@@ -113,6 +116,10 @@ pub(super) fn read(row: &rusqlite::Row<'_>) -> Row {
         reason: text(row, 10).unwrap_or_default(),
         outcome: text(row, 11),
         duration_ms: None,
+        effects,
+        bounds: targets,
+        more_targets,
+        approvals,
     }
 }
 

@@ -55,7 +55,7 @@ pub(super) fn raise_floor(
             anchor.note(fault, now);
         }
         anchor.floor = Link::stored(row)?;
-        excess -= row.get::<_, i64>(15)?;
+        excess -= row.get::<_, i64>(row.as_ref().column_count() - 1)?;
     }
     Ok(())
 }

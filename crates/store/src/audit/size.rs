@@ -15,7 +15,8 @@ const MINOR: &str = "(kind = 'call' AND (decision IS NOT 'allowed' OR outcome IS
 /// With the hash, the numbers and SQLite's own header.
 pub(super) const BYTES: &str = "(100 + ifnull(octet_length(arguments), 0)
     + ifnull(octet_length(reason), 0) + ifnull(octet_length(tool), 0)
-    + ifnull(octet_length(host), 0))";
+    + ifnull(octet_length(host), 0) + ifnull(octet_length(targets), 0)
+    + ifnull(octet_length(approvals), 0))";
 const MOST_RESERVE: i64 = 4_000_000;
 const ROWS_A_STEP: usize = 256;
 
@@ -107,6 +108,7 @@ impl Size {
             let before = Link::before(db, *swept + 1, anchor.floor)?;
             let select = format!("SELECT *, {MINOR}, {BYTES} FROM audit WHERE id > ? ORDER BY id");
             let mut select = db.prepare_cached(&select)?;
+            let (is_minor, bytes) = (select.column_count() - 2, select.column_count() - 1);
             let (mut rows, mut at) = (select.query([before.row])?, before);
             for count in 0.. {
                 let Some(row) = rows.next()? else { break };
@@ -115,8 +117,8 @@ impl Size {
                 if seals.check(db, at, row)?.is_some() {
                     return Ok(stored.row.max(*swept + 1));
                 }
-                if row.get(15)? && stored.row < end && excess > 0 && count < ROWS_A_STEP {
-                    (at, excess) = (stored, excess - row.get::<_, i64>(16)?);
+                if row.get(is_minor)? && stored.row < end && excess > 0 && count < ROWS_A_STEP {
+                    (at, excess) = (stored, excess - row.get::<_, i64>(bytes)?);
                     continue;
                 }
                 seals.seal(db, before, stored, &chain::columns(row)?)?;

@@ -65,6 +65,7 @@ fn the_first_bad_row_is_named_however_the_gate_goes_on() {
     let cases = [
         ("UPDATE audit SET tool = 'x' WHERE id >= 2", 2, FaultKind::Edited),
         ("UPDATE audit SET host = '' WHERE id = 5", 5, FaultKind::Edited),
+        ("UPDATE audit SET targets = '[]' WHERE id = 4", 4, FaultKind::Edited),
         ("UPDATE audit SET time = 0 WHERE id = 1", 1, FaultKind::Edited),
         ("DELETE FROM audit WHERE id = 3", 3, FaultKind::Missing),
         ("DELETE FROM audit WHERE id = 1", 1, FaultKind::Missing),
@@ -284,4 +285,56 @@ fn an_upgrade_hides_no_edit_made_before_it_or_after() {
         assert!(!on_disk(&home, "hush-old-key"));
         assert_eq!(audit.verify().unwrap(), Err(Fault { row: 8, kind: FaultKind::Edited }));
     }
+}
+
+fn granted(approvals: &[&str], time: u64) -> Entry {
+    use askfirst_core::bounds::{Bound, Form, TargetKind};
+    let reach = Reach {
+        effects: askfirst_core::effects::Effects::WRITE,
+        targets: vec![Bound::new(TargetKind::Folder, "/notes", Form::Usual)],
+        more_targets: 2,
+        approvals: approvals.iter().map(|id| (*id).to_owned()).collect(),
+    };
+    Entry { time, reach, ..call("write") }
+}
+
+#[test]
+fn what_a_call_reached_is_under_the_chain() {
+    let all = "effects = NULL, targets = NULL, more_targets = NULL, approvals = NULL";
+    for change in ["effects = 'read'", "targets = NULL", "more_targets = 1", "approvals = 'b'", all]
+    {
+        let (_dir, home, audit) = five_settled_rows();
+        audit.append(granted(&["a"], now())).unwrap();
+        assert!(audit.verify().unwrap().is_ok());
+        edit(&home, &format!("UPDATE audit SET {change} WHERE id = 6"));
+        assert_eq!(audit.verify().unwrap(), Err(Fault { row: 6, kind: FaultKind::Edited }));
+    }
+}
+
+#[test]
+fn a_use_counts_at_once_only_once_and_after_its_row_has_expired() {
+    let (_dir, home) = crate::temporary_home();
+    let audit = start(&home);
+    audit.append(granted(&["a", "b"], 5)).unwrap();
+    let used = |calls, last| Use { calls, with_targets: calls, last };
+    assert_eq!(audit.uses().unwrap()["a"], used(1, 5));
+    audit.settle().unwrap();
+    audit.append(granted(&["a"], 7)).unwrap();
+    assert_eq!(audit.uses().unwrap()["a"], used(2, 7));
+    audit.settle().unwrap();
+    assert_eq!(rows(&audit, &Filter { until: Some(6), ..Filter::default() }), []);
+    assert_eq!(
+        start(&home).uses().unwrap().into_values().collect::<Vec<_>>(),
+        [used(2, 7), used(1, 5)]
+    );
+}
+
+#[test]
+fn reading_adds_no_column_that_an_older_gate_would_stumble_over() {
+    let (_dir, home) = crate::temporary_home();
+    edit(&home, "PRAGMA user_version = 1");
+    let audit = start(&home);
+    assert_eq!(rows(&audit, &Filter { text: "a".into(), ..Filter::default() }), []);
+    assert!(audit.verify().unwrap().is_ok() && audit.due_in().is_ok() && audit.flush().is_ok());
+    assert_eq!(Database::new(&home).with(crate::database::has_targets), Ok(false));
 }

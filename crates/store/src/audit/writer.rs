@@ -5,7 +5,8 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, params_from_iter};
 
 use super::Entry;
-use super::chain::{Columns, Fault, FaultKind, Link};
+use super::chain::{Columns, Fault, FaultKind, HASH_COLUMN, Link, NO_COLUMNS};
+use super::reach::StoredReach;
 use crate::database::Database;
 use crate::{Home, Result};
 
@@ -33,7 +34,7 @@ pub(super) struct Finish {
 
 impl Writer {
     pub(super) fn new(home: &Home) -> Self {
-        Self { database: Database::new(home), witness: None, finishes: Vec::new() }
+        Self { database: Database::of_gate(home), witness: None, finishes: Vec::new() }
     }
 
     /// Writes the finishes and then the entry in one transaction, and returns the last row.
@@ -42,7 +43,9 @@ impl Writer {
             Some(witness) => witness,
             None => self.witness()?,
         };
-        let rows = self.finishes.iter().map(Finish::columns).chain(entry.map(Entry::columns));
+        let reach = entry.map(|entry| entry.reach.stored()).unwrap_or_default();
+        let entry = entry.map(|entry| entry.columns(&reach));
+        let rows = self.finishes.iter().map(Finish::columns).chain(entry);
         self.database.with(|db| {
             db.prepare_cached("BEGIN IMMEDIATE")?.execute([])?;
             for columns in rows {
@@ -95,17 +98,17 @@ impl Witness {
 
 fn insert(db: &Connection, head: Link, columns: &Columns<'_>) -> rusqlite::Result<Link> {
     let next = head.next(columns);
-    let values = [ValueRef::Integer(next.row)]
-        .into_iter()
-        .chain(*columns)
-        .chain([ValueRef::Blob(next.hash.as_bytes())]);
-    db.prepare_cached("INSERT INTO audit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
-        .execute(params_from_iter(values))?;
+    let (first, later) = columns.split_at(HASH_COLUMN - 1);
+    let (id, hash) = ([ValueRef::Integer(next.row)], [ValueRef::Blob(next.hash.as_bytes())]);
+    let values = [&id, first, &hash, later].into_iter().flatten().copied();
+    let insert =
+        "INSERT INTO audit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    db.prepare_cached(insert)?.execute(params_from_iter(values))?;
     Ok(next)
 }
 
 impl Entry {
-    fn columns(&self) -> Columns<'_> {
+    fn columns<'a>(&'a self, reach: &'a StoredReach) -> Columns<'a> {
         [
             integer(self.time),
             self.kind.into(),
@@ -120,16 +123,20 @@ impl Entry {
             self.outcome.into(),
             ValueRef::Null,
             ValueRef::Null,
+            reach.effects.as_deref().into(),
+            reach.targets.as_deref().into(),
+            reach.more_targets.map_or(ValueRef::Null, integer),
+            reach.approvals.as_deref().into(),
         ]
     }
 }
 
 impl Finish {
     fn columns(&self) -> Columns<'_> {
-        let mut columns = [ValueRef::Null; 13];
+        let mut columns = NO_COLUMNS;
         columns[..2].copy_from_slice(&[integer(self.time), "outcome".into()]);
         let ending = [self.outcome.into(), integer(self.row), integer(self.duration_us)];
-        columns[10..].copy_from_slice(&ending);
+        columns[10..13].copy_from_slice(&ending);
         columns
     }
 }

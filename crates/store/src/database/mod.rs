@@ -33,6 +33,16 @@ const SCHEMA_SINCE_2: &str = "
         after INTEGER PRIMARY KEY, row INTEGER NOT NULL, seal BLOB NOT NULL
     );
     CREATE TABLE IF NOT EXISTS upkeep (name TEXT PRIMARY KEY, value INTEGER NOT NULL);";
+/// The older program cannot append to a table that has these, so only a home's gate adds them.
+const SCHEMA_OF_GATE: &str = "
+    ALTER TABLE audit ADD COLUMN effects TEXT;
+    ALTER TABLE audit ADD COLUMN targets TEXT;
+    ALTER TABLE audit ADD COLUMN more_targets INTEGER;
+    ALTER TABLE audit ADD COLUMN approvals TEXT;
+    CREATE TABLE IF NOT EXISTS uses (
+        approval TEXT PRIMARY KEY, calls INTEGER NOT NULL, with_targets INTEGER NOT NULL,
+        last INTEGER NOT NULL
+    ) WITHOUT ROWID;";
 /// The audit log checkpoints when it settles. The automatic one is only a backstop, at 64 MiB.
 const SETTINGS: &str = "
     PRAGMA journal_mode = WAL;
@@ -51,11 +61,17 @@ pub(crate) struct Database {
     open: Option<(Connection, Option<u64>)>,
     /// When the file had last been written, as of the last look at its header.
     checked: Option<SystemTime>,
+    is_gates: bool,
 }
 
 impl Database {
     pub(crate) fn new(home: &Home) -> Self {
-        Self { path: home.path().join("askfirst.db"), open: None, checked: None }
+        Self { path: home.path().join("askfirst.db"), open: None, checked: None, is_gates: false }
+    }
+
+    /// For the home's one gate. It adds what the file lacks of [`SCHEMA_OF_GATE`].
+    pub(crate) fn of_gate(home: &Home) -> Self {
+        Self { is_gates: true, ..Self::new(home) }
     }
 
     pub(crate) fn with<T>(
@@ -143,7 +159,7 @@ impl Database {
                 .map_err(|error| self.failure(&error, CHECK_DISK))?;
         }
         let identity = self.identity();
-        match open(&self.path).map_err(|error| self.explain(&error, identity))? {
+        match open(&self.path, self.is_gates).map_err(|error| self.explain(&error, identity))? {
             (connection, VERSION) => Ok((connection, identity)),
             (_, found) => Err(StoreError::Newer {
                 what: format!("The database {}", self.path.display()),
@@ -182,7 +198,7 @@ impl Database {
 }
 
 /// The connection and the file's version. A file of another version is left untouched.
-fn open(path: &Path) -> rusqlite::Result<(Connection, i64)> {
+fn open(path: &Path, is_gates: bool) -> rusqlite::Result<(Connection, i64)> {
     let connection = Connection::open(path)?;
     connection.busy_timeout(BUSY_LIMIT)?;
     let version = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
@@ -197,7 +213,15 @@ fn open(path: &Path) -> rusqlite::Result<(Connection, i64)> {
     } else if version == 1 {
         connection.execute_batch(SCHEMA_SINCE_2)?;
     }
+    if is_gates && !has_targets(&connection)? {
+        connection.execute_batch(&format!("BEGIN IMMEDIATE; {SCHEMA_OF_GATE} COMMIT;"))?;
+    }
     Ok((connection, VERSION))
+}
+
+/// Whether a gate has added its columns. To name one that is missing would count as damage.
+pub(crate) fn has_targets(db: &Connection) -> rusqlite::Result<bool> {
+    db.column_exists(None, "audit", "targets")
 }
 
 /// Reads the file itself. An open connection reads its cache and the write-ahead log, so it would

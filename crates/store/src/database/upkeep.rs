@@ -15,6 +15,8 @@ pub(crate) enum Upkeep {
     MaskedFiles,
     /// When something next passes its retention.
     Due,
+    /// The last audit row that the table `uses` counts.
+    Counted,
 }
 
 impl Upkeep {
@@ -25,6 +27,7 @@ impl Upkeep {
             Self::Rebuild => "rebuild",
             Self::MaskedFiles => "masked files",
             Self::Due => "due",
+            Self::Counted => "counted",
         }
     }
 
