@@ -148,7 +148,7 @@ pin: string | null,
  */
 defined: boolean,
 /**
- * "stdio" or "http".
+ * "stdio", "http" or "hook".
  */
 transport: string, runs_code_locally: boolean, reads: Array<CardTool>, changes: Array<CardTool>, secrets: Array<Credential>, scopes: Array<string>, network: string, filter: Array<string>, hosts: Array<string>, mode: Mode,
 /**
@@ -836,7 +836,11 @@ export type Prompt = { id: QuestionId, kind: QuestionKind, profile: ProfileName,
 /**
  * The host in the person's words: "Claude Desktop". It is what the host calls itself.
  */
-host: string, tool: ToolName | null, effects: Effects,
+host: string,
+/**
+ * How long its session lasts: "until Claude quits".
+ */
+until: string, tool: ToolName | null, effects: Effects,
 /**
  * The call's arguments, cut to what a JSON reader can hold. `Detail` has them in full.
  */
@@ -1074,7 +1078,7 @@ export type ServerState = "idle" | "disabled" | "failed" | "reconnecting" | "wai
 
 export type ServerView = { profile: ProfileName, name: ServerName,
 /**
- * "stdio" or "http".
+ * "stdio", "http", or "hook" for one that is seen only through its host's hook.
  */
 transport: string, state: ServerState,
 /**
