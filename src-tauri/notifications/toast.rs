@@ -45,7 +45,7 @@ impl Toast {
         let is_late = prompt.is_late();
         let late = format!("It did not run. If you approve now, ask {} to try again.", prompt.host);
         let late = if is_late { late } else { String::new() };
-        let lines = [&prompt.whom, &late, &prompt.summary, &prompt.reason, &prompt.reach];
+        let lines = [&prompt.whom, &late, &prompt.reason, &prompt.summary, &prompt.reach];
         let lines: Vec<&str> =
             lines.map(String::as_str).into_iter().filter(|it| !it.is_empty()).collect();
         Self {

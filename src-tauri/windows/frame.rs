@@ -25,7 +25,8 @@ pub fn builder<'a>(
         .inner_size(width, height)
         .min_inner_size(
             if *page == Page::Home { 780.0 } else { f64::min(width, 440.0) },
-            f64::min(height, 360.0),
+            // Any lower, and "Deny" would be out of sight below the approving buttons.
+            if is_question { 640.0 } else { f64::min(height, 360.0) },
         )
         .prevent_overflow()
         .visible(false)
