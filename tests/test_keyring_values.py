@@ -144,6 +144,9 @@ def test_a_value_that_an_earlier_login_spoiled_costs_no_other(keyring, home, ser
 
 
 def test_the_stored_home_of_version_1_is_whole_after_the_next_login(keyring, home):
+    # While its file can be read, the keyring reads it again at any moment, and cuts the home's
+    # accepted profile to one line before Askfirst has run. This value makes the file unreadable.
+    store_as_version_1(keyring, home, "secret/other/KEY", PEM)
     stored.restore(HOMES / "1/keyring", home, Place(str(home.root)), keyring)
     mail = home.mock(json.loads((home.work / "tools.json").read_text())["mail"])
     stored.install(home, mail=mail)

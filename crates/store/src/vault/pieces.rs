@@ -279,6 +279,37 @@ mod tests {
         }
     }
 
+    /// Cuts each value at its first line break, as soon as anything is written.
+    struct Rereading(Mortal);
+
+    impl Slots for Rereading {
+        fn read(&self, name: &str) -> Result<Option<String>> {
+            self.0.read(name)
+        }
+
+        fn write(&self, name: &str, value: &str) -> Result<()> {
+            for entry in self.0.entries.borrow_mut().values_mut() {
+                entry.truncate(entry.find('\n').unwrap_or(entry.len()));
+            }
+            self.0.write(name, value)
+        }
+
+        fn remove(&self, name: &str) -> Result<()> {
+            self.0.remove(name)
+        }
+    }
+
+    #[test]
+    fn making_one_old_entry_safe_spoils_no_other() {
+        let names = ["first", "second"].map(String::from);
+        let entries = RefCell::new(names.clone().map(|name| (name, "a\nb".to_owned())).into());
+        let slots = Rereading(Mortal { entries, changes_left: Cell::new(99) });
+        make_safe(&slots, &names).unwrap();
+        for name in names {
+            assert_eq!(get(&slots, &name).unwrap().as_deref(), Some("a\nb"));
+        }
+    }
+
     #[test]
     fn a_newer_entry_is_refused_and_left_as_it_is() {
         let slots = Mortal { changes_left: Cell::new(1), ..Mortal::default() };
