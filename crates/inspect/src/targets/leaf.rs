@@ -342,9 +342,9 @@ impl Call<'_> {
         let deletes = self.can(Effect::Destroy) && self.tool.deeds.deletes;
         let need = if self.can(Effect::Spend) && is_thing {
             Need::Always
-        } else if deletes && (is_prose || place.role != Role::Setting) {
-            Need::WithoutPlace
-        } else if is_id && (self.can(Effect::Destroy) || self.can(Effect::Send)) {
+        } else if (deletes && (is_prose || place.role != Role::Setting))
+            || (is_id && (self.can(Effect::Destroy) || self.can(Effect::Send)))
+        {
             Need::WithoutPlace
         } else if self.can(Effect::Destroy) {
             Need::LastResort

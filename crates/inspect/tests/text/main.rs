@@ -1,4 +1,5 @@
 //! What is found in text. One program, as each takes seconds to link.
+#![allow(clippy::unwrap_used, reason = "a test")]
 
 mod effects;
 mod fuzz;
