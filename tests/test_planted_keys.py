@@ -84,6 +84,8 @@ def test_no_output_and_no_file_holds_a_planted_key(keyring, home, web, person):
         for name in hosts:
             run("tools", name, "--offline")
             run("tools", name, "--offline", "--json")
+        run("hosts")
+        run("hosts", "--json")
         for words in (["lock"], ["lock", "a.lock"], ["lock", "--check", "a.lock"], ["doctor"]):
             run(*words)
 

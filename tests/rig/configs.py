@@ -59,7 +59,7 @@ class Config:
 
     def entry(self, name="mail"):
         if self.path.suffix == ".yaml":
-            lines = self.text.split(f"  {name}:\n")[1].splitlines()
+            lines = self.text.split(f"  {name}:\n")[1].split("\nhooks:")[0].splitlines()
             return {k.strip(): json.loads(v) for k, v in (line.split(": ", 1) for line in lines)}
         load = tomllib.loads if self.path.suffix == ".toml" else json.loads
         return load(self.text)[self._section][name]

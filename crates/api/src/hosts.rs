@@ -39,8 +39,32 @@ pub struct HostView {
     pub own_prompts: String,
     /// Sentences on the tools that it reaches without Askfirst.
     pub out_of_reach: Vec<String>,
+    /// `None` for a host that runs no hooks.
+    pub hook: Option<HookView>,
 }
 
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct HookView {
+    pub path: PathBuf,
+    pub state: HookStatus,
+    /// Sentences on what keeps it from running, everywhere or in a project, with the fix.
+    pub problems: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum HookStatus {
+    On,
+    Missing,
+    /// Edited, or Askfirst has moved. Protecting again mends it.
+    Damaged,
+    Unreadable,
+    /// By one of the host's settings.
+    Off,
+    Untrusted,
+}
+
+/// A config, or the manifest of an extension or a plugin.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct HostFile {
     pub path: PathBuf,
@@ -55,13 +79,15 @@ pub struct HostServer {
     /// The host's own name for it. Untrusted.
     pub name: String,
     pub project: Option<PathBuf>,
+    /// What it comes with, such as "the extension Notes 1.2". Untrusted.
+    pub source: Option<String>,
     pub remote: bool,
     pub protection: Protection,
     /// The variables that hold a key in plain text.
     pub plain_keys: Vec<String>,
     /// Why it will not start, and the fix.
     pub problem: Option<String>,
-    /// Whether that is because Askfirst has moved, which protecting it again mends.
+    /// Whether protecting it again mends that, as when Askfirst has moved.
     pub stranded: bool,
 }
 
@@ -75,7 +101,14 @@ pub enum Protection {
         /// Whether a host has connected through Askfirst under that name.
         connected: bool,
     },
+    /// Only the hook asks for it, which cannot see a tool change.
+    Hooked {
+        /// A clause on why its entry cannot be protected as well, if it cannot.
+        reason: Option<String>,
+    },
     Unprotected,
+    /// Its extension or plugin is switched off.
+    Off,
     Uncoverable {
         /// A clause.
         reason: String,
@@ -131,6 +164,8 @@ pub struct HostsPlan {
     pub edits: Vec<HostEdit>,
     /// Project files that are skipped because git shares them with teammates.
     pub tracked: Vec<PathBuf>,
+    /// Those of them whose servers the hook will guard, with the file left as it is.
+    pub guarded: Vec<PathBuf>,
     /// Keys that `move_keys` would move, each as "VARIABLE of server".
     pub plain_keys: Vec<String>,
     /// Sentences on what is out of reach, or odd about a file.
@@ -148,6 +183,10 @@ pub struct HostEdit {
     pub project: Option<PathBuf>,
     /// The host's names for the servers that change. Untrusted.
     pub servers: Vec<String>,
+    /// Whether Askfirst's hook comes, goes or is mended.
+    pub hook: bool,
+    /// The server whose extension is switched off, or on again. Untrusted.
+    pub switched: Option<String>,
     /// Keys that move into the keyring, or back into the file, each as "VARIABLE of server".
     pub keys: Vec<String>,
     pub hunks: Vec<Hunk>,
@@ -175,5 +214,8 @@ pub struct WrittenFile {
     pub host_name: String,
     pub path: PathBuf,
     pub servers: Vec<String>,
-    pub backup: PathBuf,
+    pub hook: bool,
+    pub switched: Option<String>,
+    /// `None` for a file that is new.
+    pub backup: Option<PathBuf>,
 }

@@ -1,26 +1,20 @@
 //! Plans giving a host an entry for a server that a profile defines, and taking that entry out.
 
 use askfirst_core::names::ServerName;
-use askfirst_disk::Encoding;
 use serde_json::json;
 
 use crate::backups::Backups;
 use crate::entry::Entry;
-use crate::format::{Draft, Format};
+use crate::format::Draft;
 use crate::protected::Protected;
-use crate::{
-    Change, Config, Editor, Host, HostsError, Place, Plan, Result, Scope, Server, Shim, State,
-};
+use crate::{Change, Config, Editor, Host, Place, Plan, Result, Scope, Server, Shim, State};
 
 impl Editor<'_> {
     /// The entry goes into the user's own config, which is made if the host has none yet.
     pub fn add(&self, host: Host, shim: &Shim, name: &ServerName) -> Result<Plan> {
         let mut plan = Plan::new(Protected::load(&self.directory)?);
         let Some(place) = self.own_config(host) else { return Ok(plan) };
-        let before = match place.path.exists() {
-            true => Config::read(&place)?,
-            false => Config::parse(&place, String::new(), Encoding::UTF8)?,
-        };
+        let before = Config::read_or_empty(&place)?;
         let is_named = |server: &Server| server.project.is_none() && server.name == name.as_str();
         if let Some(taken) = before.servers().into_iter().find(is_named) {
             if !reaches(&taken, shim, name) {
@@ -29,7 +23,7 @@ impl Editor<'_> {
             return Ok(plan);
         }
         let dialect = host.dialect();
-        let start = before.with_text(with_section(&before))?;
+        let start = before.started(dialect.section)?;
         let mut draft = Draft::new(&[], &start.value);
         let entry = Entry::for_defined(host, shim, name);
         if start.value[dialect.section].is_object() {
@@ -37,7 +31,7 @@ impl Editor<'_> {
         } else {
             draft.set(&[], dialect.section, json!({ name.as_str(): entry }));
         }
-        let after = edited(&start, draft)?;
+        let after = start.changed(draft)?;
         plan.changes.push(self.change(before, after, name));
         Ok(plan)
     }
@@ -51,7 +45,7 @@ impl Editor<'_> {
                 draft.remove(&table.collect::<Vec<_>>(), &server.name);
             }
             if draft.is_changed() {
-                let after = edited(&before, draft)?;
+                let after = before.changed(draft)?;
                 plan.changes.push(self.change(before, after, name));
             }
         }
@@ -70,12 +64,8 @@ impl Editor<'_> {
         Change {
             // To the backups this is an edit made since, which unprotecting keeps.
             pair: Backups::new(&self.directory, &before.place).pair(),
-            previous: before.clone(),
-            shown: after.text.clone(),
             servers: vec![name.to_string()],
-            keys: Vec::new(),
-            before,
-            after,
+            ..Change::new(before, after)
         }
     }
 }
@@ -84,27 +74,4 @@ fn reaches(server: &Server, shim: &Shim, name: &ServerName) -> bool {
     let State::Protected(route) = &server.state else { return false };
     route.is_defined()
         && (&route.home, &route.profile, &route.name) == (&shim.home, &shim.profile, name)
-}
-
-/// The text with a table that an entry can be put into, where editing could not make a good one.
-fn with_section(Config { place, text, value, .. }: &Config) -> String {
-    let (format, section) = (place.host.dialect().format, place.host.dialect().section);
-    let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let start = if text.is_empty() || text.ends_with('\n') { "" } else { end };
-    match format {
-        Format::Json if value.is_null() => format!("{text}{start}{{{end}}}{end}"),
-        Format::Toml if value.get(section).is_none() => format!("{text}{start}[{section}]{end}"),
-        Format::Yaml if value.is_null() => format!("{text}{start}{section}: {{}}{end}"),
-        Format::Json | Format::Toml | Format::Yaml => text.clone(),
-    }
-}
-
-fn edited(config: &Config, draft: Draft) -> Result<Config> {
-    match config.edited(&[draft])? {
-        (edited, failed) if failed.is_empty() => Ok(edited),
-        _ => Err(HostsError::new(
-            &config.place.path,
-            "cannot be edited without changing something else in it. Make this edit by hand.",
-        )),
-    }
 }

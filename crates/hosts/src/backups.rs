@@ -54,6 +54,29 @@ impl<'a> Backups<'a> {
         file::write_private(&path, &config.bytes()).map(|()| path)
     }
 
+    /// Notes that Askfirst is about to make the file, and how many of the folders above it.
+    pub fn note_if_missing(&self) -> Result<()> {
+        let missing = self.place.path.ancestors().take_while(|it| it.symlink_metadata().is_err());
+        match missing.count().checked_sub(1) {
+            Some(folders) => {
+                file::write_private(&self.path("made"), folders.to_string().as_bytes())
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn was_missing(&self) -> bool {
+        self.path("made").exists()
+    }
+
+    pub fn missing_folders(&self) -> usize {
+        fs::read_to_string(self.path("made")).ok().and_then(|it| it.parse().ok()).unwrap_or(0)
+    }
+
+    pub fn forget_missing(&self) {
+        let _ = fs::remove_file(self.path("made"));
+    }
+
     fn path(&self, stage: &str) -> PathBuf {
         let name = self.place.path.file_name().unwrap_or_default().to_string_lossy();
         self.folder.join(format!("{stage}-{name}"))

@@ -1,5 +1,6 @@
 //! One host's config file, read: its text and its servers.
 
+use std::io;
 use std::path::PathBuf;
 
 use askfirst_core::text;
@@ -8,8 +9,11 @@ use serde_json::Value;
 
 use crate::entry::Entry;
 use crate::file;
-use crate::format::{Draft, at};
+use crate::format::{Draft, Format, at};
 use crate::{Host, HostsError, Place, Result, Scope, State};
+
+/// Holds the id of the extension that an entry stands in for, so that the entry alone tells.
+pub(crate) const EXTENSION_VARIABLE: &str = "ASKFIRST_EXTENSION";
 
 #[derive(Clone)]
 pub struct Config {
@@ -34,6 +38,13 @@ pub struct Server {
     pub(crate) path: Vec<String>,
 }
 
+impl Server {
+    /// The id of the extension that it stands in for.
+    pub fn extension(&self) -> Option<&str> {
+        self.env.iter().find(|(name, _)| name == EXTENSION_VARIABLE).map(|(_, id)| id.as_str())
+    }
+}
+
 impl Config {
     /// A file that cannot be read or parsed is an error, never an empty config.
     pub fn read(place: &Place) -> Result<Self> {
@@ -41,9 +52,19 @@ impl Config {
         Self::parse(place, text, encoding)
     }
 
+    /// For a file that Askfirst may have to make.
+    pub(crate) fn read_or_empty(place: &Place) -> Result<Self> {
+        match place.path.symlink_metadata() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Self::parse(place, String::new(), Encoding::UTF8)
+            }
+            Ok(_) | Err(_) => Self::read(place),
+        }
+    }
+
     pub(crate) fn parse(place: &Place, text: String, encoding: Encoding) -> Result<Self> {
-        let dialect = place.host.dialect();
-        let value = dialect.format.parse(&text, dialect.section);
+        let (format, section) = place.syntax();
+        let value = format.parse(&text, section);
         let value = value.map_err(|problem| HostsError::new(&place.path, problem))?;
         Self::new(place, text, encoding, value)
     }
@@ -104,18 +125,22 @@ impl Config {
 
     /// What is wrong with the file from its host's side, as whole sentences.
     pub fn warnings(&self) -> Vec<String> {
-        let (host, mut warnings) = (self.place.host, Vec::new());
-        if self.encoding != Encoding::UTF8 && host.dialect().may_refuse_bom {
-            warnings.push(format!(
-                "It starts with a byte order mark, which {host} may refuse. Save it as plain UTF-8."
-            ));
-        }
+        let (host, mut warnings) = (self.place.host, Vec::from_iter(self.encoding_warning()));
         let section = host.dialect().section;
         for key in keys(&self.value).filter(|key| *key != section && is_section(key)) {
             let key = text::line(key, 64);
             warnings.push(format!("{host} reads `{section}`, so `{key}` is not looked at."));
         }
         warnings
+    }
+
+    pub(crate) fn encoding_warning(&self) -> Option<String> {
+        let host = self.place.host;
+        (self.encoding != Encoding::UTF8 && host.dialect().may_refuse_bom).then(|| {
+            format!(
+                "It starts with a byte order mark, which {host} may refuse. Save it as plain UTF-8."
+            )
+        })
     }
 
     /// All that the file says, which may be secret.
@@ -129,9 +154,8 @@ impl Config {
 
     /// The config after the drafts, and the paths of those that could not be carried out.
     pub(crate) fn edited(&self, drafts: &[Draft]) -> Result<(Self, Vec<Vec<String>>)> {
-        let dialect = self.place.host.dialect();
-        let edit =
-            |text: &str, drafts: &[&Draft]| dialect.format.edit(text, dialect.section, drafts);
+        let (format, section) = self.place.syntax();
+        let edit = |text: &str, drafts: &[&Draft]| format.edit(text, section, drafts);
         let mut failed = Vec::new();
         let text = edit(&self.text, &drafts.iter().collect::<Vec<_>>()).unwrap_or_else(|| {
             drafts.iter().fold(self.text.clone(), |text, draft| {
@@ -142,6 +166,32 @@ impl Config {
             })
         });
         Ok((self.with_text(text)?, failed))
+    }
+
+    /// The config after a draft that has to be carried out.
+    pub(crate) fn changed(&self, draft: Draft) -> Result<Self> {
+        match self.edited(&[draft])? {
+            (edited, failed) if failed.is_empty() => Ok(edited),
+            _ => Err(HostsError::new(
+                &self.place.path,
+                "cannot be edited without changing something else in it. Make this edit by hand.",
+            )),
+        }
+    }
+
+    /// The config with a table that `section` can be put into, where editing could not make one.
+    pub(crate) fn started(&self, section: &str) -> Result<Self> {
+        let Self { text, value, .. } = self;
+        let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let start = if text.is_empty() || text.ends_with('\n') { "" } else { end };
+        self.with_text(match self.place.syntax().0 {
+            Format::Json if value.is_null() => format!("{text}{start}{{{end}}}{end}"),
+            Format::Toml if value.get(section).is_none() => {
+                format!("{text}{start}[{section}]{end}")
+            }
+            Format::Yaml if value.is_null() => format!("{text}{start}{section}: {{}}{end}"),
+            Format::Json | Format::Toml | Format::Yaml => text.clone(),
+        })
     }
 
     pub(crate) fn with_text(&self, text: String) -> Result<Self> {

@@ -10,6 +10,8 @@ use crate::{HostsError, Result};
 /// Claude Code keeps its history in its config, which makes that one large.
 pub(crate) const MOST_MIB: u64 = 64;
 
+const CHANGED: &str = "was changed by another program in the meantime. Try again.";
+
 pub(crate) fn read(path: &Path) -> Result<(String, Encoding)> {
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Err(HostsError::new(path, "is not a file."));
@@ -38,12 +40,22 @@ pub(crate) fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<()> {
     }
     let replacement = Replacement::stage(&target, new, Some(&metadata)).map_err(failed)?;
     if fs::read(&target).map_err(failed)? != old {
-        let problem = "was changed by another program in the meantime. Try again.";
-        return Err(HostsError::new(path, problem));
+        return Err(HostsError::new(path, CHANGED));
     }
     // The folder is synced after the file is replaced, and only that may have failed.
     let is_replaced = || fs::read(&target).is_ok_and(|now| now == new);
     replacement.commit().or_else(|error| if is_replaced() { Ok(()) } else { Err(failed(error)) })
+}
+
+/// Fails if the file no longer holds `old`. So many folders above it go too, if they are empty.
+pub(crate) fn remove(path: &Path, old: &[u8], folders: usize) -> Result<()> {
+    let failed = |error| unwritable(path, &error);
+    if fs::read(path).map_err(failed)? != old {
+        return Err(HostsError::new(path, CHANGED));
+    }
+    fs::remove_file(path).map_err(failed)?;
+    let _ = path.ancestors().skip(1).take(folders).try_for_each(fs::remove_dir);
+    Ok(())
 }
 
 /// Writes one of Askfirst's own files, for its owner alone.

@@ -1,22 +1,26 @@
-//! Finds and reads the configs of MCP hosts. It puts the shim in front of their servers, takes it
-//! out, or copies the servers for a profile.
+//! Finds and reads the configs of MCP hosts. It puts the shim in front of their servers and the
+//! hook into their settings, takes both out, or copies the servers for a profile.
 //!
 //! Nothing is written until a [`Plan`] is applied. Every edit is parsed again and compared with
 //! what it was meant to say, so a file is changed correctly or not at all.
 #![forbid(unsafe_code)]
 
 mod add;
+mod amend;
 mod backups;
 mod command_line;
 mod config;
 mod entry;
+mod extensions;
 mod file;
 mod format;
 mod git;
+mod hook;
 pub mod hook_event;
 mod hosts;
 pub mod import;
 mod in_force;
+mod install_hook;
 mod inventory;
 mod keys;
 mod machine;
@@ -33,7 +37,9 @@ use askfirst_core::text;
 pub use command_line::{BadCommandLine, join_command_line, split_command_line};
 pub use config::{Config, Server};
 pub use entry::{Keys, Route, Shim, State};
-pub use hosts::{Host, UnknownHost};
+pub use extensions::{Cover, ExtensionServer, Locate};
+pub use hook::{Hook, HookState};
+pub use hosts::{Extension, Host, UnknownHost};
 pub use in_force::{InForce, Own};
 pub use inventory::{FileState, Located};
 pub use keys::{Key, is_placeholder};

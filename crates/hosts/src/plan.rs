@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use askfirst_core::digest::Digest;
 
 use crate::backups::{Backups, Pair};
+use crate::hosts::hooks::HOOKS;
 use crate::protected::Protected;
 use crate::{Config, Host, HostsError, Key, Keys, Machine, Place, Result, file};
 
@@ -47,6 +48,12 @@ pub struct Change {
     pub servers: Vec<String>,
     /// Keys that leave the file, which the caller stores first; or that return to it.
     pub keys: Vec<Key>,
+    /// The server whose extension this switches off, or on again.
+    pub switched: Option<String>,
+    /// The file that has to be written first, or this one is not.
+    pub follows: Option<PathBuf>,
+    /// Whether the file goes, as Askfirst made it and nothing else is in it.
+    pub removes: bool,
     /// `before`, without the keys that leave.
     pub(crate) previous: Config,
     pub(crate) shown: String,
@@ -54,6 +61,18 @@ pub struct Change {
 }
 
 impl Change {
+    pub(crate) fn new(before: Config, after: Config) -> Self {
+        let (previous, shown) = (before.clone(), after.text.clone());
+        let (servers, keys, switched, follows, removes, pair) = Default::default();
+        Self { before, after, servers, keys, switched, follows, removes, previous, shown, pair }
+    }
+
+    /// Whether Askfirst's hook comes, goes or is mended.
+    pub fn has_hook(&self) -> bool {
+        self.before.value[HOOKS] != self.after.value[HOOKS]
+            || self.before.value["version"] != self.after.value["version"]
+    }
+
     /// The file before and after, to be shown. A key that returns is still its placeholder.
     pub fn texts(&self) -> (&str, &str) {
         (&self.before.text, &self.shown)
@@ -66,15 +85,16 @@ impl Plan {
         Self { changes, left, tracked, errors, warnings, protected }
     }
 
-    /// Stands for the entries before and after. The rest of a file does not count, as some hosts
+    /// Stands for the entries and hooks before and after. The rest of a file does not count, as some hosts
     /// rewrite theirs every few seconds.
     pub fn id(&self) -> Digest {
         let configs = self.changes.iter().flat_map(|change| [&change.before, &change.after]);
         Digest::of_parts(configs.flat_map(|config| {
-            config.servers().into_iter().map(|server| {
+            let entries = config.servers().into_iter().map(|server| {
                 let entry = config.entry(&server.path).value;
                 format!("{:?} {:?} {entry}", config.place.path, server.path)
-            })
+            });
+            entries.chain([format!("{:?} {}", config.place.path, config.value[HOOKS])])
         }))
     }
 
@@ -134,7 +154,15 @@ impl Editor<'_> {
         let backups = Backups::new(&self.directory, place);
         plan.protected.save(&self.directory)?;
         let backup = backups.save_previous(&change.previous)?;
-        file::replace(&place.path, &change.before.bytes(), &change.after.bytes())?;
+        if change.before.text.is_empty() {
+            backups.note_if_missing()?;
+        }
+        if change.removes {
+            file::remove(&place.path, &change.before.bytes(), backups.missing_folders())?;
+            backups.forget_missing();
+        } else {
+            file::replace(&place.path, &change.before.bytes(), &change.after.bytes())?;
+        }
         // These only supply the old spelling, and unprotecting works without them.
         let _ = backups.save_pair(change.pair.as_ref());
         Ok(backup)

@@ -69,8 +69,8 @@ impl Editor<'_> {
         let unprotected = unprotect::restored(&before, earlier.as_ref(), &[])?.0;
         let pair = Pair { unprotected: conceal(&unprotected)?.0, protected: after.clone() };
         let previous = conceal(&before)?.0;
-        let (shown, pair) = (after.text.clone(), Some(pair));
-        plan.changes.push(Change { before, after, servers, keys, previous, shown, pair });
+        let change = Change::new(before, after);
+        plan.changes.push(Change { servers, keys, previous, pair: Some(pair), ..change });
         Ok(())
     }
 

@@ -1,9 +1,11 @@
-//! Plans taking the shim out of every entry in some files.
+//! Plans taking the shim out of every entry in some files, and the hook out of them too.
+
+use serde_json::Value;
 
 use crate::backups::{Backups, Pair};
-use crate::format::lines;
+use crate::format::{Draft, is_empty, lines};
 use crate::protected::Protected;
-use crate::{Change, Config, Editor, Key, Place, Plan, Result, Route, Server, State, keys};
+use crate::{Change, Config, Editor, Key, Place, Plan, Result, Route, Server, State, hook, keys};
 
 impl Editor<'_> {
     pub fn unprotect(&self, places: &[Place]) -> Result<Plan> {
@@ -33,7 +35,8 @@ impl Editor<'_> {
                 }
             }
         }
-        let pair = Backups::new(&self.directory, &before.place).pair();
+        let backups = Backups::new(&self.directory, &before.place);
+        let pair = backups.pair();
         let (plain, failed) = restored(&before, pair.as_ref(), &staying)?;
         let (after, unfilled) = plain.edited(&keys::revealing(&plain, &keys))?;
         if !unfilled.is_empty() {
@@ -41,18 +44,17 @@ impl Editor<'_> {
             return Ok(());
         }
         let servers = plan.settle(&before, &after, &failed);
-        if !servers.is_empty() {
-            let pair = pair.filter(|_| !staying.is_empty() || !failed.is_empty());
-            plan.changes.push(Change {
-                previous: before.clone(),
-                shown: plain.text,
-                before,
-                after,
-                servers,
-                keys,
-                pair,
-            });
+        if after.value == before.value {
+            return Ok(());
         }
+        // With the backups gone, a file for hooks that holds nothing else is taken for Askfirst's.
+        let was_made = backups.was_missing() || (pair.is_none() && before.place.is_for_hooks());
+        let is_blank = after.text.chars().all(|c| c.is_whitespace() || "{}".contains(c));
+        let removes = was_made && is_blank && !before.place.path.is_symlink();
+        let shown = if removes { String::new() } else { plain.text };
+        let pair = pair.filter(|_| !staying.is_empty() || !failed.is_empty());
+        let change = Change::new(before, after);
+        plan.changes.push(Change { servers, keys, removes, shown, pair, ..change });
         Ok(())
     }
 
@@ -66,7 +68,8 @@ impl Editor<'_> {
     }
 }
 
-/// The config with no entry wrapped but those `staying`, and the entries that could not be edited.
+/// The config with no hook, and no entry wrapped but those `staying`; and the entries that could not
+/// be edited.
 ///
 /// The entries decide what the file has to say. The backups only supply its old spelling, and are
 /// used when merging them with the edits made since says the same.
@@ -87,12 +90,38 @@ pub(crate) fn restored(
     for draft in &drafts {
         draft.put_into(&mut meant);
     }
+    let original = pair.map_or(&Value::Null, |pair| &pair.unprotected.value);
+    let meant = without_additions(config, &meant, original, staying).value;
     let merged = pair
-        .filter(|_| !drafts.is_empty())
+        .filter(|_| meant != config.value)
         .and_then(|pair| lines::merge(&pair.protected.text, &config.text, &pair.unprotected.text))
-        .and_then(|text| config.with_text(text).ok());
-    match merged {
-        Some(merged) if merged.value == meant => Ok((merged, Vec::new())),
-        Some(_) | None => config.edited(&drafts),
+        .and_then(|text| config.with_text(text).ok())
+        .filter(|merged| merged.value == meant || (merged.value.is_null() && is_empty(&meant)));
+    if let Some(merged) = merged {
+        return Ok((merged, Vec::new()));
     }
+    let (unwrapped, failed) = config.edited(&drafts)?;
+    let draft = without_additions(config, &unwrapped.value, original, staying);
+    Ok((unwrapped.changed(draft)?, failed))
+}
+
+/// Takes out of a whole file the hook, and the entries that stand in for extensions.
+fn without_additions(
+    config: &Config,
+    file: &Value,
+    original: &Value,
+    staying: &[Vec<String>],
+) -> Draft {
+    let (host, mut draft) = (config.place.host, Draft::new(&[], file));
+    let section = host.dialect().section;
+    for server in config.servers().iter().filter(|it| it.extension().is_some()) {
+        if server.path == [section, &server.name] && !staying.contains(&server.path) {
+            draft.remove(&[section], &server.name);
+        }
+    }
+    if draft.is_changed() && is_empty(&draft.value[section]) {
+        draft.clear(&[], section, original);
+    }
+    hook::remove(&mut draft, host, original);
+    draft
 }

@@ -53,6 +53,12 @@ export type ApplyEdit = { profile: ProfileName, edit: ProfileEdit, plan: Digest 
  */
 export type ApplyHosts = { options: HostsOptions, plan: Digest, };
 
+export type Approvals = { grants: Array<UsedGrant>,
+/**
+ * Why nothing is known of their use.
+ */
+trouble: string | null, };
+
 /**
  * What a check's result depends on.
  */
@@ -89,7 +95,19 @@ export type AuditRow = { row: number, time: number, kind: string, profile: strin
 /**
  * Absent while the call runs, and if the gate died first.
  */
-outcome: string | null, duration_ms: number | null, };
+outcome: string | null, duration_ms: number | null,
+/**
+ * Empty if the call ended before it was looked at, and in a row of the first release.
+ */
+effects: Effects,
+/**
+ * How many more it had than were kept.
+ */
+more_targets: number,
+/**
+ * The ids of the grants, the rule or the mode that let it run.
+ */
+approvals: Array<string>, };
 
 /**
  * Returns when a sign-in has ended, and fails if it did.
@@ -453,6 +471,11 @@ export type Fix = "activity" | "check" | "choose_tools" | "confine" | "connectio
 export type ForgetServer = { profile: ProfileName, server: ServerName, };
 
 /**
+ * All that runs without asking, across profiles, with its use up to the latest call.
+ */
+export type GetApprovals = Record<symbol, never>;
+
+/**
  * The trust card of one server, or of each in the profile.
  */
 export type GetCards = { profile: ProfileName, server: ServerName | null, origin: Origin | null, };
@@ -552,6 +575,14 @@ export type HeldCommand = { id: QuestionId,
  */
 title: string, details: Array<string>, };
 
+export type HookStatus = "on" | "missing" | "damaged" | "unreadable" | "off" | "untrusted";
+
+export type HookView = { path: string, state: HookStatus,
+/**
+ * Sentences on what keeps it from running, everywhere or in a project, with the fix.
+ */
+problems: Array<string>, };
+
 /**
  * A host's name on the command line, such as "claude-desktop".
  */
@@ -567,10 +598,21 @@ project: string | null,
  */
 servers: Array<string>,
 /**
+ * Whether Askfirst's hook comes, goes or is mended.
+ */
+hook: boolean,
+/**
+ * The server whose extension is switched off, or on again. Untrusted.
+ */
+switched: string | null,
+/**
  * Keys that move into the keyring, or back into the file, each as "VARIABLE of server".
  */
 keys: Array<string>, hunks: Array<Hunk>, };
 
+/**
+ * A config, or the manifest of an extension or a plugin.
+ */
 export type HostFile = { path: string,
 /**
  * Why it cannot be read. It then lists no servers, though it may have some.
@@ -581,7 +623,11 @@ export type HostServer = {
 /**
  * The host's own name for it. Untrusted.
  */
-name: string, project: string | null, remote: boolean, protection: Protection,
+name: string, project: string | null,
+/**
+ * What it comes with, such as "the extension Notes 1.2". Untrusted.
+ */
+source: string | null, remote: boolean, protection: Protection,
 /**
  * The variables that hold a key in plain text.
  */
@@ -591,7 +637,7 @@ plain_keys: Array<string>,
  */
 problem: string | null,
 /**
- * Whether that is because Askfirst has moved, which protecting it again mends.
+ * Whether protecting it again mends that, as when Askfirst has moved.
  */
 stranded: boolean, };
 
@@ -615,7 +661,11 @@ own_prompts: string,
 /**
  * Sentences on the tools that it reaches without Askfirst.
  */
-out_of_reach: Array<string>, };
+out_of_reach: Array<string>,
+/**
+ * `None` for a host that runs no hooks.
+ */
+hook: HookView | null, };
 
 export type HostsAction = "protect" | "unprotect" | "add" | "take_out";
 
@@ -667,6 +717,10 @@ files: number, edits: Array<HostEdit>,
  * Project files that are skipped because git shares them with teammates.
  */
 tracked: Array<string>,
+/**
+ * Those of them whose servers the hook will guard, with the file left as it is.
+ */
+guarded: Array<string>,
 /**
  * Keys that `move_keys` would move, each as "VARIABLE of server".
  */
@@ -908,7 +962,11 @@ server: ServerName,
 /**
  * Whether a host has connected through Askfirst under that name.
  */
-connected: boolean, } | { "state": "unprotected" } | { "state": "uncoverable",
+connected: boolean, } | { "state": "hooked",
+/**
+ * A clause on why its entry cannot be protected as well, if it cannot.
+ */
+reason: string | null, } | { "state": "unprotected" } | { "state": "off" } | { "state": "uncoverable",
 /**
  * A clause.
  */
@@ -1310,6 +1368,44 @@ export type Unblock = { profile: ProfileName, server: ServerName, tool: ToolName
  */
 export type UndoAdd = { profile: ProfileName, server: ServerName, };
 
+export type UsedGrant = { id: string, profile: ProfileName, server: ServerName,
+/**
+ * "*" for a grant that covers more than one tool.
+ */
+tool: ToolName,
+/**
+ * "within", "tool", "reading" or "server".
+ */
+scope: string,
+/**
+ * "session", "always", or "timed" for one that `expires`.
+ */
+duration: string, effects: Effects,
+/**
+ * Tools that were revoked one by one.
+ */
+except: Array<ToolName>, session: SessionId | null,
+/**
+ * If not, it covers `targets` alone.
+ */
+any_target: boolean, targets: Array<BoundView>,
+/**
+ * In RFC 3339. It is not known of a grant from the first release.
+ */
+granted: string | null, expires: string | null,
+/**
+ * "create_directory, always" or "reading and writing, until Claude quits".
+ */
+label: string,
+/**
+ * The calls that it has let run.
+ */
+uses: number,
+/**
+ * In RFC 3339.
+ */
+last_used: string | null, };
+
 /**
  * A value as compact JSON, absent where it does not exist.
  */
@@ -1336,7 +1432,11 @@ seen: number, acknowledged: number | null, diff: Diff, };
  */
 export type WriteProfile = { profile: ProfileName, read: string, text: string, };
 
-export type WrittenFile = { host: Host, host_name: string, path: string, servers: Array<string>, backup: string, };
+export type WrittenFile = { host: Host, host_name: string, path: string, servers: Array<string>, hook: boolean, switched: string | null,
+/**
+ * `None` for a file that is new.
+ */
+backup: string | null, };
 
 export type Requests = {
   get_overview: { request: GetOverview; reply: Overview };
@@ -1345,6 +1445,7 @@ export type Requests = {
   allow_reading: { request: AllowReading; reply: null };
   decide: { request: Decide; reply: null };
   deny_all: { request: DenyAll; reply: null };
+  get_approvals: { request: GetApprovals; reply: Approvals };
   revoke: { request: Revoke; reply: Revoked };
   revoke_grant: { request: RevokeGrant; reply: null };
   revoke_target: { request: RevokeTarget; reply: Revoked };

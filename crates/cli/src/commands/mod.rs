@@ -13,6 +13,7 @@ mod doctor;
 mod gate;
 mod grants;
 mod hook;
+mod hosts;
 mod import;
 mod interruption;
 mod lock;
@@ -38,10 +39,12 @@ pub use self::context::{Context, Outcome, Stop};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Put Askfirst in front of the servers in hosts' configs
+    /// Put Askfirst in front of hosts' servers, and install its hook
     Protect(protect::Protect),
     /// Take Askfirst out of hosts' configs again
     Unprotect(protect::Files),
+    /// List every server of every host, and whether it is protected
+    Hosts(Format),
     /// Check the keyring, desktop, gate and hosts, and say how to mend each
     Doctor(doctor::Doctor),
     /// Print what Askfirst has logged of its own starts, stops and faults
@@ -147,6 +150,7 @@ impl Command {
             Self::Man => manual::man(),
             Self::Protect(command) => block_on(command.run(&context()?)),
             Self::Unprotect(files) => block_on(files.unprotect(&context()?)),
+            Self::Hosts(format) => block_on(hosts::run(&context()?, format)),
             Self::Doctor(command) => block_on(command.run(&context()?)),
             Self::Logs(command) => command.run(&context()?),
             Self::Serve(command) => block_on(command.run(&context()?)),

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use askfirst_api::Client;
 use askfirst_api::{
-    ApplyHosts, HostEdit, HostId, HostsAction, HostsApplied, HostsOptions, HostsPlan, Origin,
-    PlanHosts,
+    ApplyHosts, GetHosts, HostEdit, HostId, HostsAction, HostsApplied, HostsOptions, HostsPlan,
+    Origin, PlanHosts, WrittenFile,
 };
 use askfirst_core::diff::SpanKind;
 use askfirst_core::text;
@@ -24,7 +24,7 @@ pub struct Files {
     /// Only this host's files [default: every host that is found]
     #[arg(long, ignore_case = true, value_parser = hosts())]
     host: Option<Host>,
-    /// Only this file
+    /// Only this file, and so no hook or extension that is set up in another
     #[arg(long, value_name = "PATH")]
     file: Option<PathBuf>,
     /// Show the edits, and change nothing
@@ -36,7 +36,9 @@ pub struct Files {
 }
 
 #[derive(Args)]
-#[command(after_help = "A project's file that git tracks is skipped, unless --file names it.")]
+#[command(
+    after_help = "A project's file that git tracks is left to the host's hook, unless --file names it."
+)]
 pub struct Protect {
     #[command(flatten)]
     files: Files,
@@ -61,9 +63,14 @@ impl Protect {
                 "{} is tracked by git. Protected, it works only on this machine, so do not commit it.",
                 path.display()
             );
+            let question = if plan.guarded.contains(path) {
+                "Left as it is, its servers are guarded by the hook. Edit it all the same?"
+            } else {
+                "Protect it?"
+            };
             if files.file.is_some() {
                 output::warn(warning);
-            } else if !may_ask || !agrees(&format!("{warning} Protect it?")) {
+            } else if !may_ask || !agrees(&format!("{warning} {question}")) {
                 continue;
             }
             options.confirmed.push(path.clone());
@@ -114,7 +121,7 @@ impl Files {
                     .push("Nothing was changed. --yes makes the edits without asking.".to_owned());
             } else {
                 let applied = gate.ask(ApplyHosts { options, plan: plan.id }).await?;
-                report(&applied, action);
+                report(gate, &applied, action).await;
                 errors.extend(applied.errors);
             }
         }
@@ -123,7 +130,13 @@ impl Files {
 
     fn explain(&self, plan: &HostsPlan, action: HostsAction) {
         plan.notes.iter().for_each(say);
-        for path in &plan.tracked {
+        for path in &plan.guarded {
+            say(format!(
+                "{} stays as it is, because git tracks it. The hook guards its servers.",
+                path.display()
+            ));
+        }
+        for path in plan.tracked.iter().filter(|path| !plan.guarded.contains(path)) {
             say(format!(
                 "Skipped {}: git tracks it, and it would stop working for your teammates. To \
                  protect it anyway, name it with --file.",
@@ -169,20 +182,36 @@ fn show(edit: &HostEdit, action: HostsAction) {
     say("");
 }
 
-fn report(applied: &HostsApplied, action: HostsAction) {
-    let done = if action == HostsAction::Protect { "Protected" } else { "Unprotected" };
-    for file in &applied.written {
-        let servers = text::names(&file.servers, 20);
-        say(format!("{done} {servers} in {}. Backup: {}", file.host_name, file.backup.display()));
-    }
+async fn report(gate: &Client, applied: &HostsApplied, action: HostsAction) {
+    let protects = action == HostsAction::Protect;
+    applied.written.iter().for_each(|file| say(done(file, protects)));
     let changed: BTreeSet<&str> = applied.written.iter().map(|file| file.host.as_str()).collect();
+    let views = gate.ask(GetHosts { origin: Some(Origin::here()) }).await.unwrap_or_default();
     for host in Host::ALL.into_iter().filter(|host| changed.contains(host.id())) {
         say(format!("\n{}", host.restart()));
-        if action == HostsAction::Protect {
+        if protects {
             say(format!("So that nothing is asked twice: {}", host.own_prompts()));
-            host.out_of_reach().iter().for_each(say);
+            let own = views.iter().filter(|view| view.host.as_str() == host.id());
+            own.flat_map(|view| &view.out_of_reach).for_each(say);
         }
     }
+}
+
+fn done(file: &WrittenFile, protects: bool) -> String {
+    let (host, mut sentences) = (&file.host_name, Vec::new());
+    let [servers, hook, switch] =
+        if protects { ["Protected", "Installed", "off"] } else { ["Unprotected", "Removed", "on"] };
+    if !file.servers.is_empty() {
+        sentences.push(format!("{servers} {} in {host}.", text::names(&file.servers, 20)));
+    }
+    sentences.extend(file.hook.then(|| format!("{hook} the hook in {host}.")));
+    let name = file.switched.as_ref().map(output::name);
+    sentences.extend(name.map(|name| format!("Switched {host}'s own copy of {name} {switch}.")));
+    if sentences.is_empty() {
+        sentences.push(format!("Edited {}.", file.path.display()));
+    }
+    sentences.extend(file.backup.iter().map(|backup| format!("Backup: {}", backup.display())));
+    sentences.join(" ")
 }
 
 /// Anything but a yes, the end of the input included, is a no.

@@ -32,6 +32,12 @@ pub fn note(home: &Home, Connect { profile, server, origin, .. }: &Connect) {
     }
 }
 
+/// Where the caller would find a program.
+pub fn find(name: &str, caller: &Origin) -> Option<PathBuf> {
+    let (directory, env) = (caller.directory.clone(), caller.env.clone());
+    locate(&Program { command: name.into(), args: Vec::new(), directory, env }).ok()
+}
+
 /// Why the host will not find the server's command, and the fix.
 pub fn command_problem(
     home: &Home,

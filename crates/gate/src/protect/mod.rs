@@ -1,12 +1,16 @@
 //! Protects and unprotects hosts' config files, for the commands and the window alike.
 
+mod extensions;
+mod hooks;
 mod keys;
+mod lapses;
 mod preview;
 mod strays;
 mod survey;
 mod watch;
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use askfirst_api::{
     ApplyHosts, HostId, HostsAction, HostsApplied, HostsOptions, HostsPlan, WrittenFile,
@@ -32,7 +36,10 @@ fn host_of(options: &HostsOptions) -> Result<Option<Host>, HostError> {
 fn chosen(editor: &Editor<'_>, options: &HostsOptions) -> Result<Vec<Place>, HostError> {
     let host = host_of(options)?;
     let places = match &options.file {
-        Some(file) => editor.machine.place_of(file, host).map(|place| vec![place]),
+        Some(file) => match editor.machine.hook_place_at(file) {
+            Some(place) => Ok(Vec::from_iter(place.path.exists().then_some(place))),
+            None => editor.machine.place_of(file, host).map(|place| vec![place]),
+        },
         None => editor.places_of(host),
     };
     places.map_err(HostError::config)
@@ -43,12 +50,19 @@ fn work_out(
     editor: &Editor<'_>,
     options: &HostsOptions,
 ) -> Result<(Plan, Vec<Place>)> {
-    let places = chosen(editor, options)?;
+    let mut places = chosen(editor, options)?;
+    let host = host_of(options)?;
+    let hooks = hooks::chosen(editor.machine, host, options.file.as_deref(), &places);
     let plan = match options.action {
-        HostsAction::Unprotect => editor.unprotect(&places),
+        HostsAction::Unprotect => {
+            hooks::join(&mut places, hooks);
+            editor.unprotect(&places).map(|mut plan| {
+                editor.release_extensions(&mut plan, options.file.is_some());
+                plan
+            })
+        }
         HostsAction::Add => {
-            let (host, server) =
-                host_of(options)?.zip(options.server.as_ref()).ok_or(HostError::Unnamed)?;
+            let (host, server) = host.zip(options.server.as_ref()).ok_or(HostError::Unnamed)?;
             let profile = profiles::load(&stores.home, &options.profile)?;
             if !profile.server(server).is_some_and(|settings| settings.is_defined()) {
                 let (profile, server) = (options.profile.clone(), server.clone());
@@ -64,14 +78,21 @@ fn work_out(
             let profile = profiles::load(&stores.home, &options.profile)?;
             let defined = profile.mcp_servers.into_iter().filter(|(_, s)| s.is_defined());
             // An administrator's file is edited only by someone who names it.
-            let named = options.file.iter().filter(|_| places[0].scope == Scope::Managed);
-            let options = Protect {
+            let named =
+                options.file.iter().filter(|_| places.iter().any(|it| it.scope == Scope::Managed));
+            let protect = Protect {
                 shim: shim::of(&stores.home, &options.profile)?,
                 reserved: defined.map(|(name, _)| name).collect(),
                 move_keys: options.move_keys,
                 confirmed: options.confirmed.iter().chain(named).cloned().collect(),
             };
-            editor.protect(&places, &options)
+            let mut plan = editor.protect(&places, &protect).map_err(HostError::config)?;
+            if options.file.is_none() {
+                extensions::protect(editor, &mut plan, host, &protect, options.origin.as_ref());
+            }
+            editor.install_hooks(&mut plan, &hooks, &protect.shim);
+            hooks::join(&mut places, hooks);
+            Ok(plan)
         }
     };
     Ok((plan.map_err(HostError::config)?, places))
@@ -80,7 +101,7 @@ fn work_out(
 pub fn plan(stores: &Stores, options: &HostsOptions) -> Result<HostsPlan> {
     let machine = machine(options.origin.as_ref())?;
     let (plan, places) = work_out(stores, &editor(&stores.home, &machine, stores), options)?;
-    Ok(preview::of(&plan, &places, options.action, stores))
+    Ok(preview::of(&machine, &plan, &places, options.action, stores))
 }
 
 /// Plans afresh, so that whatever else a host has written since the preview is kept.
@@ -94,6 +115,10 @@ pub fn apply(gate: &Gate, stores: &Stores, request: &ApplyHosts) -> Result<Hosts
     }
     let mut applied = HostsApplied::default();
     for change in &plan.changes {
+        let is_written = |path: &PathBuf| applied.written.iter().any(|file| file.path == *path);
+        if !change.follows.iter().all(is_written) {
+            continue;
+        }
         match apply_change(gate, stores, &editor, &plan, change, request.options.action) {
             Ok(written) => applied.written.push(written),
             Err(error) => applied.errors.push(error.to_string()),
@@ -115,6 +140,7 @@ fn apply_change(
     action: HostsAction,
 ) -> Result<WrittenFile> {
     let Place { host, path, .. } = change.before.place.clone();
+    let existed = path.exists();
     let leaving = if action == HostsAction::Protect { &change.keys[..] } else { &[] };
     let profiles: BTreeSet<_> = leaving.iter().map(|key| &key.route.profile).collect();
     let owners: Vec<_> = leaving.iter().map(keys::owner).collect();
@@ -137,6 +163,8 @@ fn apply_change(
         host_name: host.to_string(),
         path,
         servers: change.servers.clone(),
-        backup,
+        hook: change.has_hook(),
+        switched: change.switched.clone(),
+        backup: existed.then_some(backup),
     })
 }

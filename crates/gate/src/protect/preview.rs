@@ -5,16 +5,34 @@ use std::time::Duration;
 use askfirst_api::{HostEdit, HostsAction, HostsPlan, Hunk};
 use askfirst_core::diff::{Span, SpanKind};
 use askfirst_core::text;
-use askfirst_hosts::{Change, Config, Keys, Left, Place, Plan, Scope, Server, State};
+use askfirst_hosts::{
+    Change, Config, Hook, Keys, Left, Machine, Place, Plan, Scope, Server, State,
+};
 use similar::{ChangeTag, TextDiff};
 
+use super::hooks;
 use crate::redaction::{Redaction, keys_in, keys_in_comment};
 
 const LONGEST_LINE: usize = 2000;
 
-pub(super) fn of(plan: &Plan, places: &[Place], action: HostsAction, keys: &dyn Keys) -> HostsPlan {
+pub(super) fn of(
+    machine: &Machine,
+    plan: &Plan,
+    places: &[Place],
+    action: HostsAction,
+    keys: &dyn Keys,
+) -> HostsPlan {
+    let hooks = match action {
+        HostsAction::Protect => hooks::after(machine, plan, places),
+        HostsAction::Unprotect | HostsAction::Add | HostsAction::TakeOut => Vec::new(),
+    };
+    let is_hooked = |place: &Place| {
+        let sees_it = |hook: &Hook| plan.outcome(place).is_ok_and(|file| hook.sees_all_in(&file));
+        hooks.iter().filter(|hook| hook.place.host == place.host).any(sees_it)
+    };
     let sentence = |Left { place, server, reason, .. }: &Left| {
         let stays = match action {
+            HostsAction::Protect if is_hooked(place) => "is protected only by the hook",
             HostsAction::Protect => "is not protected",
             HostsAction::Unprotect => "stays protected",
             HostsAction::Add | HostsAction::TakeOut => "stays as it is",
@@ -27,21 +45,28 @@ pub(super) fn of(plan: &Plan, places: &[Place], action: HostsAction, keys: &dyn 
     let warnings = plan.warnings.iter().map(|(path, text)| format!("{}: {text}", path.display()));
     HostsPlan {
         id: plan.id(),
-        files: places.len() as u32,
+        files: places.len().max(plan.changes.len()) as u32,
         edits: plan.changes.iter().map(edit).collect(),
         tracked: plan.tracked.iter().map(|place| place.path.clone()).collect(),
+        guarded: plan.tracked.iter().filter(|it| is_hooked(it)).map(|it| it.path.clone()).collect(),
         plain_keys: if action == HostsAction::Protect {
             plain_keys(plan, places, keys)
         } else {
             vec![]
         },
-        notes: left(false).chain(warnings).collect(),
+        notes: left(false).chain(warnings).chain(hooks.iter().flat_map(Hook::problems)).collect(),
         errors: plan.errors.iter().map(ToString::to_string).chain(left(true)).collect(),
     }
 }
 
 pub fn summary(edit: &HostEdit) -> String {
-    let (servers, path) = (text::names(&edit.servers, 20), edit.path.to_string_lossy());
+    let parts = [
+        (!edit.servers.is_empty()).then(|| text::names(&edit.servers, 20)),
+        edit.hook.then(|| "the hook".to_owned()),
+        edit.switched.as_ref().map(|name| format!("the extension of {}", text::line(name, 128))),
+    ];
+    let servers = parts.into_iter().flatten().collect::<Vec<_>>().join(", and ");
+    let path = edit.path.to_string_lossy();
     let keys = if edit.keys.is_empty() {
         String::new()
     } else {
@@ -79,6 +104,8 @@ fn edit(change: &Change) -> HostEdit {
             Scope::User | Scope::Managed | Scope::Other => None,
         },
         servers: change.servers.clone(),
+        hook: change.has_hook(),
+        switched: change.switched.clone(),
         keys: change
             .keys
             .iter()

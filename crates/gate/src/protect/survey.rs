@@ -2,8 +2,11 @@
 
 use askfirst_api::{HostFile, HostServer, HostView, Origin, Protection};
 use askfirst_core::text;
-use askfirst_hosts::{Change, Config, Editor, Host, Place, Route, Scope, Server, State};
+use askfirst_hosts::{
+    Change, Config, Editor, Extension, Hook, Host, Place, Route, Scope, Server, State,
+};
 
+use super::{extensions, hooks};
 use crate::error::{HostError, Result};
 use crate::gate::Gate;
 use crate::host_files::{machine, reader, search_path, shim};
@@ -14,18 +17,17 @@ use crate::stores::Stores;
 
 pub fn host_views(gate: &Gate, stores: &Stores, origin: Option<Origin>) -> Result<Vec<HostView>> {
     let machine = machine(origin.as_ref())?;
-    let places = reader(&gate.home, &machine).places().map_err(HostError::config)?;
+    let editor = reader(&gate.home, &machine);
+    let (places, hooks) = (editor.places().map_err(HostError::config)?, machine.hooks());
     let caller = origin.unwrap_or_else(Origin::here);
     let view = |host: Host| {
+        let hook = hooks.iter().find(|hook| hook.place.host == host);
+        let extensions = machine.extensions(host);
+        let around = Around { caller: &caller, hook, extensions: &extensions };
         let own = places.iter().filter(|place| place.host == host);
-        let files: Vec<HostFile> =
-            own.map(|place| host_file(gate, stores, place, &caller)).collect();
-        let mut out_of_reach: Vec<String> = host.out_of_reach().iter().map(|&s| s.into()).collect();
-        let bundles = machine.bundles(host);
-        if !bundles.is_empty() {
-            let names = text::names(bundles, 10);
-            out_of_reach.push(format!("Installed and not protected: {names}."));
-        }
+        let mut files: Vec<HostFile> = own.map(|it| host_file(gate, stores, it, around)).collect();
+        extensions::show(&editor, host, &extensions, hook, &caller, &mut files);
+        let rest = host.out_of_reach().iter().filter(|_| !hook.is_some_and(Hook::sees_the_rest));
         HostView {
             host: askfirst_api::HostId::new(host.id()),
             name: host.to_string(),
@@ -33,20 +35,29 @@ pub fn host_views(gate: &Gate, stores: &Stores, origin: Option<Origin>) -> Resul
             files,
             restart: host.restart(),
             own_prompts: host.own_prompts().to_owned(),
-            out_of_reach,
+            out_of_reach: rest.map(|&sentence| sentence.to_owned()).collect(),
+            hook: hook.map(hooks::view),
         }
     };
     Ok(Host::ALL.map(view).into())
 }
 
-fn host_file(gate: &Gate, stores: &Stores, place: &Place, caller: &Origin) -> HostFile {
+/// What decides the state of an entry, apart from the entry.
+#[derive(Clone, Copy)]
+struct Around<'a> {
+    caller: &'a Origin,
+    hook: Option<&'a Hook>,
+    extensions: &'a [Extension],
+}
+
+fn host_file(gate: &Gate, stores: &Stores, place: &Place, around: Around<'_>) -> HostFile {
     let config = Config::read(place);
     let servers = config.as_ref().map(Config::servers).unwrap_or_default();
     HostFile {
         path: place.path.clone(),
         warnings: config.as_ref().map(Config::warnings).unwrap_or_default(),
         error: config.err().map(|error| error.to_string()),
-        servers: servers.into_iter().map(|s| host_server(gate, stores, place, s, caller)).collect(),
+        servers: servers.into_iter().map(|s| host_server(gate, stores, place, s, around)).collect(),
     }
 }
 
@@ -55,8 +66,14 @@ fn host_server(
     stores: &Stores,
     place: &Place,
     server: Server,
-    caller: &Origin,
+    Around { caller, hook, extensions }: Around<'_>,
 ) -> HostServer {
+    let is_hooked = hook.is_some_and(|hook| hook.sees(&place.path, server.project.as_deref()));
+    let unwrapped = |reason: Option<&str>| match reason.map(str::to_owned) {
+        reason if is_hooked => Protection::Hooked { reason },
+        Some(reason) => Protection::Uncoverable { reason },
+        None => Protection::Unprotected,
+    };
     let mut problem = search_path::command_problem(&gate.home, place.host, &server, caller);
     let protection = match &server.state {
         State::Protected(route) => {
@@ -67,15 +84,18 @@ fn host_server(
             Protection::Protected { profile: key.profile, server: key.server, connected }
         }
         State::Unprotected if place.scope == Scope::Managed => {
-            Protection::Uncoverable { reason: "an administrator manages its file".to_owned() }
+            unwrapped(Some("an administrator manages its file"))
         }
-        State::Unprotected => Protection::Unprotected,
-        State::Uncoverable(reason) => Protection::Uncoverable { reason: reason.clone() },
+        State::Unprotected => unwrapped(None),
+        State::Uncoverable(reason) => unwrapped(Some(reason)),
     };
+    let is_orphan = place.scope == Scope::User && server.is_orphan(extensions);
+    let problem = is_orphan.then(|| extensions::ORPHANED.to_owned()).or(problem);
     let plain_keys = server.plain_keys(stores).map(|(variable, _)| variable.clone()).collect();
-    let stranded = matches!(&server.state, State::Protected(route) if route.is_stranded());
-    let Server { name, project, is_remote, .. } = server;
-    HostServer { name, project, remote: is_remote, protection, plain_keys, problem, stranded }
+    let stranded =
+        is_orphan || matches!(&server.state, State::Protected(route) if route.is_stranded());
+    let Server { name, project, is_remote: remote, .. } = server;
+    HostServer { name, project, source: None, remote, protection, plain_keys, problem, stranded }
 }
 
 fn route_problem(stores: &Stores, route: &Route) -> Option<String> {

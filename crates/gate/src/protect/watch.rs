@@ -1,4 +1,4 @@
-//! Watches hosts' files, and offers to protect a server that appears there unwrapped.
+//! Watches hosts' files, and offers to protect what appears or lapses there.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -7,10 +7,11 @@ use std::sync::Arc;
 use askfirst_api::Notice;
 use askfirst_core::digest::Digest;
 use askfirst_core::text;
-use askfirst_hosts::{Config, Editor, Machine, Place, Scope, Server, State};
+use askfirst_hosts::{Config, Editor, Hook, Machine, Place, Scope, Server, State};
 use notify::Watcher as _;
 use parking_lot::Mutex;
 
+use super::lapses::{self, Lapses};
 use crate::events::Part;
 use crate::gate::Gate;
 use crate::host_files::{reader, shim};
@@ -40,17 +41,21 @@ impl Lookout {
     fn look(&mut self, editor: &Editor<'_>, places: &[Place]) -> Vec<Notice> {
         let (mut notices, known) = (Vec::new(), self.seen.len());
         for place in places.iter().filter(|place| place.scope != Scope::Managed) {
-            let (was_protected, mut names) = (editor.has_protected(place), Vec::new());
+            let (was_protected, mut servers) = (editor.has_protected(place), Vec::new());
             for server in Config::read(place).map(|config| config.servers()).unwrap_or_default() {
                 let slot = slot(place, &server);
                 let is_new = self.seen.insert(slot.clone()) && self.has_looked;
                 if server.state != State::Unprotected {
                     self.told.remove(&slot);
                 } else if (is_new || was_protected) && self.told.insert(slot) {
-                    names.push(with_project(server));
+                    servers.push(server);
                 }
             }
-            notices.extend((!names.is_empty()).then(|| notice(place, &names)));
+            if !servers.is_empty() {
+                let is_hooked = are_hooked(editor.machine, place, &servers);
+                let names: Vec<String> = servers.into_iter().map(with_project).collect();
+                notices.push(notice(place, &names, is_hooked));
+            }
         }
         if !self.has_looked || self.seen.len() > known {
             let lines = [FORMAT].into_iter().chain(self.seen.iter().map(String::as_str));
@@ -77,13 +82,25 @@ fn with_project(Server { project, name, .. }: Server) -> String {
     }
 }
 
-fn notice(&Place { host, .. }: &Place, names: &[String]) -> Notice {
+fn are_hooked(machine: &Machine, place: &Place, servers: &[Server]) -> bool {
+    let hook =
+        machine.hook_place(place.host).map(|it| Hook::read(machine, it, &machine.projects()));
+    hook.is_some_and(|hook| servers.iter().all(|it| hook.sees(&place.path, it.project.as_deref())))
+}
+
+fn notice(&Place { host, .. }: &Place, names: &[String], is_hooked: bool) -> Notice {
     let servers = if names.len() == 1 { "a server that is" } else { "servers that are" };
-    Notice::Unprotected {
-        host: askfirst_api::HostId::new(host.id()),
-        title: format!("{host} has {servers} not protected"),
-        body: format!("{} can run tools without Askfirst asking you.", text::names(names, 3)),
-    }
+    let names = text::names(names, 3);
+    let (state, body) = if is_hooked {
+        (
+            "protected only by the hook",
+            format!("Askfirst asks for {names}, but cannot see a tool change."),
+        )
+    } else {
+        ("not protected", format!("{names} can run tools without Askfirst asking you."))
+    };
+    let title = format!("{host} has {servers} {state}");
+    Notice::Unprotected { host: askfirst_api::HostId::new(host.id()), title, body }
 }
 
 /// What is worth another look when it changes.
@@ -97,7 +114,8 @@ struct Watched {
 impl Watched {
     fn of(editor: &Editor<'_>) -> Self {
         let configs = editor.places().unwrap_or_default().into_iter().map(|place| place.path);
-        let (awaited, lists) = (editor.machine.awaited_files(), editor.machine.project_lists());
+        let awaited = [editor.machine.awaited_files(), lapses::files(editor)].concat();
+        let lists = [editor.machine.project_lists(), editor.machine.extension_folders()].concat();
         let files = configs.chain(awaited).chain(lists.clone()).flat_map(with_target).collect();
         Self { files, lists }
     }
@@ -134,9 +152,9 @@ pub async fn watch(gate: Gate) {
         let look = tokio::task::spawn_blocking(move || {
             let (watcher, lookout) = &mut round;
             let editor = reader(&own.home, &machine);
-            let lookout = lookout.get_or_insert_with(|| {
+            let (lookout, lapses) = lookout.get_or_insert_with(|| {
                 own.events.set_trouble(Part::Shim, shim::install(&own.home).err().map(Into::into));
-                Lookout::resume(&editor)
+                (Lookout::resume(&editor), Lapses::resume(&editor))
             });
             // Askfirst's own edit is seen whole or not at all.
             let _lock = editor.lock();
@@ -146,7 +164,8 @@ pub async fn watch(gate: Gate) {
             for folder in &folders {
                 let _ = watcher.watch(folder, notify::RecursiveMode::NonRecursive);
             }
-            for notice in lookout.look(&editor, &editor.places().unwrap_or_default()) {
+            let entries = lookout.look(&editor, &editor.places().unwrap_or_default());
+            for notice in [entries, lapses.look(&editor)].concat() {
                 own.events.notify(notice);
             }
             // A folder that came while the watches were being set has none yet.
@@ -208,7 +227,8 @@ mod tests {
         let options = Protect { shim, reserved: [].into(), move_keys: false, confirmed: vec![] };
         let mut expect = |names: &[&str]| {
             let names: Vec<String> = names.iter().map(|&name| name.into()).collect();
-            let notices = Vec::from_iter((!names.is_empty()).then(|| notice(&places[0], &names)));
+            let notices =
+                Vec::from_iter((!names.is_empty()).then(|| notice(&places[0], &names, false)));
             assert_eq!(lookout.look(&editor, &places), notices);
         };
 
@@ -226,7 +246,7 @@ mod tests {
         expect(&[]);
 
         write(&["old", "new", "while off"]);
-        let told = [notice(&places[0], &["while off".to_owned()])];
+        let told = [notice(&places[0], &["while off".to_owned()], false)];
         assert_eq!(Lookout::resume(&editor).look(&editor, &places), told);
         assert_eq!(Lookout::resume(&editor).look(&editor, &places), []);
     }

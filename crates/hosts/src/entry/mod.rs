@@ -10,6 +10,7 @@ use askfirst_core::digest::Digest;
 use askfirst_core::names::ServerName;
 pub(crate) use remote::URL_VARIABLE;
 use route::Target;
+pub(crate) use route::is_askfirst;
 pub use route::{Route, Shim};
 use serde_json::{Value, json};
 
@@ -71,7 +72,7 @@ impl<'a> Entry<'a> {
         }
     }
 
-    fn obstacle(self) -> Option<String> {
+    pub fn obstacle(self) -> Option<String> {
         if !matches!(self.get("env"), Value::Null | Value::Object(_)) {
             return Some("its `env` is not a set of names and values".into());
         }

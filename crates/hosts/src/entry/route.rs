@@ -31,6 +31,11 @@ impl Shim {
     }
 
     pub(super) fn connect(&self, name: &ServerName) -> Vec<String> {
+        [self.options(), vec!["connect".to_owned(), name.to_string()]].concat()
+    }
+
+    /// What comes before any command.
+    pub(crate) fn options(&self) -> Vec<String> {
         let mut args = Vec::new();
         if let Some(home) = &self.home {
             args.extend(["--home".to_owned(), home.to_string_lossy().into_owned()]);
@@ -38,9 +43,13 @@ impl Shim {
         if !self.profile.is_default() {
             args.extend(["-p".to_owned(), self.profile.to_string()]);
         }
-        args.extend(["connect".to_owned(), name.to_string()]);
         args
     }
+}
+
+pub(crate) fn is_askfirst(program: &str) -> bool {
+    let file = program.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
+    file.strip_suffix(".exe").unwrap_or(&file) == "askfirst"
 }
 
 /// What a protected entry asks of Askfirst.
@@ -95,11 +104,7 @@ impl Route {
     }
 
     pub(super) fn of(entry: Entry<'_>) -> Option<Self> {
-        let command = entry.command()?;
-        let file = command.rsplit(['/', '\\']).next()?.to_lowercase();
-        if file.strip_suffix(".exe").unwrap_or(&file) != "askfirst" {
-            return None;
-        }
+        let command = entry.command().filter(|command| is_askfirst(command))?;
         let args = local::arguments(entry)?;
         let mut rest = args.iter().map(String::as_str).enumerate();
         let (mut home, mut profile, mut words) = (None, ProfileName::default(), Vec::new());

@@ -31,10 +31,24 @@ pub(super) enum Action {
         drop: usize,
         put: Vec<String>,
     },
+    /// Adds an item to the end of a list.
+    Push(Value),
+    /// Takes an item out of a list, or else out of the list that it holds under a key.
+    Pull {
+        index: usize,
+        within: Option<(&'static str, usize)>,
+    },
 }
 
 pub(crate) fn at<'a>(value: &'a Value, path: &[impl AsRef<str>]) -> &'a Value {
     path.iter().fold(value, |value, key| &value[key.as_ref()])
+}
+
+/// Whether it is null, or a list or table with nothing in it.
+pub(crate) fn is_empty(value: &Value) -> bool {
+    value.is_null()
+        || value.as_array().is_some_and(Vec::is_empty)
+        || value.as_object().is_some_and(|keys| keys.is_empty())
 }
 
 fn at_mut<'a>(value: &'a mut Value, path: &[impl AsRef<str>]) -> Option<&'a mut Value> {
@@ -88,6 +102,28 @@ impl Draft {
         self.take(table, key, Action::Shift { drop, put });
     }
 
+    pub fn push(&mut self, table: &[&str], key: &str, item: Value) {
+        self.take(table, key, Action::Push(item));
+    }
+
+    pub fn pull(
+        &mut self,
+        table: &[&str],
+        key: &str,
+        index: usize,
+        within: Option<(&'static str, usize)>,
+    ) {
+        self.take(table, key, Action::Pull { index, within });
+    }
+
+    /// Removes a key, unless `original` had it with nothing in it.
+    pub fn clear(&mut self, table: &[&str], key: &str, original: &Value) {
+        match at(original, table).get(key).filter(|value| is_empty(value)) {
+            Some(empty) => self.set(table, key, empty.clone()),
+            None => self.remove(table, key),
+        }
+    }
+
     fn take(&mut self, table: &[&str], key: &str, action: Action) {
         let Some(Value::Object(keys)) = at_mut(&mut self.value, table) else { return };
         match &action {
@@ -101,6 +137,21 @@ impl Draft {
             Action::Shift { drop, put } => {
                 let Some(Value::Array(items)) = keys.get_mut(key) else { return };
                 items.splice(..*drop, put.iter().cloned().map(Value::String));
+            }
+            Action::Push(item) => {
+                let Some(Value::Array(items)) = keys.get_mut(key) else { return };
+                items.push(item.clone());
+            }
+            Action::Pull { index, within } => {
+                let (list, index) = match *within {
+                    Some((inner, at)) => {
+                        (keys.get_mut(key).and_then(|it| it.get_mut(index)?.get_mut(inner)), at)
+                    }
+                    None => (keys.get_mut(key), *index),
+                };
+                let items = list.and_then(Value::as_array_mut);
+                let Some(items) = items.filter(|items| index < items.len()) else { return };
+                items.remove(index);
             }
         }
         let table = self.path.iter().cloned().chain(table.iter().map(|&key| key.to_owned()));

@@ -120,6 +120,17 @@ fn take(table: &CstObject, Step { key, action, .. }: &Step) -> Option<()> {
         }
         (Action::Remove, property) => property?.remove(),
         (Action::Shift { drop, put }, property) => shift(property?.array_value()?, *drop, put),
+        (Action::Push(item), property) => drop(property?.array_value()?.append(input(item))),
+        (Action::Pull { index, within }, property) => {
+            let item = property?.array_value()?.elements().into_iter().nth(*index)?;
+            match *within {
+                Some((key, at)) => {
+                    item.as_object()?.array_value(key)?.elements().into_iter().nth(at)?
+                }
+                None => item,
+            }
+            .remove();
+        }
     }
     Some(())
 }

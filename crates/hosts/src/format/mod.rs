@@ -8,7 +8,7 @@ mod yaml;
 
 use std::path::Path;
 
-pub(crate) use draft::{Draft, at};
+pub(crate) use draft::{Draft, at, is_empty};
 use serde_json::Value;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -94,6 +94,8 @@ fn take(table: &mut dyn TableLike, Step { key, action, .. }: &Step) -> Option<()
         }),
         Action::Remove => drop(table.remove(key)?),
         Action::Shift { drop, put } => shift(table.get_mut(key)?.as_array_mut()?, *drop, put),
+        // No host's hooks are written in TOML.
+        Action::Push(_) | Action::Pull { .. } => return None,
     }
     Some(())
 }

@@ -1,15 +1,19 @@
 //! Claude Desktop.
 
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use askfirst_core::host::Habits;
+use askfirst_core::text;
+use serde_json::{Map, Value, json};
 
 use super::dialect::{Dialect, Import, Placeholders};
+use super::extension::{Extension, Extensions, Provided, StandIn, all_filled, filled, name_of};
 use super::facts::{Advice, Facts, Files, Restart, Steering};
+use super::settings;
 use crate::machine::{folders_in, under};
 use crate::{Machine, System};
 
-pub(super) const CONNECTORS: &str = "Connectors added on claude.ai are called from Anthropic's cloud, where Askfirst cannot see them.";
+const CONNECTORS: &str = "Connectors added on claude.ai are called from Anthropic's cloud, where Askfirst cannot see them.";
 
 pub(super) const FACTS: Facts = Facts {
     id: "claude-desktop",
@@ -19,18 +23,9 @@ pub(super) const FACTS: Facts = Facts {
     advice: Advice {
         restart: Restart::AppFromMenu,
         own_prompts: "When Claude asks to use a tool of a protected server, choose \"Always allow\".",
-        out_of_reach: &[
-            CONNECTORS,
-            "Extensions that you installed inside Claude (.mcpb files) are not covered. To protect \
-             one, remove it there and add its server in Askfirst.",
-        ],
+        out_of_reach: &[CONNECTORS],
     },
-    files: Files {
-        user: configs,
-        own_names: &["claude_desktop_config.json"],
-        bundles,
-        ..Files::NONE
-    },
+    files: Files { user: configs, own_names: &["claude_desktop_config.json"], ..Files::NONE },
     steering: Steering {
         anywhere: &[
             "claude_desktop_config.json",
@@ -46,6 +41,8 @@ pub(super) const FACTS: Facts = Facts {
     },
     placeholders: Placeholders::NONE,
     import: Import { ignores_cwd: true, ..Import::USUAL },
+    hooks: None,
+    extensions: Extensions { find: extensions, folders: extension_folders },
 };
 
 /// On Windows the packaged app reads its own copy, and "Edit Config" may open the other.
@@ -62,8 +59,119 @@ fn configs(machine: &Machine) -> Vec<PathBuf> {
     folders.map(|folder| under(&folder, "Claude/claude_desktop_config.json")).collect()
 }
 
-fn bundles(machine: &Machine) -> Vec<String> {
-    let configs = configs(machine);
-    let folders = configs.iter().flat_map(|it| folders_in(&it.with_file_name("Claude Extensions")));
-    folders.filter_map(|folder| Some(folder.file_name()?.to_string_lossy().into())).collect()
+const BUNDLES: &str = "Claude Extensions";
+const SETTINGS: &str = "Claude Extensions Settings";
+const SWITCH: &str = "isEnabled";
+
+fn extension_folders(machine: &Machine) -> Vec<PathBuf> {
+    let beside = |config: PathBuf| [BUNDLES, SETTINGS].map(|name| config.with_file_name(name));
+    configs(machine).into_iter().flat_map(beside).collect()
+}
+
+fn extensions(machine: &Machine) -> Vec<Extension> {
+    let mut extensions = Vec::new();
+    for config in configs(machine) {
+        for folder in folders_in(&config.with_file_name(BUNDLES)) {
+            let (id, manifest) = (name_of(&folder), folder.join("manifest.json"));
+            let switch = config.with_file_name(SETTINGS).join(format!("{id}.json"));
+            let (mut extension, manifest) = Extension::read("extension", id, manifest);
+            let saved = settings::read(&switch);
+            let entry =
+                Bundle { machine, folder: &folder, manifest: &manifest, saved: &saved }.entry();
+            let name = manifest["name"].as_str().unwrap_or(&extension.id).to_owned();
+            let provided = Provided { name, is_remote: false, entry };
+            extension.servers.extend(extension.error.is_none().then_some(provided));
+            extension.is_on = saved[SWITCH] != false;
+            extension.stand_in =
+                Some(StandIn { config: config.clone(), switch: Some((switch, SWITCH)) });
+            extensions.push(extension);
+        }
+    }
+    extensions
+}
+
+/// An unpacked `.mcpb`, with what the person has set for it. Each error is a clause.
+struct Bundle<'a> {
+    machine: &'a Machine,
+    folder: &'a Path,
+    manifest: &'a Value,
+    saved: &'a Value,
+}
+
+impl Bundle<'_> {
+    fn entry(&self) -> Result<Value, String> {
+        if !self.saved[SWITCH].is_boolean() {
+            return Err("Claude has not saved its settings; switch it off and on there".to_owned());
+        }
+        for key in self.manifest["user_config"].as_object().into_iter().flat_map(Map::keys) {
+            self.setting(key)?;
+        }
+        let platform = match self.machine.system {
+            System::Linux => "linux",
+            System::Macos => "darwin",
+            System::Windows => "win32",
+        };
+        let usual = &self.manifest["server"]["mcp_config"];
+        let field =
+            |key: &str| usual["platform_overrides"][platform].get(key).unwrap_or(&usual[key]);
+        let look_up = |name: &str| self.look_up(name);
+        let command = field("command").as_str().ok_or("its manifest names no command")?;
+        let mut args = Vec::new();
+        for arg in field("args").as_array().into_iter().flatten() {
+            let key =
+                arg.as_str().and_then(|it| it.strip_prefix("${user_config.")?.strip_suffix('}'));
+            match key.filter(|key| !key.contains('}')) {
+                Some(key) => args.extend(self.setting(key)?.into_iter().map(Value::from)),
+                None => args.push(all_filled(arg, &look_up)?),
+            }
+        }
+        let mut entry = json!({ "command": filled(command, &look_up)?, "args": args });
+        if !field("env").is_null() {
+            entry["env"] = all_filled(field("env"), &look_up)?;
+        }
+        Ok(entry)
+    }
+
+    /// The words of one of the extension's settings: none if it is not set, and several for a list.
+    fn setting(&self, key: &str) -> Result<Vec<String>, String> {
+        let declared = &self.manifest["user_config"][key];
+        let value = self.saved["userConfig"].get(key).unwrap_or(&declared["default"]);
+        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let word = |item: &Value| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
+        let words: Vec<String> = items.iter().filter(|it| !it.is_null()).map(word).collect();
+        let (key, is_set) = (text::line(key, 64), words.iter().any(|word| !word.is_empty()));
+        let is_encrypted = words.iter().any(|word| word.starts_with("__encrypted__:"));
+        if is_encrypted || (is_set && declared["sensitive"] == true) {
+            return Err(format!("only Claude can read its secret setting `{key}`"));
+        }
+        if !is_set && declared["required"] == true {
+            return Err(format!("its setting `{key}` has no value yet"));
+        }
+        let look_up =
+            |name: &str| Ok(self.folder_named(name).unwrap_or_else(|| format!("${{{name}}}")));
+        words.iter().map(|word| filled(word, &look_up)).collect()
+    }
+
+    fn look_up(&self, name: &str) -> Result<String, String> {
+        let words = match name.strip_prefix("user_config.") {
+            Some(key) => self.setting(key)?,
+            None => Vec::from_iter(self.folder_named(name)),
+        };
+        let unknown =
+            |_| format!("it is not known what Claude gives it for `{}`", text::line(name, 64));
+        <[String; 1]>::try_from(words).map(|[word]| word).map_err(unknown)
+    }
+
+    fn folder_named(&self, name: &str) -> Option<String> {
+        let folder = match name {
+            "/" | "pathSeparator" => return Some(MAIN_SEPARATOR_STR.to_owned()),
+            "__dirname" => self.folder.to_owned(),
+            "HOME" => self.machine.user.clone(),
+            "DESKTOP" => self.machine.user.join("Desktop"),
+            "DOCUMENTS" => self.machine.user.join("Documents"),
+            "DOWNLOADS" => self.machine.user.join("Downloads"),
+            _ => return None,
+        };
+        Some(folder.to_string_lossy().into_owned())
+    }
 }

@@ -7,6 +7,8 @@ use askfirst_core::host::Habits;
 use serde_json::Value;
 
 use super::dialect::{Dialect, Import, Placeholders};
+use super::extension::Extensions;
+use super::hooks::Hooks;
 use crate::{Machine, Scope, System};
 
 pub(crate) struct Facts {
@@ -22,6 +24,8 @@ pub(crate) struct Facts {
     pub dialect: Dialect,
     pub placeholders: Placeholders,
     pub import: Import,
+    pub hooks: Option<Hooks>,
+    pub extensions: Extensions,
 }
 
 /// What a person is told after protecting it.
@@ -60,8 +64,8 @@ pub(crate) struct Files {
     pub is_own: fn(&Value, &str) -> bool,
     /// Folders in the user's that hold a config of its own, but that other programs make too.
     pub shared_folders: &'static [&'static str],
-    /// The names of what is installed in it and starts servers without an entry.
-    pub bundles: fn(&Machine) -> Vec<String>,
+    /// Folders in the user's that hold no config, but that only it makes.
+    pub own_folders: &'static [&'static str],
 }
 
 impl Files {
@@ -75,7 +79,7 @@ impl Files {
         own_names: &[],
         is_own: |_, _| false,
         shared_folders: &[],
-        bundles: |_| Vec::new(),
+        own_folders: &[],
     };
 }
 

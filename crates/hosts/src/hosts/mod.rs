@@ -7,10 +7,13 @@ mod claude_desktop;
 mod codex;
 mod cursor;
 pub(crate) mod dialect;
+pub(crate) mod extension;
 pub(crate) mod facts;
 mod gemini;
 mod hermes;
+pub(crate) mod hooks;
 pub(crate) mod projects;
+pub(crate) mod settings;
 mod vscode;
 mod windsurf;
 mod zed;
@@ -20,7 +23,9 @@ use std::str::FromStr;
 
 use askfirst_core::host::Habits;
 use dialect::Dialect;
+pub use extension::Extension;
 use facts::{Facts, Restart};
+use hooks::Hooks;
 use serde::{Deserialize, Serialize};
 
 macro_rules! hosts {
@@ -98,7 +103,7 @@ impl Host {
         self.facts().advice.own_prompts
     }
 
-    /// The tools that it reaches without an entry in its config.
+    /// The tools that it reaches without an entry in its config, unless its hook sees them.
     pub fn out_of_reach(self) -> &'static [&'static str] {
         self.facts().advice.out_of_reach
     }
@@ -111,6 +116,10 @@ impl Host {
     /// The `PATH` that it gives a server on Unix. `None` if that is what a terminal would give.
     pub fn short_path(self) -> Option<&'static str> {
         self.dialect().short_path
+    }
+
+    pub(crate) fn hooks(self) -> Option<&'static Hooks> {
+        self.facts().hooks.as_ref()
     }
 
     pub(crate) fn dialect(self) -> &'static Dialect {

@@ -1,14 +1,18 @@
 //! Visual Studio Code, and its Insiders edition.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use askfirst_core::host::{Habits, ListChanges};
+use serde_json::Value;
 
 use super::dialect::{Dialect, Form, Import, Placeholders, Transport};
+use super::extension::Extensions;
 use super::facts::{Advice, EXTENSIONS, Facts, Files, Restart, Steering};
-use crate::Machine;
+use super::hooks::{Event, Hooks, Switches};
+use super::settings;
 use crate::machine::{folders_in, under};
+use crate::{Machine, Scope};
 
 pub(super) const FACTS: Facts = Facts {
     id: "vscode",
@@ -48,6 +52,16 @@ pub(super) const FACTS: Facts = Facts {
         ..Placeholders::NONE
     },
     import: Import { passes_environment: true, waits_long: true, ..Import::USUAL },
+    hooks: Some(Hooks {
+        file: |machine| under(&machine.user, ".copilot/hooks/askfirst.json"),
+        own_name: Some("askfirst.json"),
+        // It ignores matchers.
+        events: &[Event::every("PreToolUse"), Event::every("PostToolUse")],
+        labels: &[("type", "command")],
+        switches: Switches { files: hook_settings, in_project: project_settings, find: hooks_off },
+        ..Hooks::USUAL
+    }),
+    extensions: Extensions::NONE,
 };
 
 /// Each edition has one, and so has each of its profiles.
@@ -58,4 +72,23 @@ fn configs(machine: &Machine) -> Vec<PathBuf> {
         .flat_map(|user| [vec![user.clone()], folders_in(&user.join("profiles"))].concat())
         .map(|folder| folder.join("mcp.json"))
         .collect()
+}
+
+fn hook_settings(machine: &Machine) -> Vec<(PathBuf, Scope)> {
+    configs(machine).iter().map(|it| (it.with_file_name("settings.json"), Scope::User)).collect()
+}
+
+fn project_settings(project: &Path) -> Vec<PathBuf> {
+    let hooks = settings::json_files_in(&under(project, ".github/hooks"));
+    [hooks, vec![under(project, ".vscode/settings.json")]].concat()
+}
+
+/// A project's own hooks for an event take precedence over the user's.
+fn hooks_off(file: &Value, _: &Scope) -> Option<&'static str> {
+    let settings = [
+        ("chat.useHooks", file["chat.useHooks"] == false),
+        ("chat.hookFilesLocations", file["chat.hookFilesLocations"]["~/.copilot/hooks"] == false),
+        ("hooks.PreToolUse", file["hooks"]["PreToolUse"].get(0).is_some()),
+    ];
+    settings.into_iter().find(|(_, is_off)| *is_off).map(|(key, _)| key)
 }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use askfirst_core::host::Habits;
 
 use super::dialect::{Dialect, Form, Import, Placeholders};
+use super::extension::Extensions;
 use super::facts::{Advice, Facts, Files, Restart, Steering};
+use super::hooks::{Event, Hooks};
 use crate::Machine;
 use crate::machine::under;
 
@@ -48,6 +50,16 @@ pub(super) const FACTS: Facts = Facts {
     dialect: Dialect { urls: &["serverUrl", "url"], ..Dialect::USUAL },
     placeholders: Placeholders { forms: &[Form::Env, Form::Lookup], ..Placeholders::NONE },
     import: Import::USUAL,
+    hooks: Some(Hooks {
+        file: |machine| under(&machine.user, ".codeium/windsurf/hooks.json"),
+        own_name: Some("hooks.json"),
+        events: &[Event::every("pre_mcp_tool_use"), Event::every("post_mcp_tool_use")],
+        timeout: None,
+        // The plugin for JetBrains has hooks of its own, and Devin's are not known.
+        sees: |config| config.ends_with(".codeium/windsurf/mcp_config.json"),
+        ..Hooks::USUAL
+    }),
+    extensions: Extensions::NONE,
 };
 
 fn configs(machine: &Machine) -> Vec<PathBuf> {

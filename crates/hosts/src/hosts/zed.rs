@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use askfirst_core::host::{Habits, ListChanges};
 
 use super::dialect::{Args, Command, Dialect, Import, Placeholders, Timeout, Unit};
+use super::extension::Extensions;
 use super::facts::{Advice, EXTENSIONS, Facts, Files, Restart, Steering};
 use crate::machine::under;
 use crate::{Machine, System};
@@ -32,6 +33,8 @@ pub(super) const FACTS: Facts = Facts {
     },
     placeholders: Placeholders::NONE,
     import: Import { passes_environment: true, unit: Some(Unit::Seconds), ..Import::USUAL },
+    hooks: None,
+    extensions: Extensions::NONE,
 };
 
 fn configs(machine: &Machine) -> Vec<PathBuf> {

@@ -3,12 +3,15 @@
 mod named;
 mod projects;
 
+use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::Host;
+use crate::format::Format;
+use crate::hosts::hooks::HOOKS;
 use crate::hosts::projects::{workspace, workspace_lists, workspace_states};
 use crate::machine::{Machine, Scope, System, real, under};
 
@@ -18,6 +21,24 @@ pub struct Place {
     pub host: Host,
     pub path: PathBuf,
     pub scope: Scope,
+}
+
+impl Place {
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        real(&self.path) == real(&other.path)
+    }
+
+    /// Whether it is the file that a host has for hooks, apart from its servers.
+    pub(crate) fn is_for_hooks(&self) -> bool {
+        let name = self.host.hooks().and_then(|hooks| hooks.own_name);
+        self.scope == Scope::User && name.is_some_and(|name| self.path.ends_with(name))
+    }
+
+    /// Its format, and the key under which no other may be repeated.
+    pub(crate) fn syntax(&self) -> (Format, &'static str) {
+        let dialect = self.host.dialect();
+        if self.is_for_hooks() { (Format::Json, HOOKS) } else { (dialect.format, dialect.section) }
+    }
 }
 
 impl Machine {
@@ -47,7 +68,7 @@ impl Machine {
         }
         places.extend_from_slice(remembered);
         places.retain(|place| host.is_none_or(|host| host == place.host));
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         places.retain(|place| {
             place.path.symlink_metadata().is_ok() && seen.insert(real(&place.path))
         });
@@ -88,11 +109,13 @@ impl Machine {
         let shared: Vec<PathBuf> = shared.chain([self.user.clone()]).collect();
         let is_own = |folder: &Path| folder.is_dir() && !shared.iter().any(|other| other == folder);
         self.user_files(host).iter().any(|path| path.exists() || path.parent().is_some_and(is_own))
+            || host.facts().files.own_folders.iter().any(|it| self.user.join(it).is_dir())
+            || host.hooks().is_some_and(|hooks| (hooks.file)(self).exists())
     }
 
-    /// The names of what is installed in the host and starts servers without an entry.
-    pub fn bundles(&self, host: Host) -> Vec<String> {
-        (host.facts().files.bundles)(self)
+    /// The project that a command runs in, and those that hosts remember.
+    pub fn projects(&self) -> BTreeSet<PathBuf> {
+        projects::known(self)
     }
 
     fn user_files(&self, host: Host) -> Vec<PathBuf> {

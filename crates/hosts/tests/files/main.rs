@@ -3,6 +3,7 @@
 
 mod adding;
 mod entries;
+mod hooks;
 #[path = "../../../../tests/fuzz/mutants.rs"]
 mod mutants;
 mod places;

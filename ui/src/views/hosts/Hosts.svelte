@@ -13,7 +13,7 @@
   import Sheet from "../../parts/Sheet.svelte";
   import { count, list } from "../../window/text";
   import { stay } from "../place.svelte";
-  import { serversOf, type Target } from "./edit.svelte";
+  import { coveredOf, serversOf, type Target } from "./edit.svelte";
   import HostFiles from "./HostFiles.svelte";
   import HostsDialog from "./HostsDialog.svelte";
 
@@ -27,7 +27,8 @@
   }
 
   function summary(host: HostView): string {
-    const [all, covered] = [serversOf(host).length, serversOf(host, "protected").length];
+    const all = serversOf(host).length - serversOf(host, "off").length;
+    const covered = coveredOf(host).length;
     const isUnread = host.files.some((file) => file.error);
     if (all === 0) return isUnread ? "Its settings cannot be read." : "It has no servers yet.";
     return `${covered} of ${count(all, "server")} protected${isUnread ? ", and some settings cannot be read" : ""}`;
@@ -44,22 +45,34 @@
     {#snippet children(all)}
       {const absent = $derived(all.filter((host) => !host.found).map((host) => host.name))}
       {#each all.filter((host) => host.found) as host (host.host)}
-        {const covered = $derived(serversOf(host, "protected").length)}
+        {const covered = $derived(coveredOf(host).length)}
+        {const hasHook = $derived(
+          !!host.hook && !["missing", "unreadable"].includes(host.hook.state),
+        )}
+        {const isOn = $derived(covered > 0 || hasHook)}
         {const bare = $derived(serversOf(host, "unprotected").length)}
         <article class="card" aria-label={host.name}>
           <Setting
             label={host.name}
             help={summary(host)}
-            on={covered > 0}
+            on={isOn}
             onchange={(on) => (target = { action: on ? "protect" : "unprotect", host: host.host })}
           />
-          {#if covered > 0 && bare > 0}
+          {#if isOn && bare > 0}
             <div>
               <Problem
                 tone="warn"
                 text="{count(bare, 'server')} can still run tools without asking you."
                 fix={{ label: "Protect the rest…", run: () => protect(host, false) }}
               />
+            </div>
+          {/if}
+          {#if serversOf(host, "hooked").some(({ protection: it }) => "reason" in it && !it.reason)}
+            <div class="row">
+              <p class="hint grow">
+                A server that is protected itself is also checked for changes.
+              </p>
+              <Button look="quiet" onclick={() => protect(host, false)}>Protect fully…</Button>
             </div>
           {/if}
           <HostFiles {host} onprotect={(moveKeys) => protect(host, moveKeys)} />

@@ -16,8 +16,11 @@
     folded = false,
   }: { edit: HostsEdit; profiles: ProfileView[]; folded?: boolean } = $props();
 
-  const owner = ({ host_name, project }: HostEdit): string =>
-    project ? `${host_name} in ${baseName(project)}` : host_name;
+  function owner({ host_name, project, servers, hook, switched }: HostEdit): string {
+    if (switched) return `the extension ${switched} in ${host_name}`;
+    if (hook && servers.length === 0) return `the hooks of ${host_name}`;
+    return project ? `${host_name} in ${baseName(project)}` : host_name;
+  }
 
   /** Whose settings they are. Two that would read the same have their paths too. */
   function title(edit: HostEdit, all: HostEdit[]): string {
@@ -50,6 +53,7 @@
           <span class="hint">
             Your team shares this file through git, and it would stop working for anyone without
             Askfirst.
+            {#if plan.guarded.includes(path)}Left as it is, the hook guards its servers.{/if}
           </span>
         </span>
       </label>
@@ -59,6 +63,11 @@
       <details class="card" open={!folded}>
         <summary>The change to <Raw text={title(change, plan.edits)} /></summary>
         <p class="hint"><Raw text={path} /></p>
+        {#if change.hook && options.action === "protect"}
+          <p class="hint">
+            The hook has the app check with Askfirst before any server's tool runs.
+          </p>
+        {/if}
         {#each hunks as { lines }, index (index)}<Lines {lines} />{/each}
       </details>
     {:else}

@@ -14,6 +14,7 @@ import type {
 } from "../../api/generated";
 import { Loaded, Task } from "../../api/state.svelte";
 import { guardDeciding } from "../../window/guard.svelte";
+import { list } from "../../window/text";
 
 export interface Target {
   action: HostsAction;
@@ -88,4 +89,19 @@ export function hasConnected(host: HostView, { written }: HostsApplied): boolean
 
 export function editedBy(hosts: HostView[], { written }: HostsApplied): HostView[] {
   return hosts.filter(({ host }) => written.some((file) => file.host === host));
+}
+
+/** The servers that Askfirst asks for, by the shim or by the hook. */
+export function coveredOf(host: HostView): HostServer[] {
+  return [...serversOf(host, "protected"), ...serversOf(host, "hooked")];
+}
+
+/** Sentences on each way in which it can still run a tool without Askfirst. */
+export function waysRound(host: HostView): string[] {
+  const bare = [...serversOf(host, "unprotected"), ...serversOf(host, "uncoverable")];
+  return [
+    ...(bare.length > 0 ? [`Askfirst does not ask for ${list(bare.map((it) => it.name))}.`] : []),
+    ...(host.hook?.problems ?? []),
+    ...host.out_of_reach,
+  ];
 }

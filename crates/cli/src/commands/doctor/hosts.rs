@@ -1,6 +1,6 @@
-//! Checks hosts' files and each entry in them.
+//! Checks hosts' files, each server in them, and each host's hook.
 
-use askfirst_api::{GetHosts, HostServer, HostView, Origin, Protection};
+use askfirst_api::{GetHosts, HookStatus, HookView, HostServer, HostView, Origin, Protection};
 use askfirst_core::text;
 
 use super::{Check, State};
@@ -23,12 +23,31 @@ pub(super) async fn checks(context: &Context) -> Vec<Check> {
             checks.extend(file.warnings.iter().map(|w| State::Warning.of(&host.name, warning(w))));
             checks.extend(file.servers.iter().flat_map(|server| of_server(host, server)));
         }
+        checks.extend(host.hook.iter().filter(|_| host.found).flat_map(|hook| of_hook(host, hook)));
     }
     if checks.is_empty() {
         let advice = "No host with a server was found. Add one, then run `askfirst protect`.";
         checks.push(State::Warning.of("hosts", advice));
     }
     checks
+}
+
+fn of_hook(host: &HostView, hook: &HookView) -> Vec<Check> {
+    let name = format!("{}'s hook", host.name);
+    let state = match hook.state {
+        HookStatus::On if hook.problems.is_empty() => {
+            return vec![State::Ok.of(&name, "It is on.")];
+        }
+        HookStatus::Missing => {
+            let protect = format!("askfirst protect --host {}", host.host.as_str());
+            return vec![
+                State::Warning.of(&name, format!("It is not installed. Run `{protect}`.")),
+            ];
+        }
+        HookStatus::On | HookStatus::Off | HookStatus::Untrusted => State::Warning,
+        HookStatus::Damaged | HookStatus::Unreadable => State::Problem,
+    };
+    hook.problems.iter().map(|problem| state.of(&name, problem)).collect()
 }
 
 fn of_server(host: &HostView, server: &HostServer) -> Vec<Check> {
@@ -38,6 +57,8 @@ fn of_server(host: &HostView, server: &HostServer) -> Vec<Check> {
         Protection::Protected { connected: true, .. } => State::Ok.of(&name, "It is protected."),
         Protection::Protected { .. } => State::Warning
             .of(&name, format!("It is protected, but has not connected yet. {}", host.restart)),
+        Protection::Hooked { .. } => State::Ok.of(&name, "It is protected by the hook."),
+        Protection::Off => State::Ok.of(&name, "It is switched off."),
         Protection::Unprotected => {
             State::Warning.of(&name, format!("It is not protected. Run `{protect}`."))
         }

@@ -1,4 +1,4 @@
-//! Writes a value as one line of YAML that versions 1.1 and 1.2 read alike.
+//! Writes a value as YAML that versions 1.1 and 1.2 read alike.
 
 use serde_json::Value;
 
@@ -18,6 +18,29 @@ pub(super) fn value(value: &Value, like: &str, in_flow: bool) -> String {
         }
         Value::Null | Value::Bool(_) | Value::Number(_) => value.to_string(),
     }
+}
+
+/// What follows a key's colon, outside brackets. A list of tables gets lines of its own, which start
+/// at `indent`, and so does a table that holds one.
+pub(super) fn after_colon(value: &Value, indent: usize) -> String {
+    if !is_tall(value) {
+        return format!(" {}", self::value(value, "", false));
+    }
+    let item = |item| format!("\n{:indent$}- {}", "", pairs(item, indent + 2).trim_start());
+    value.as_array().map_or_else(|| pairs(value, indent), |items| items.iter().map(item).collect())
+}
+
+fn pairs(table: &Value, indent: usize) -> String {
+    let pair = |(key, item): (&String, &Value)| {
+        format!("\n{:indent$}{}:{}", "", string(key, "", false), after_colon(item, indent + 2))
+    };
+    table.as_object().into_iter().flatten().map(pair).collect()
+}
+
+pub(super) fn is_tall(value: &Value) -> bool {
+    let is_table = |item: &Value| item.as_object().is_some_and(|keys| !keys.is_empty());
+    value.as_array().is_some_and(|items| !items.is_empty() && items.iter().all(is_table))
+        || value.as_object().is_some_and(|keys| keys.values().any(is_tall))
 }
 
 pub(super) fn string(text: &str, like: &str, in_flow: bool) -> String {

@@ -24,6 +24,7 @@ pub(super) fn find(text: &str, top: &Node, draft: &Draft, step: &Step) -> Option
         }
     }
     let pair = table.pair(&step.key);
+    let afresh = || copy(table, &[&step.table[..], std::slice::from_ref(&step.key)].concat());
     match &step.action {
         Action::Set { value, after } => table.set(&step.key, value, after.as_deref()),
         Action::Rename(new) => {
@@ -31,9 +32,14 @@ pub(super) fn find(text: &str, top: &Node, draft: &Draft, step: &Step) -> Option
             Some((key.clone(), spell::string(new, &text[key], table.node.is_flow)))
         }
         Action::Remove => table.remove(&step.key),
-        Action::Shift { drop, put } => pair
-            .and_then(|pair| shift(text, &pair.node, *drop, put))
-            .or_else(|| copy(table, &[&step.table[..], std::slice::from_ref(&step.key)].concat())),
+        Action::Shift { drop, put } => {
+            pair.and_then(|it| shift(text, &it.node, *drop, put)).or_else(afresh)
+        }
+        Action::Push(item) => pair.and_then(|it| push(text, &it.node, item)).or_else(afresh),
+        Action::Pull { index, within: None } => {
+            pair.and_then(|it| pull(text, &it.node, *index)).or_else(afresh)
+        }
+        Action::Pull { within: Some(_), .. } => afresh(),
     }
 }
 
@@ -59,7 +65,12 @@ impl<'a> Table<'a> {
 
     fn set(self, key: &str, value: &Value, after: Option<&str>) -> Option<Splice> {
         let is_flow = self.node.is_flow;
+        let column = |pair: &Pair| pair.key.start - line_start(self.text, pair.key.start);
         if let Some(pair) = self.pair(key) {
+            if !is_flow && spell::is_tall(value) {
+                let new = spell::after_colon(value, column(pair) + 2);
+                return Some((self.after_colon(pair)..self.end_of(pair), new));
+            }
             let old = &self.text[pair.node.range.clone()];
             let new = spell::value(value, old, is_flow);
             let colon = self.after_colon(pair);
@@ -84,9 +95,9 @@ impl<'a> Table<'a> {
         if is_flow {
             return Some((end..end, format!(", {new}")));
         }
-        let indent = before.key.start - line_start(self.text, before.key.start);
-        let end = line_end(self.text, end);
-        Some((end..end, format!("\n{:indent$}{new}", "")))
+        let (indent, end) = (column(before), line_end(self.text, end));
+        let (key, value) = (spell::string(key, "", false), spell::after_colon(value, indent + 2));
+        Some((end..end, format!("\n{:indent$}{key}:{value}", "")))
     }
 
     fn remove(self, key: &str) -> Option<Splice> {
@@ -95,6 +106,7 @@ impl<'a> Table<'a> {
         let range = match (self.node.is_flow, self.pairs.len(), index) {
             (false, 1, _) => return Some((start..end, "{}".to_owned())),
             (true, 1, _) => return Some((self.node.range.clone(), "{}".to_owned())),
+            (false, ..) if start == 0 => 0..end + self.text[end..].find('\n')? + 1,
             (false, ..) => {
                 let above = self.text[..line_start(self.text, start)].strip_suffix('\n')?;
                 above.trim_end_matches('\r').len()..line_end(self.text, end)
@@ -122,6 +134,31 @@ fn shift(text: &str, list: &Node, drop: usize, put: &[String]) -> Option<Splice>
     };
     let end = end + text[end..].find('\n')? + 1;
     Some((start..end, spelt.map(|item| format!("{dash}{item}\n")).collect()))
+}
+
+/// Where the line of a list's item starts, and its dash's column. `None` if more is before it.
+fn dash_of(text: &str, item: &Node) -> Option<(usize, usize)> {
+    let start = line_start(text, item.range.start);
+    let dash = Some(&text[start..item.range.start]).filter(|dash| dash.trim() == "-")?;
+    Some((start, dash.find('-')?))
+}
+
+/// The items of a list that has each on lines of its own.
+fn tall_items(list: &Node) -> Option<&[Node]> {
+    if let (Shape::List(items), false) = (&list.shape, list.is_flow) { Some(items) } else { None }
+}
+
+fn push(text: &str, list: &Node, item: &Value) -> Option<Splice> {
+    let last = tall_items(list)?.last()?;
+    let (indent, end) = (dash_of(text, last)?.1, line_end(text, last.range.end));
+    let new = Some(Value::from(vec![item.clone()])).filter(spell::is_tall)?;
+    Some((end..end, spell::after_colon(&new, indent)))
+}
+
+fn pull(text: &str, list: &Node, index: usize) -> Option<Splice> {
+    let item = tall_items(list)?.get(index)?;
+    let above = text[..dash_of(text, item)?.0].strip_suffix('\n')?.trim_end_matches('\r');
+    Some((above.len()..line_end(text, item.range.end), String::new()))
 }
 
 fn line_start(text: &str, offset: usize) -> usize {
