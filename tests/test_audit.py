@@ -167,3 +167,14 @@ def test_retention_drops_the_oldest_rows_and_the_chain_still_verifies(gate, serv
     until(lambda: calls(gate)[0]["arguments"]["n"] > 0, "the oldest rows to be dropped")
     assert calls(gate)[-1]["arguments"]["n"] == 699
     gate.run("audit", "verify")
+
+
+def test_a_call_that_becomes_a_task_has_the_tasks_outcome(gate, server):
+    server.on_call["create_draft"] = lambda *_: {"task": {"taskId": "t", "status": "working"}}
+    server.on["tasks/get"] = lambda *_: {"taskId": "t", "status": "failed"}
+    host = gate.trusted(server)
+    host.start("tools/call", {"name": "create_draft", "task": {}}, id="used twice").reply()
+    assert host.start("tools/call", {"name": "read_message"}, id="used twice").reply().ok
+    host.ask("tasks/get", {"taskId": "t"})
+    outcomes = {"create_draft": "error", "read_message": "ok"}
+    until(lambda: {row["tool"]: row["outcome"] for row in calls(gate)} == outcomes, "the outcomes")

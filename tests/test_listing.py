@@ -108,7 +108,7 @@ def test_a_bad_list_is_refused_and_the_acknowledgements_stay(gate, server, case)
 
 
 def test_a_name_repeated_on_a_later_page_is_named(gate):
-    host = gate.launch(gate.mock([*MAIL, SEARCH], page_size=2)).handshake()
+    host = gate.launch(gate.mock([*MAIL, SEARCH | {"title": "Other"}], page_size=2)).handshake()
     assert "search_messages" in host.ask("tools/list")["error"]["message"]
 
 

@@ -1,5 +1,7 @@
 """The real releases of the filesystem server, in order, each give the right diff."""
 
+import copy
+
 from rig import real
 
 FIRST = [
@@ -20,6 +22,8 @@ UPGRADES = {
     "2025.11.25": (THIRD, FIRST + SECOND),
     "2026.8.31": ([], FIRST + SECOND + THIRD),
 }
+# Their results have a new form, which a host would check against the old schema.
+OTHER_OUTPUT = {"2026.8.31": ["read_media_file"]}
 
 
 def test_each_upgrade_gives_its_diff_and_is_held_back_until_acknowledged(gate):
@@ -37,7 +41,10 @@ def test_each_upgrade_gives_its_diff_and_is_held_back_until_acknowledged(gate):
     for release, (added, changed) in UPGRADES.items():
         host = connect(release)
         assert gate.changes() == dict.fromkeys(added, "added") | dict.fromkeys(changed, "changed")
-        assert {name: host.listed[name] for name in accepted} == accepted
+        expected = copy.deepcopy(accepted)
+        for name in OTHER_OUTPUT.get(release, []):
+            del expected[name]["outputSchema"]
+        assert {name: host.listed[name] for name in accepted} == expected
         gate.run("ack", "files")
         assert gate.changes() == {}
         listed = host.tools()

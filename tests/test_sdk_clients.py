@@ -71,3 +71,51 @@ def test_the_clients_accept_what_askfirst_itself_says_when_stateless(gate, sdk, 
     assert person.decide(host, "create_draft", "once").ok
     assert host.call("read_message").code == -32602
     assert "initialize" not in [message.method for message in server.messages]
+
+
+@pytest.mark.parametrize("client", real.CLIENTS)
+def test_a_client_sees_the_same_directly_and_through_askfirst(gate, client):
+    gate.write_profile(profile(name="everything", allow=["*"]))
+    shim = gate.command("connect", "everything", "--")
+    hosts = [
+        gate.host([*real.CLIENTS[client], "legacy", *way, *real.everything()]) for way in ([], shim)
+    ]
+    until(lambda: all("get-roots-list" in host.tools() for host in hosts), "the last tool")
+    gate.run("ack", "everything")
+
+    for method, params in [
+        ("tools/list", None),
+        ("resources/list", None),
+        ("prompts/get", {"name": "simple-prompt"}),
+        ("tools/call", {"name": "get-structured-content", "arguments": {"location": "Chicago"}}),
+        ("tools/call", {"name": "get-tiny-image", "arguments": {}}),
+        ("tools/call", {"name": "trigger-elicitation-request", "arguments": {}}),
+    ]:
+        direct, through = (host.ask(method, params).result for host in hosts)
+        assert direct == through, method
+
+
+def test_a_task_with_a_form_ends_as_it_does_directly_and_a_denial_can_be_read(gate, person):
+    client = ["node", str(real.NODE / "tasks.js")]
+    shim = gate.command("connect", "everything", "--")
+    direct, host = (gate.host([*client, *way, *real.everything()]) for way in ([], shim))
+    tool, arguments = "simulate-research-query", {"topic": "tides", "ambiguous": True}
+    until(lambda: tool in direct.tools() and tool in host.tools(), "the tool")
+    expected = direct.start_call(tool, arguments)
+
+    assert "The user denied it" in person.decide(host, tool, "deny", arguments).text
+    reply = person.decide(host, tool, "once", arguments)
+    assert reply.ok and reply.text == expected.reply().text
+
+
+def test_a_client_takes_the_result_of_a_tool_whose_output_has_changed(gate, sdk, person):
+    def giving(name):
+        return SEND | {"outputSchema": {"type": "object", "required": [name]}}
+
+    server = gate.mock([giving("id")])
+    gate.acknowledged(server).close()
+    server.change([giving("number")], announce=False)
+    server.on_call["send_message"] = lambda *_: {"content": [], "structuredContent": {"number": 1}}
+    host = sdk("mail", server.command, mode="legacy")
+    host.tools()
+    assert person.decide(host, "send_message", "once").result["structuredContent"] == {"number": 1}

@@ -3,17 +3,17 @@
 use std::sync::OnceLock;
 
 use askfirst_inspect::relay::masked_definition;
-use askfirst_inspect::scan::{Finding, Subject, findings};
+use askfirst_inspect::scan::{Finding, Subject, findings, scan};
 use askfirst_inspect::secrets::Mask;
 use askfirst_inspect::targets::Finder;
-use askfirst_wire::{Edits, Json, Kind, MAX_DEPTH, Numbers, Step, without_member};
+use askfirst_wire::{Json, MAX_DEPTH, without_member};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use crate::digest::Digest;
-use crate::effects::{Classification, Effects, classify};
+use crate::effects::{Classification, Effect, Effects, classify};
 use crate::names::ToolName;
-use crate::{schema, text};
+use crate::{canonical, schema, text};
 
 /// The version of the digest formula. Records keep whole definitions and work out their digests
 /// when they are read, so a new formula reports no change. One that quoted a secret is kept masked,
@@ -42,6 +42,7 @@ pub struct Definition {
     digest: Digest,
     /// Of `raw`.
     masked_digest: Digest,
+    is_unlisted: bool,
     effects: OnceLock<Effects>,
     finder: OnceLock<Finder>,
     shape: OnceLock<Digest>,
@@ -61,12 +62,13 @@ impl Definition {
         if let Some(key) = json.repeated_key() {
             return Err(ambiguous(format!("it repeats the key \"{}\"", text::line(&key, 40))));
         }
-        let digest = Digest::of_parts([format!("tool {DIGEST_FORMULA}"), canonical(json)]);
+        let digest = Digest::of_parts([format!("tool {DIGEST_FORMULA}"), canonical::of(json)]);
         Ok(Self {
             name: ToolName::from(&*name),
             raw: json.raw().into(),
             digest,
             masked_digest: digest,
+            is_unlisted: false,
             effects: OnceLock::new(),
             finder: OnceLock::new(),
             shape: OnceLock::new(),
@@ -76,6 +78,28 @@ impl Definition {
 
     pub fn parse(text: &str) -> Result<Self, String> {
         Self::read(Json::parse(text).map_err(|error| error.to_string())?)
+    }
+
+    /// Stands for a tool that the server does not list, of which only the name is known.
+    pub(crate) fn unlisted(name: &ToolName) -> Option<Self> {
+        let tool = serde_json::json!({ "name": name, "inputSchema": { "type": "object" } });
+        Some(Self { is_unlisted: true, ..Self::parse(&tool.to_string()).ok()? })
+    }
+
+    pub fn is_unlisted(&self) -> bool {
+        self.is_unlisted
+    }
+
+    /// Whether accepting this accepts the listed one: it is the same, or the same for fewer callers
+    /// where this is for all. Older lock files do not say who may call a tool.
+    pub fn covers(&self, listed: &Self) -> bool {
+        let for_all = || {
+            let meta = listed.json().get("_meta")?;
+            let is_plain = scan(meta.raw(), Subject::Definition).is_empty();
+            crate::apps::visibility(meta).filter(|_| is_plain)?;
+            Self::parse(&without_member(listed.json(), &["_meta"])?).ok()
+        };
+        self == listed || for_all().is_some_and(|listed| *self == listed)
     }
 
     /// The same definition without the secrets that it quotes. `None` if it quotes none.
@@ -116,7 +140,7 @@ impl Definition {
 
     /// All that its digest covers, in the one spelling that is hashed.
     pub fn canonical(&self) -> String {
-        canonical(self.json())
+        canonical::of(self.json())
     }
 
     pub fn value(&self) -> Value {
@@ -128,6 +152,10 @@ impl Definition {
     }
 
     pub fn classify(&self) -> Classification {
+        if self.is_unlisted {
+            let why = "the server does not list it".to_owned();
+            return Classification { effects: Effect::Execute.into(), why };
+        }
         classify(&self.value())
     }
 
@@ -153,38 +181,9 @@ impl Definition {
     fn shape(&self) -> Digest {
         *self.shape.get_or_init(|| {
             let bare = schema::without_prose(&self.value()).to_string();
-            Json::parse(&bare).map_or(self.digest, |bare| Digest::of(canonical(bare)))
+            Json::parse(&bare).map_or(self.digest, |bare| Digest::of(canonical::of(bare)))
         })
     }
-}
-
-/// Leaves out `icons` and `_meta`, and sorts each `required`, which some servers build from a set.
-fn canonical(definition: Json<'_>) -> String {
-    let mut lists: Vec<Vec<Json<'_>>> = Vec::new();
-    definition.leaves(|path, value| {
-        if let [.., Step::Key(key), Step::Position(position)] = path
-            && key.is("required")
-            && value.kind() == Kind::String
-        {
-            match lists.last_mut() {
-                _ if *position == 0 => lists.push(vec![value]),
-                Some(list) if list.len() == *position => list.push(value),
-                Some(_) | None => {}
-            }
-        }
-    });
-    let mut edits = Edits::new(definition.raw());
-    for list in lists {
-        let mut sorted = list.clone();
-        sorted.sort_by_key(|name| name.as_str());
-        list.into_iter().zip(sorted).for_each(|(old, new)| edits.replace(old, new.raw()));
-    }
-    let mut text = edits.finish();
-    for key in ["icons", "_meta"] {
-        text =
-            Json::parse(&text).ok().and_then(|json| without_member(json, &[key])).unwrap_or(text);
-    }
-    Json::parse(&text).unwrap_or(definition).canonical(Numbers::ByValue)
 }
 
 /// Two are the same whether or not a secret in them was known yet, and whatever its value: the model
@@ -242,6 +241,33 @@ mod tests {
                      "name":"a", "icons":[] }"#
             )
         );
+    }
+
+    #[test]
+    fn the_order_of_a_set_is_no_change_but_that_of_numbers_and_phrases_is() {
+        let with =
+            |keyword: &str| digest(&format!(r#"{{"name":"a","inputSchema":{{{keyword}}}}}"#));
+        for (one, other, is_same) in [
+            (r#""default":"key,status,issue_type""#, r#""default":"status,issue_type,key""#, true),
+            (r#""default":"key, status""#, r#""default":"status, key""#, true),
+            (r#""default":["key","status"]"#, r#""default":["status","key"]"#, true),
+            (
+                r#""enum":["a","b"],"type":["null","string"]"#,
+                r#""enum":["b","a"],"type":["string","null"]"#,
+                true,
+            ),
+            (r#""default":"key,status""#, r#""default":"key,status,secret""#, false),
+            (r#""default":"52.5,13.4""#, r#""default":"13.4,52.5""#, false),
+            (r#""default":"keep it, drop it""#, r#""default":"drop it, keep it""#, false),
+            (
+                r#""enum":["a","b"],"enumNames":["A","B"]"#,
+                r#""enum":["b","a"],"enumNames":["A","B"]"#,
+                false,
+            ),
+            (r#""enum":["a"],"default":[1,"b"]"#, r#""enum":["b"],"default":[1,"a"]"#, false),
+        ] {
+            assert_eq!(with(one) == with(other), is_same, "{one}");
+        }
     }
 
     #[test]

@@ -104,6 +104,7 @@ impl Grant {
     pub fn admits(&self, tool: &Definition, effects: Effects) -> bool {
         let gives_access = effects.contains(Effect::Access);
         let fits = match &self.scope {
+            Scope::Within(_) | Scope::Reading | Scope::Server if tool.is_unlisted() => false,
             Scope::Tool(own) => own == tool.name() && effects.within(self.effects),
             Scope::Reading => effects.within(self.effects),
             Scope::Server => {

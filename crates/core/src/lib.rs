@@ -3,7 +3,9 @@
 
 pub mod address;
 mod answer;
+mod apps;
 pub mod bounds;
+mod canonical;
 pub mod changes;
 pub mod consent;
 pub mod coverage;

@@ -1,5 +1,6 @@
 //! A server's complete list of tools, and the checks on each page as it is put together.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -23,9 +24,16 @@ pub(crate) struct Page {
     /// The cursor that leads to it.
     pub cursor: Option<String>,
     /// The server's whole response.
-    pub response: String,
-    pub tools: Vec<Arc<Definition>>,
+    response: String,
+    /// One for each in the response, and `None` for a repeat.
+    pub tools: Vec<Option<Arc<Definition>>>,
     pub is_last: bool,
+}
+
+impl Page {
+    pub fn response(&self) -> &[u8] {
+        self.response.as_bytes()
+    }
 }
 
 impl Listing {
@@ -40,6 +48,10 @@ impl Listing {
 
     pub fn names(&self) -> BTreeSet<ToolName> {
         self.tools.keys().cloned().collect()
+    }
+
+    pub(crate) fn pages(&self) -> &[Page] {
+        &self.pages
     }
 
     pub(crate) fn page(&self, cursor: Option<&str>) -> Option<&Page> {
@@ -70,44 +82,59 @@ impl Draft {
     pub fn add<'a>(
         &mut self,
         response: &Message<'a>,
+        is_stateless: bool,
         reuse: impl Fn(Definition) -> Arc<Definition>,
     ) -> Result<Option<Json<'a>>, String> {
         response.check_fields(&["tools", "nextCursor"])?;
         let tools = response.field("tools").filter(|tools| tools.kind() == Kind::Array);
         let tools = tools.ok_or("it has no array of tools")?;
         let count = tools.length();
-        // Servers written in Go send an empty cursor for "no more".
-        let next = response.field("nextCursor").filter(|cursor| !cursor.is(""));
-        let cursor = next.map(cursor_key);
+        // Before 2026-07-28, servers written in Go send an empty cursor for "no more".
+        let mut next = response.field("nextCursor").filter(|own| is_stateless || !own.is(""));
 
         self.bytes += response.text.len();
-        self.empty_pages += usize::from(count == 0);
         if self.listing.tools.len() + count > MAX_TOOLS {
             return Err("it has more tools than the limit of 10,000".to_owned());
         } else if self.bytes > MAX_MESSAGE {
             return Err("its pages add up to more than the limit of 64 MiB".to_owned());
-        } else if self.empty_pages > MAX_EMPTY_PAGES
+        }
+        let listed =
+            tools.elements().into_iter().map(|own| self.insert(reuse(Definition::read(own)?)));
+        let tools = listed.collect::<Result<Vec<_>, _>>()?;
+
+        if tools.iter().all(Option::is_none) {
+            self.empty_pages += 1;
+            // One that still means that begins again when it is given the empty cursor.
+            let began_again = count > 0 || next.is_some_and(|own| own.is(""));
+            next.take_if(|_| began_again && self.cursor.as_deref() == Some(r#""""#));
+        }
+        let cursor = next.map(cursor_key);
+        if self.empty_pages > MAX_EMPTY_PAGES
             || cursor.as_ref().is_some_and(|cursor| !self.cursors.insert(cursor.clone()))
         {
             return Err("its cursor never reaches a last page".to_owned());
         }
-
-        let mut page = Page {
+        self.listing.pages.push(Page {
             cursor: std::mem::replace(&mut self.cursor, cursor),
             response: response.text.to_owned(),
-            tools: Vec::with_capacity(count),
+            tools,
             is_last: next.is_none(),
-        };
-        for tool in tools.elements() {
-            let tool = reuse(Definition::read(tool)?);
-            if self.listing.tools.insert(tool.name().clone(), tool.clone()).is_some() {
-                let name = text::line(tool.name().as_str(), 64);
-                return Err(format!("it repeats the tool name {name}: a duplicate is ambiguous"));
-            }
-            page.tools.push(tool);
-        }
-        self.listing.pages.push(page);
+        });
         Ok(next)
+    }
+
+    /// `None` if it has that very definition already.
+    fn insert(&mut self, tool: Arc<Definition>) -> Result<Option<Arc<Definition>>, String> {
+        match self.listing.tools.entry(tool.name().clone()) {
+            Entry::Vacant(entry) => Ok(Some(entry.insert(tool).clone())),
+            Entry::Occupied(entry) if *entry.get() == tool => Ok(None),
+            Entry::Occupied(_) => {
+                let name = text::line(tool.name().as_str(), 64);
+                Err(format!(
+                    "it gives two different tools the name {name}: a duplicate is ambiguous"
+                ))
+            }
+        }
     }
 
     pub fn finish(self) -> Listing {

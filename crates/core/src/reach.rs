@@ -54,7 +54,7 @@ impl Asked<'_> {
         let Assessment { tool, effects, .. } = self.tool;
         let grant = match (answer, breadth) {
             (Answer::Tool, None) => Grant::new(Scope::Tool(tool.name().clone()), *effects),
-            _ if is_sampling(tool) => return None,
+            _ if is_sampling(tool) || tool.is_unlisted() => return None,
             (Answer::Within, None | Some(Breadth::Wider)) => Grant {
                 bounds: Some(self.bounds(breadth)?),
                 ..Grant::new(Scope::Within(tool.name().clone()), *effects)

@@ -75,6 +75,7 @@ impl Terms {
         let versions = self.record.versions(tool.name());
         let (standing, accepted) = match (self.record.version_of(tool), versions.last()) {
             _ if Utility::of(tool).is_some() => (Standing::Acknowledged, Some(tool)),
+            _ if tool.is_unlisted() => (Standing::New, None),
             (Some(own), _) if own.acknowledged.is_some() => {
                 (Standing::Acknowledged, Some(&own.content))
             }
@@ -107,7 +108,8 @@ impl Terms {
             effects: ruling.effects,
             new_effects: ruling.effects - before - Effects::READ,
             hidden: ruling.hidden_by.is_some() || self.record.blocked.contains(tool.name()),
-            allowed: ruling.allowed,
+            allowed: ruling.allowed
+                && (!tool.is_unlisted() || self.rules.allows_by_name(tool.name().as_str())),
             consent_required: ruling.consent_required,
             findings,
         }
@@ -133,7 +135,11 @@ impl Terms {
             paused: false,
             mode: self.rules.mode,
             hidden: tool.hidden,
-            standing: tool.standing,
+            // An unlisted tool has no definition to acknowledge, so its own grant stands for that.
+            standing: match cover {
+                Some(_) if tool.tool.is_unlisted() => Standing::Acknowledged,
+                Some(_) | None => tool.standing,
+            },
             effects: tool.effects,
             consent_required: tool.consent_required,
             confirmation: if self.is_two_phase(tool) {

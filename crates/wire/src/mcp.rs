@@ -22,6 +22,8 @@ pub const META_SUBSCRIPTION: &str = "io.modelcontextprotocol/subscriptionId";
 pub const HANDSHAKE_REVISION: &str = "2025-11-25";
 pub const STATELESS_REVISION: &str = "2026-07-28";
 
+/// The person rejected the request.
+pub const REJECTED: i32 = -1;
 pub const PARSE_ERROR: i32 = -32700;
 pub const INVALID_REQUEST: i32 = -32600;
 pub const METHOD_NOT_FOUND: i32 = -32601;

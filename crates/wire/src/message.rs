@@ -157,6 +157,11 @@ impl<'a> Message<'a> {
         find(&self.body, key).filter(|value| value.kind() != Kind::Null)
     }
 
+    /// The keys and values of `params` or `result`.
+    pub fn fields(&self) -> &[(Json<'a>, Json<'a>)] {
+        &self.body
+    }
+
     pub fn meta(&self, key: &str) -> Option<Json<'a>> {
         self.field("_meta")?.get(key)
     }

@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
+use askfirst_wire::{Json, MAX_DEPTH};
 use serde_json::Value;
 
 use super::words::Budget;
 use super::{Diff, ParameterDiff, ProseDiff, ValueDiff};
+use crate::canonical;
 use crate::schema::{self, Keyword};
 
 /// The keywords that a parameter's row shows beside its type, each with the words for it.
@@ -121,7 +123,16 @@ pub(super) fn compare(before: Option<&Value>, after: Option<&Value>) -> Diff {
     }
     for (key, pair) in tools.members() {
         match key {
-            "icons" | "_meta" => {}
+            _ if canonical::ASIDES.contains(&key) => {
+                let counted = |side: Option<&Value>| {
+                    let part = canonical::counted(key, Json::parse(&side?.to_string()).ok()?)?;
+                    Some(Json::parse(&part).ok()?.to_value(MAX_DEPTH))
+                };
+                walk.other(
+                    key.to_owned(),
+                    Pair(counted(pair.0).as_ref(), counted(pair.1).as_ref()),
+                );
+            }
             "name" if tools.is_one_sided() => {}
             "annotations" if pair.has_members() => walk.annotations(pair),
             "annotations" => walk.diff.annotations.extend(pair.whole(key.to_owned())),

@@ -92,6 +92,11 @@ impl Grounds {
                 "This tool's description is flagged. {} \"{found}\".",
                 finding.reason
             ));
+        } else if tool.tool.is_unlisted() {
+            reasons.push(
+                "The server does not list this tool. A button in its app may be calling it."
+                    .to_owned(),
+            );
         } else if self.guards.is_empty() || tool.standing.is_unreviewed() {
             reasons.push(self.concern().to_owned());
             if tool.new_effects != Effects::NONE && self.concern != Concern::OutsideBounds {

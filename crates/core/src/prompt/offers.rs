@@ -140,7 +140,9 @@ pub(super) fn buttons(asked: Asked<'_>, needs_review: bool) -> Vec<Button> {
     let (joint, extent) = extent(targets, user, None);
     let mut buttons = match (tool.effects, targets) {
         _ if needs_review || is_suspect => vec![Button::review()],
-        _ if tool.consent_required || is_sampling(&tool.tool) => vec![once, Button::review()],
+        _ if tool.consent_required || is_sampling(&tool.tool) || tool.tool.is_unlisted() => {
+            vec![once, Button::review()]
+        }
         (Effects::READ, []) => {
             vec![untargeted(lasting("Always allow reading", Answer::Reading)), server]
         }

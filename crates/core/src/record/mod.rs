@@ -97,9 +97,14 @@ impl Record {
     /// effect is more than wording.
     pub fn version_of(&self, tool: &Definition) -> Option<&Version<Arc<Definition>>> {
         let versions = self.versions(tool.name());
-        versions.iter().find(|version| *version.content == *tool).or_else(|| {
-            versions.iter().rfind(|version| version.kept && is_rewording(&version.content, tool))
-        })
+        let same = versions.iter().find(|version| *version.content == *tool);
+        same.or_else(|| versions.iter().find(|version| version.content.covers(tool))).or_else(
+            || {
+                versions
+                    .iter()
+                    .rfind(|version| version.kept && is_rewording(&version.content, tool))
+            },
+        )
     }
 
     pub fn latest_listing(&self) -> Listing {

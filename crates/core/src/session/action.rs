@@ -29,6 +29,11 @@ pub enum Action {
         outcome: Outcome,
         took: Duration,
     },
+    /// The call has become a task, and `Finished` will name it by this new id.
+    Deferred {
+        id: Id,
+        task: Id,
+    },
     /// A call ended without being forwarded.
     NotRun {
         call: CallNote,

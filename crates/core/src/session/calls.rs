@@ -8,9 +8,11 @@ use bytes::Bytes;
 
 use super::approvals::{Pass, Ticket};
 use super::inspection::Inspection;
+use super::progress::Progress;
 use super::refusal::NotRun;
 use super::sampling::Sampling;
 use super::{Action, CallNote, IDLE_LIMIT, Moment, Session, strict};
+use crate::apps;
 use crate::bounds::Aims;
 use crate::consent::{Confirmation, Facts, Guard, Refusal, Verdict, decide};
 use crate::coverage::Coverage;
@@ -25,8 +27,6 @@ const MOST_CALLS: usize = 1000;
 const MOST_BYTES: usize = 128 << 20;
 /// A host that gives up on its hook lets the call through. `protect` has each wait 300 s or more.
 const LONGEST_HOOK: Duration = Duration::from_secs(280);
-const FIRST_PROGRESS: Duration = Duration::from_secs(1);
-const NEXT_PROGRESS: Duration = Duration::from_secs(5);
 
 /// A call that has been neither forwarded nor refused.
 pub struct Call {
@@ -41,6 +41,8 @@ pub struct Call {
     knows: Known,
     pub deadline: Moment,
     pub progress: Option<Progress>,
+    /// Under 2025-11-25, the host has asked for a task in place of a result.
+    pub wants_task: bool,
     pub question: Option<QuestionId>,
     /// The definition for which the person approved this very call, and how.
     pub approved: Option<(Digest, &'static str)>,
@@ -51,12 +53,6 @@ pub struct Call {
     pub sampling: Option<Sampling>,
     /// Set if it came through a hook: the definition that its own arguments suggest.
     pub hooked: Option<Arc<crate::definition::Definition>>,
-}
-
-pub struct Progress {
-    token: String,
-    sent: u32,
-    next: Moment,
 }
 
 impl Call {
@@ -115,11 +111,8 @@ impl Session {
             fetches: self.tools.begun,
             knows: self.host_knows,
             deadline: self.now + self.ask_timeout().max(self.host.patience),
-            progress: token.map(|token| Progress {
-                token: token.raw().to_owned(),
-                sent: 0,
-                next: self.now + FIRST_PROGRESS,
-            }),
+            progress: token.map(|token| Progress::new(token, self.now)),
+            wants_task: !self.is_stateless() && message.field("task").is_some(),
             question: None,
             approved: None,
             confirmation: None,
@@ -163,6 +156,7 @@ impl Session {
             knows: self.host_knows,
             deadline: self.now + self.ask_timeout(),
             progress: None,
+            wants_task: false,
             question: None,
             approved: None,
             confirmation: None,
@@ -254,8 +248,11 @@ impl Session {
         let tool = listed.or_else(|| {
             self.utilities(&terms, &listing).into_iter().find(|own| *own.name() == call.tool)
         });
+        let is_unlisted = self.tools.current_is > call.fetches;
+        let tool =
+            tool.or_else(|| is_unlisted.then(|| apps::unlisted(&terms, &listing, &call.tool))?);
         let Some(tool) = tool.map(|tool| terms.assess(&tool)) else {
-            if self.tools.current_is > call.fetches {
+            if is_unlisted {
                 self.refuse_as_unknown(&call, "The server does not list it.");
                 return None;
             }
@@ -355,7 +352,9 @@ impl Session {
             silenced: self.approvals.is_silenced(tool.name()),
             ..terms.facts_under(&assessed, coverage.cover(&aims.targets))
         };
-        let listed = listing.get(tool.name().as_str()) == Some(tool) || Utility::of(tool).is_some();
+        let listed = listing.get(tool.name().as_str()) == Some(tool)
+            || Utility::of(tool).is_some()
+            || tool.is_unlisted();
         listed && matches!(decide(&facts), Verdict::Ask(_))
     }
 
@@ -375,11 +374,7 @@ impl Session {
         let structured =
             tool.accepted.as_ref().is_some_and(|shown| shown.json().get("outputSchema").is_some());
         let text = strict::preview(&self.server, tool, call.arguments().raw());
-        self.answer_host(
-            &call.id,
-            compose::tool_text(&call.id, &text, structured, self.is_stateless()),
-            true,
-        );
+        self.answer_for_tool(&call.id, &text, structured, call.wants_task);
     }
 
     pub(super) fn note(&self, call: &Call) -> CallNote {
@@ -400,22 +395,8 @@ impl Session {
             call.deadline <= now && call.question.is_none()
         });
         self.refuse_where(&NotRun::TimedOut, |call| call.deadline <= now);
-        let mut notifications = Vec::new();
-        for progress in self
-            .calls
-            .iter_mut()
-            .filter_map(|call| call.progress.as_mut())
-            .filter(|own| own.next <= now)
-        {
-            // Progress must rise, so this stays far below whatever the server will report.
-            let params = format!(
-                r#"{{"progressToken":{},"progress":{},"message":"Waiting for the user"}}"#,
-                progress.token,
-                f64::from(progress.sent) / 1e6
-            );
-            notifications.push(compose::notification(mcp::PROGRESS, Some(&params)));
-            (progress.sent, progress.next) = (progress.sent + 1, now + NEXT_PROGRESS);
-        }
+        let waiting = self.calls.iter_mut().filter_map(|call| call.progress.as_mut());
+        let notifications: Vec<_> = waiting.filter_map(|progress| progress.due(now)).collect();
         for line in notifications {
             self.tell_host(line);
         }

@@ -4,6 +4,7 @@ use askfirst_wire::{Fault, Id, Json, Message, Packet, Role, compose, mcp};
 use bytes::Bytes;
 
 use super::requests::{Purpose, cancellation};
+use super::tasks::TaskRequest;
 use super::{Action, Moment, Outcome, Session};
 use crate::rules::Rules;
 
@@ -122,6 +123,8 @@ impl Session {
             self.answer_host(id, compose::error(Some(id), mcp::METHOD_NOT_FOUND, &text), false);
         } else if self.paused && matches!(method, "resources/read" | "prompts/get") {
             self.fail_request(id, "It is paused, and refuses everything.");
+        } else if let Some(cause) = self.task_refusal(&terms, message) {
+            self.fail_request(id, cause);
         } else if method == mcp::LIST_TOOLS {
             self.on_list_request(line, message, id);
         } else {
@@ -144,8 +147,9 @@ impl Session {
                     "resources/read" | "prompts/get" => {
                         return self.send_read(id.clone(), line, message);
                     }
-                    "tasks/result" => Purpose::Patient,
-                    _ => Purpose::Relayed,
+                    _ => TaskRequest::of(message)
+                        .inspect(|request| self.on_task_request(*request))
+                        .map_or(Purpose::Relayed, Purpose::Task),
                 };
                 self.send_request(id.clone(), purpose, line);
             }
@@ -176,12 +180,13 @@ impl Session {
         {
             self.finish(&id, &sent, Outcome::Cancelled);
             self.actions.push_back(Action::ToServer(line));
+            self.on_request_ended(&sent.purpose);
         }
     }
 
     /// Answers a request with an error. The cause is whole sentences.
     pub(super) fn fail_request(&mut self, id: &Id, cause: &str) {
-        let text = format!("Askfirst: {cause}");
+        let text = format!("Askfirst: {}", self.vetted(cause));
         self.answer_host(id, compose::error(Some(id), mcp::INTERNAL_ERROR, &text), false);
     }
 }

@@ -6,8 +6,8 @@ use bytes::Bytes;
 
 use super::from_host::withheld_feature;
 use super::requests::Purpose;
+use super::sampling::{asked_in, is_method};
 use super::{Attempt, Moment, Outcome, Session};
-use crate::sampling::SAMPLING;
 
 impl Session {
     /// `packet` was read from `line`.
@@ -60,29 +60,34 @@ impl Session {
                 None => self.log(format!("{} answered a request that is not open.", self.server)),
             },
             Role::Response(None) if message.member("result").is_none() => {
-                self.tell_host(self.masked_response(line))
+                let line = self.screened_response(line, message, None);
+                self.tell_unless_sampling(line, message);
             }
             Role::Response(None) => {}
             Role::Request(id, method) => {
-                let needs_person = matches!(&**method, "elicitation/create" | SAMPLING);
+                let samples = is_method(method) || asked_in(message).is_some();
+                let needs_person = samples || method == "elicitation/create";
                 // A second request under one id would share the answer to the first.
                 self.withdraw_sampling(id);
-                let refusal = match self.masked(line, message) {
+                let refusal = match self.screened(line, message, None) {
                     Err(why) => format!("Askfirst withheld this request because {why}."),
                     Ok(_) if !self.link.server_asked(id, needs_person.then_some(self.now)) => {
                         "Askfirst: the limit of 10,000 open requests is reached.".to_owned()
                     }
-                    Ok(line) if method.trim().eq_ignore_ascii_case(SAMPLING) => {
+                    Ok(line) if samples => {
                         return self.on_sampling_request(line, id);
                     }
                     Ok(line) => return self.tell_host(line),
                 };
                 self.tell_server(compose::error(Some(id), mcp::INTERNAL_ERROR, &refusal));
             }
-            Role::Notification(method) => match self.masked(line, message) {
-                Ok(line) => self.on_notification(line, message, method),
-                Err(why) => self.log(format!("A notification was withheld because {why}.")),
-            },
+            Role::Notification(method) => {
+                let call = self.on_task_notification(message, method);
+                match self.screened(line, message, call.as_deref()) {
+                    Ok(line) => self.on_notification(line, message, method),
+                    Err(why) => self.log(format!("A notification was withheld because {why}.")),
+                }
+            }
         }
     }
 
@@ -102,20 +107,16 @@ impl Session {
             }
             Purpose::OwnInitialize => self.on_repeated_greeting(message),
             Purpose::OwnDiscover => self.on_capabilities(message),
-            Purpose::Own | Purpose::OwnListen => {}
-            Purpose::Relayed | Purpose::Patient => {
-                let is_read = ["content", "contents", "messages"]
-                    .iter()
-                    .any(|key| message.field(key).is_some());
-                let line = if is_read || !succeeded {
-                    self.screened(line, message, None)
-                } else {
-                    self.masked_response(line)
-                };
+            Purpose::Own => {}
+            Purpose::OwnListen => self.on_own_listen_answered(message),
+            Purpose::Task(request) => self.on_task_response(line, message, id, request),
+            Purpose::Relayed
+            | Purpose::Initialize(_)
+            | Purpose::Discover
+            | Purpose::Listen { .. } => {
+                let line = self.screened_response(line, message, None);
                 self.answer_unless_sampling(id, line, message, false);
-            }
-            Purpose::Initialize(_) | Purpose::Discover | Purpose::Listen { .. } => {
-                self.answer_host(id, self.masked_response(line), succeeded);
+                self.on_request_ended(&sent.purpose);
             }
         }
         self.stop_if_drained();
@@ -135,7 +136,7 @@ impl Session {
             if !std::mem::replace(acknowledged, true) {
                 let masked = Message::read(&line).filter(|_| amend);
                 let amended = masked.map(|own| with_member(own.json, &path, "true"));
-                self.tell_host(amended.map_or(line, Bytes::from));
+                self.tell_unless_sampling(amended.map_or(line, Bytes::from), message);
             }
             return;
         }
@@ -144,10 +145,11 @@ impl Session {
         {
             self.link.host_answered(&id);
             self.resume_deadlines();
-            if self.withdraw_sampling(&id) {
+            if self.withdraw_sampling(&id) || self.on_listen_cancelled(&id) {
                 return;
             }
         }
+        let line = if method == mcp::PROGRESS { self.rising(line) } else { line };
         let withheld = self
             .terms
             .as_ref()
@@ -155,7 +157,7 @@ impl Session {
         // A host would list at each word of a restless server. It is told at Askfirst's own pace.
         let is_own = is_own || (method == mcp::TOOLS_CHANGED && self.tools.is_restless(self.now));
         if !is_own && !withheld {
-            self.tell_host(line);
+            self.tell_unless_sampling(line, message);
         }
         if method == mcp::TOOLS_CHANGED {
             self.on_list_changed(!is_own);

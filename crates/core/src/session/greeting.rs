@@ -132,7 +132,7 @@ impl Session {
         match self.terms() {
             Ok(terms) => {
                 let line = self.amended_greeting(&terms, response).map_or(line, Bytes::from);
-                self.answer_host(id, self.masked_response(line), true);
+                self.answer_reviewed(id, line, "instructions");
                 self.compare_soon();
                 self.actions.push_back(Action::Changed);
             }

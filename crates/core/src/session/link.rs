@@ -261,6 +261,8 @@ impl Session {
         self.link.probed = false;
         self.link.person_since = None;
         self.tools.disconnect();
+        self.listening.disconnect();
+        self.lose_tasks();
         self.restarts.note_restart();
         for (id, sent) in std::mem::take(&mut self.sent) {
             if !matches!(
@@ -303,7 +305,10 @@ impl Session {
     pub(super) fn stop_if_drained(&mut self) {
         let busy =
             |sent: &Sent| !matches!(sent.purpose, Purpose::Listen { .. } | Purpose::OwnListen);
-        if matches!(self.link.state, LinkState::Draining(_)) && !self.sent.values().any(busy) {
+        if matches!(self.link.state, LinkState::Draining(_))
+            && !self.sent.values().any(busy)
+            && !self.tasks.any_runs()
+        {
             self.stop_and_start();
         }
     }

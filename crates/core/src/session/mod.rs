@@ -14,8 +14,12 @@ mod guards;
 mod hooked;
 mod inspection;
 mod link;
+mod listening;
+mod older_host;
+mod output;
 mod plan;
 mod present;
+mod progress;
 mod questions;
 mod refusal;
 mod requests;
@@ -23,6 +27,7 @@ mod running;
 mod sampling;
 mod screen;
 mod strict;
+mod tasks;
 mod tools;
 
 use std::collections::{HashMap, VecDeque};
@@ -48,6 +53,7 @@ use crate::listing::Listing;
 pub use crate::moment::Moment;
 use crate::moment::Timestamp;
 use crate::names::{ProfileName, ServerName, SessionId};
+use crate::pace::Pace;
 use crate::prompt::Asker;
 use crate::restarts::{Known, Restarts};
 use crate::terms::Terms;
@@ -76,6 +82,7 @@ pub struct Session {
     is_following_paths: bool,
     /// The latest flagged result of each host in the profile.
     alerts: Vec<Arc<Alert>>,
+    unasked_alerts: Pace<10, 10>,
     paused: bool,
     /// Set once nothing new may start.
     closing: Option<String>,
@@ -99,6 +106,9 @@ pub struct Session {
     host_knows: Known,
     /// Requests that the server has not answered.
     sent: HashMap<Id, requests::Sent>,
+    tasks: tasks::Tasks,
+    progress: progress::Floors,
+    listening: listening::Listening,
     tools: tools::Tools,
     /// Calls that wait for the list of tools or for the person, oldest first.
     calls: Vec<calls::Call>,
@@ -132,6 +142,7 @@ impl Session {
             roots: Vec::new(),
             is_following_paths: false,
             alerts: Vec::new(),
+            unasked_alerts: Pace::default(),
             paused: false,
             closing: None,
             host_ended: false,
@@ -147,6 +158,9 @@ impl Session {
             restarts: Restarts::default(),
             host_knows: Known::default(),
             sent: HashMap::new(),
+            tasks: Default::default(),
+            progress: Default::default(),
+            listening: Default::default(),
             tools: Default::default(),
             calls: Vec::new(),
             questions: Vec::new(),
@@ -185,6 +199,7 @@ impl Session {
         self.expire_questions();
         self.expire_link();
         self.expire_requests();
+        self.listen_for_changes();
         self.fetch_tools_if_needed();
     }
 

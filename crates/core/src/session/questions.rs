@@ -15,6 +15,7 @@ use super::refusal::NotRun;
 use super::{Action, Alert, AnswerError, Moment, Plan, Session};
 use crate::bounds::{Aims, Bounds};
 use crate::consent::{Concern, Guard, Standing};
+use crate::definition::Definition;
 use crate::grant::Grant;
 use crate::listing::Listing;
 use crate::names::QuestionId;
@@ -135,7 +136,9 @@ impl Session {
         let as_listed = |Assessment { tool, .. }: &Assessment| {
             listing.get(tool.name().as_str()).filter(|own| *own == tool).unwrap_or(tool).clone()
         };
-        let is_listed = |tool: &Arc<_>| Utility::of(tool).is_none() && !is_sampling(tool);
+        let is_listed = |tool: &Arc<Definition>| {
+            Utility::of(tool).is_none() && !is_sampling(tool) && !tool.is_unlisted()
+        };
         let acknowledged = covered().map(as_listed).filter(is_listed).collect();
         let grant =
             reach.map(|it| Grant { granted: Some(time), expires: choice.until, ..it.grant });

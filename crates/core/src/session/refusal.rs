@@ -73,15 +73,39 @@ impl Session {
         if call.sampling.is_some() {
             return self.refuse_sampling(call, &reason);
         }
-        self.answer_with_refusal(&call.id, &call.tool, &reason);
+        let reason = if matches!(why, NotRun::Fault(_)) { self.vetted(&reason) } else { reason };
+        self.answer_with_refusal(&call.id, &call.tool, &reason, call.wants_task);
     }
 
-    pub(super) fn answer_with_refusal(&mut self, id: &Id, tool: &ToolName, reason: &str) {
+    pub(super) fn answer_with_refusal(
+        &mut self,
+        id: &Id,
+        tool: &ToolName,
+        reason: &str,
+        wants_task: bool,
+    ) {
         let text = format!(
             "Askfirst did not run {}. {reason} Nothing ran.",
             text::line(tool.as_str(), 128)
         );
-        self.answer_host(id, compose::tool_text(id, &text, true, self.is_stateless()), true);
+        self.answer_for_tool(id, &text, true, wants_task);
+    }
+
+    /// Answers a call with Askfirst's own text. A host that asked for a task takes only a task or
+    /// an error, and would lose the text of a result.
+    pub(super) fn answer_for_tool(
+        &mut self,
+        id: &Id,
+        text: &str,
+        is_error: bool,
+        wants_task: bool,
+    ) {
+        let line = if wants_task {
+            compose::error(Some(id), mcp::REJECTED, text)
+        } else {
+            compose::tool_text(id, text, is_error, self.is_stateless())
+        };
+        self.answer_host(id, line, !wants_task);
     }
 
     /// The model cannot tell a hidden tool from one that does not exist.

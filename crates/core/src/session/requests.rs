@@ -1,9 +1,12 @@
 //! Requests that the server has not answered: why each was sent, and how long it may take.
 
+use std::sync::Arc;
+
 use askfirst_wire::{Id, Json, Message, compose, mcp};
 use bytes::Bytes;
 
 use super::running::Running;
+use super::tasks::{TaskRequest, Verb};
 use super::{Action, Moment, Outcome, Session};
 
 pub struct Sent {
@@ -14,15 +17,14 @@ pub struct Sent {
 
 pub enum Purpose {
     Relayed,
-    /// Meant to block for as long as it takes.
-    Patient,
+    Task(TaskRequest),
     Initialize(Bytes),
     Discover,
     Listen {
         tools: bool,
         acknowledged: bool,
     },
-    Call(Running),
+    Call(Arc<Running>),
     /// A page of the list of tools, under the host's id or our own.
     Page,
     Own,
@@ -54,12 +56,13 @@ impl Session {
             Purpose::Page if is_busy() => {
                 Some(rules.connect_timeout.max(self.ask_timeout()).max(self.host.patience))
             }
-            Purpose::Relayed | Purpose::Call(_) | Purpose::Own => rules.timeout,
+            Purpose::Task(request) if request.verb == Verb::Result => None,
+            Purpose::Relayed | Purpose::Call(_) | Purpose::Task(_) | Purpose::Own => rules.timeout,
             Purpose::Initialize(_) | Purpose::Discover | Purpose::Page => {
                 Some(rules.connect_timeout)
             }
             Purpose::OwnInitialize | Purpose::OwnDiscover => Some(rules.connect_timeout),
-            Purpose::Patient | Purpose::Listen { .. } | Purpose::OwnListen => None,
+            Purpose::Listen { .. } | Purpose::OwnListen => None,
         });
         let deadline = limit.map(|limit| self.now + limit);
         deadline.into_iter().for_each(|deadline| self.wake(deadline));
@@ -88,11 +91,12 @@ impl Session {
         for (id, sent) in overdue {
             let seconds = (self.now - sent.at).as_secs_f64().round();
             let starting = matches!(sent.purpose, Purpose::Initialize(_) | Purpose::OwnInitialize);
-            let setting = if matches!(sent.purpose, Purpose::Relayed | Purpose::Call(_)) {
-                "timeout"
-            } else {
-                "connect_timeout"
-            };
+            let setting =
+                if matches!(sent.purpose, Purpose::Relayed | Purpose::Call(_) | Purpose::Task(_)) {
+                    "timeout"
+                } else {
+                    "connect_timeout"
+                };
             let cause = format!(
                 "{} timed out: it did not answer in {seconds} seconds (its {setting}).",
                 self.server
@@ -113,6 +117,7 @@ impl Session {
     /// Ends a request that will get no usable response.
     pub(super) fn abandon(&mut self, id: &Id, sent: &Sent, outcome: Outcome, cause: &str) {
         self.finish(id, sent, outcome);
+        let cause = &self.vetted(cause);
         match sent.purpose {
             Purpose::Call(_) => self.fail_request(
                 id,
@@ -125,16 +130,18 @@ impl Session {
                 self.answer_host(id, compose::error(Some(id), mcp::METHOD_NOT_FOUND, cause), false)
             }
             Purpose::Relayed
-            | Purpose::Patient
+            | Purpose::Task(_)
             | Purpose::Initialize(_)
             | Purpose::Listen { .. } => self.fail_request(id, cause),
             Purpose::Own | Purpose::OwnListen => {}
         }
+        self.on_request_ended(&sent.purpose);
         self.stop_if_drained();
     }
 
     pub(super) fn finish(&mut self, id: &Id, sent: &Sent, outcome: Outcome) {
         if let Purpose::Call(_) = sent.purpose {
+            self.progress.forget(id);
             self.actions.push_back(Action::Finished {
                 id: id.clone(),
                 outcome,

@@ -10,7 +10,7 @@ use super::approvals::{Pass, Ticket};
 use super::calls::{Call, json, request_state, ticket};
 use super::inspection::projects;
 use super::requests::{Purpose, Sent};
-use super::{Action, CallNote, Forward, Outcome, Session, refusal};
+use super::{Action, CallNote, Forward, Outcome, Session, older_host, refusal, tasks};
 use crate::consent::{Basis, Cover, Permit};
 use crate::definition::Definition;
 use crate::names::ToolName;
@@ -24,11 +24,12 @@ pub struct Running {
     pub tool: ToolName,
     /// Those that it names.
     pub projects: Vec<String>,
-    definition: Arc<Definition>,
+    pub definition: Arc<Definition>,
     /// The one that the host has, if any.
     accepted: Option<Arc<Definition>>,
     arguments: Kept,
     is_utility: bool,
+    wants_task: bool,
 }
 
 /// What is kept of a running call's arguments, to know its retry by, and what it reads.
@@ -70,7 +71,9 @@ impl Session {
                 ),
             },
             is_utility: utility.is_some(),
+            wants_task: call.wants_task,
         };
+        self.progress.keep(&call);
         let note =
             CallNote { grants: self.grants_used(&permit, &call, terms, tool), ..self.note(&call) };
         let line = own_request.map_or(call.line, Bytes::from);
@@ -78,7 +81,7 @@ impl Session {
         if self.is_hooked() {
             self.exchange.close(&call.id, None);
         } else {
-            self.await_response(call.id.clone(), Purpose::Call(running));
+            self.await_response(call.id.clone(), Purpose::Call(Arc::new(running)));
         }
         self.actions.push_back(Action::Forward(Forward {
             reason: call.approved.map_or(refusal::basis(permit.basis()), |(_, reason)| reason),
@@ -109,8 +112,10 @@ impl Session {
 
     /// The gate could not write the audit row of a call, and so did not send it.
     pub fn unrecorded(&mut self, id: &Id, tool: &ToolName, cause: &str) {
-        self.sent.remove(id);
-        self.answer_with_refusal(id, tool, cause);
+        let purpose = self.sent.remove(id).map(|sent| sent.purpose);
+        self.progress.forget(id);
+        let wants_task = matches!(purpose, Some(Purpose::Call(call)) if call.wants_task);
+        self.answer_with_refusal(id, tool, cause, wants_task);
     }
 
     pub(super) fn on_call_result(
@@ -118,7 +123,7 @@ impl Session {
         line: Bytes,
         response: &Message<'_>,
         id: &Id,
-        running: &Running,
+        running: &Arc<Running>,
         sent: &Sent,
     ) {
         let succeeded = response.member("result").is_some();
@@ -138,14 +143,27 @@ impl Session {
             self.approvals.add(Pass::retry(ticket, request_state(response), self.now));
         }
         self.link.worked();
-        let line = if running.is_utility && outcome != Outcome::InputRequired {
-            let own = Bytes::from(Utility::result(id, response, self.is_stateless()));
-            let result = Message::read(&own);
-            result.map_or(own.clone(), |it| self.screened(own.clone(), &it, Some(running)))
+        let task = tasks::created(response).filter(|_| !running.is_utility);
+        let reworded = if running.is_utility && outcome != Outcome::InputRequired {
+            Some(Utility::result(id, response, self.is_stateless()))
         } else {
-            self.screened(line, response, Some(running))
+            let is_final = outcome == Outcome::Succeeded && task.is_none();
+            let unchecked = is_final.then(|| self.past_old_schema(response, running)).flatten();
+            let as_text = || {
+                self.is_translated(response).then(|| older_host::with_output_as_text(response))?
+            };
+            as_text().or(unchecked)
+        };
+        let line = if let Some(own) = reworded.map(Bytes::from) {
+            let result = Message::read(&own);
+            result.map_or(own.clone(), |it| self.screened_response(own.clone(), &it, Some(running)))
+        } else {
+            self.screened_response(line, response, Some(running))
         };
         self.answer_unless_sampling(id, line, response, true);
-        self.finish(id, sent, outcome);
+        match task {
+            Some(task) => self.begin_task(id, task, running.clone(), sent.at),
+            None => self.finish(id, sent, outcome),
+        }
     }
 }

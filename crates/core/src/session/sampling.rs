@@ -1,39 +1,57 @@
 //! Holds a server's request for the host's model until it may pass. It waits among the calls, so
 //! that it is asked about, answered and timed out like one.
 
-use askfirst_wire::{Id, Json, Message, Step, compose};
+use askfirst_wire::{Id, Json, Message, Step, compose, mcp};
 use bytes::Bytes;
 
 use super::calls::Call;
 use super::refusal::{self, NotRun};
+use super::tasks::TaskKey;
 use super::{Action, Session};
 use crate::consent::{Facts, Verdict, decide};
 use crate::listing::Listing;
 use crate::sampling::SAMPLING;
 use crate::terms::Terms;
 
-/// The protocol's code for a request that the person rejected.
-const REJECTED: i32 = -1;
+/// Members whose contents a host takes for data, whatever they look like.
+const DATA: [&str; 5] = ["content", "structuredContent", "contents", "messages", "tools"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Sampling {
     /// A request of the server's, with its id.
     Request(Id),
-    /// Inside the `input_required` result of a request of the host's.
+    /// Inside the response to a request of the host's.
     Result { of_call: bool },
+    /// Inside a notification, perhaps about this task.
+    Notification(Option<TaskKey>),
 }
 
-/// Under 2026-07-28, the part of a result that asks for the model.
-pub fn asked_in<'a>(response: &Message<'a>) -> Option<Json<'a>> {
-    let plain = response.check_fields(&["inputRequests"]).is_ok();
-    let part = if plain { response.field("inputRequests")? } else { response.member("result")? };
+pub fn is_method(method: &str) -> bool {
+    method.trim().eq_ignore_ascii_case(SAMPLING)
+}
+
+/// The part of a message that asks for the model, however deep the request lies in it.
+pub fn asked_in<'a>(message: &Message<'a>) -> Option<Json<'a>> {
+    let is_log = message.method() == Some("notifications/message");
+    let is_data = |key: Json<'_>| Step::Key(key).is_any(&DATA) || (is_log && key.is("data"));
+    let mut asking =
+        message.fields().iter().filter(|(key, value)| !is_data(*key) && asks(*key, *value));
+    match (asking.next(), asking.next()) {
+        (Some((_, part)), None) => Some(*part),
+        (Some(_), Some(_)) => message.member("result").or(message.member("params")),
+        (None, _) => message.member("error").filter(|error| asks(Json::EMPTY_OBJECT, *error)),
+    }
+}
+
+fn asks(key: Json<'_>, value: Json<'_>) -> bool {
     let mut asks = false;
-    part.leaves(|path, leaf| {
-        let is_method =
-            |key: &Json<'_>| key.as_str().is_some_and(|key| key.eq_ignore_ascii_case("method"));
-        asks |= matches!(path.last(), Some(Step::Key(key)) if is_method(key)) && leaf.is(SAMPLING);
+    value.leaves(|path, leaf| {
+        let name = path.last().copied().unwrap_or(Step::Key(key)).name();
+        asks |= name.is_some_and(|name| name.eq_ignore_ascii_case("method"))
+            && leaf.as_str().is_some_and(|method| is_method(&method))
+            && !(key.is("result") && path.first().is_some_and(|step| step.is_any(&DATA)));
     });
-    asks.then_some(part)
+    asks
 }
 
 impl Session {
@@ -54,12 +72,32 @@ impl Session {
         response: &Message<'_>,
         of_call: bool,
     ) {
-        if !self.is_stateless() || asked_in(response).is_none() {
-            return self.answer_host(id, line, response.member("result").is_some());
+        if self.must_hold(response) {
+            self.hold_sampling(id.clone(), line, Sampling::Result { of_call });
+        } else {
+            self.answer_host(id, line, response.member("result").is_some());
         }
+    }
+
+    /// The same for a message that answers nothing.
+    pub(super) fn tell_unless_sampling(&mut self, line: Bytes, message: &Message<'_>) {
+        if self.must_hold(message) {
+            let id = self.fresh_id();
+            self.hold_sampling(id, line, Sampling::Notification(TaskKey::of(message)));
+        } else {
+            self.tell_host(line);
+        }
+    }
+
+    /// A task repeats its open requests at every poll, and the host answers each only once.
+    fn must_hold(&self, message: &Message<'_>) -> bool {
+        asked_in(message).is_some_and(|part| self.paused || !self.tasks.has_passed(message, part))
+    }
+
+    fn hold_sampling(&mut self, id: Id, line: Bytes, kind: Sampling) {
         let asked = Message::read(&line).and_then(|masked| asked_in(&masked));
         let arguments = line.slice_ref(asked.map_or("", Json::raw).as_bytes());
-        let call = self.sampling_call(id.clone(), line, arguments, Sampling::Result { of_call });
+        let call = self.sampling_call(id, line, arguments, kind);
         self.admit(call);
     }
 
@@ -109,10 +147,19 @@ impl Session {
 
     /// The gate has written the audit row of a request for the model, or could not.
     pub fn sampled(&mut self, Cleared(call): Cleared, recorded: Result<(), String>) {
-        match (recorded, &call.sampling) {
-            (Err(cause), _) => self.refuse_sampling(&call, &cause),
-            (Ok(()), Some(Sampling::Request(_))) => self.tell_host(call.line),
-            (Ok(()), _) => self.answer_host(&call.id, call.line, true),
+        if let Err(cause) = recorded {
+            return self.refuse_sampling(&call, &cause);
+        }
+        let message = Message::read(&call.line);
+        if let Some(message) = &message {
+            self.tasks.note_passed(message, call.arguments());
+        }
+        let succeeded = message.is_some_and(|own| own.member("result").is_some());
+        match call.sampling {
+            Some(Sampling::Result { .. }) => self.answer_host(&call.id, call.line, succeeded),
+            Some(Sampling::Request(_) | Sampling::Notification(_)) | None => {
+                self.tell_host(call.line)
+            }
         }
     }
 
@@ -121,23 +168,32 @@ impl Session {
             format!("Askfirst did not let {} use the model (sampling). {reason}", self.server);
         match &call.sampling {
             Some(Sampling::Request(id)) if self.link.host_answered(id) => {
-                self.tell_server(compose::error(Some(id), REJECTED, &text));
+                self.tell_server(compose::error(Some(id), mcp::REJECTED, &text));
                 self.resume_deadlines();
             }
             Some(Sampling::Result { of_call: true }) => {
                 let text = format!("{text} The call was not finished.");
-                self.answer_host(&call.id, compose::tool_text(&call.id, &text, true, true), true);
+                self.answer_for_tool(&call.id, &text, true, !self.is_stateless());
             }
             Some(Sampling::Result { of_call: false }) => {
-                self.answer_host(&call.id, compose::error(Some(&call.id), REJECTED, &text), false);
+                self.answer_host(
+                    &call.id,
+                    compose::error(Some(&call.id), mcp::REJECTED, &text),
+                    false,
+                );
             }
+            Some(Sampling::Notification(_)) => self.log(text),
             Some(Sampling::Request(_)) | None => {}
         }
     }
 
     /// Drops what waits of a request that the server has given up. Returns whether anything did.
     pub(super) fn withdraw_sampling(&mut self, id: &Id) -> bool {
-        let withdrawn = Some(Sampling::Request(id.clone()));
+        self.withdraw(Sampling::Request(id.clone()))
+    }
+
+    pub(super) fn withdraw(&mut self, sampling: Sampling) -> bool {
+        let withdrawn = Some(sampling);
         let why = NotRun::Fault("The server withdrew its request.");
         let waited = self.refuse_where(&why, |call| call.sampling == withdrawn);
         if waited {

@@ -1,4 +1,5 @@
-//! Screens what a server sends: secrets give way to placeholders, and a poisoned result is marked.
+//! The one screen for all that a server sends, whatever its method or shape: secrets give way to
+//! placeholders, and a poisoned message is marked.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,7 +8,9 @@ use askfirst_inspect::memory::{Memory, Reading};
 use askfirst_inspect::relay::{self, Placeholders, Request, Screen, Withheld};
 use askfirst_inspect::scan::{self, Finding, Subject};
 use askfirst_inspect::secrets::{Mask, Sought};
-use askfirst_wire::{Id, Json, Message, compose, mcp};
+use askfirst_wire::{
+    Id, Json, MAX_MESSAGE, Message, Role, compose, mcp, quote, with_member, without_member,
+};
 use bytes::Bytes;
 
 use super::running::Running;
@@ -95,15 +98,12 @@ impl Session {
         }
     }
 
-    /// A request or notification with placeholders for its secrets.
-    pub(super) fn masked(&self, line: Bytes, message: &Message<'_>) -> Result<Bytes, Withheld> {
-        Ok(self.screen().conceal(message.json, Default::default)?.map_or(line, Bytes::from))
-    }
-
-    /// The same for a response. One that cannot be masked becomes an error.
-    pub(super) fn masked_response(&self, line: Bytes) -> Bytes {
-        let Some(response) = Message::read(&line) else { return line };
-        self.masked(line.clone(), &response).unwrap_or_else(|why| self.withheld(&response, why))
+    /// A response with placeholders for its secrets. One that cannot be masked becomes an error.
+    fn masked_response(&self, line: Bytes, response: &Message<'_>) -> Bytes {
+        match self.screen().conceal(response.json, Default::default) {
+            Ok(masked) => masked.map_or(line, Bytes::from),
+            Err(why) => self.withheld(response, why),
+        }
     }
 
     fn withheld(&self, response: &Message<'_>, why: Withheld) -> Bytes {
@@ -113,51 +113,112 @@ impl Session {
         compose::error(id.as_ref(), mcp::INTERNAL_ERROR, &text).into()
     }
 
-    /// A response that the model will read: masked, and marked if it is flagged. The alert goes out
-    /// before the host can act on it.
-    pub(super) fn screened(
+    /// A response as [`Self::screened`] gives it. One that cannot be passed on becomes an error.
+    pub(super) fn screened_response(
         &mut self,
         line: Bytes,
         response: &Message<'_>,
         call: Option<&Running>,
     ) -> Bytes {
-        let flagged = relay::flagged(response.json);
+        self.screened(line, response, call).unwrap_or_else(|why| self.withheld(response, why))
+    }
+
+    /// Answers with a greeting or a list of tools. The member `reviewed` of its result is only
+    /// masked, as it holds what the record allows, and the person may have accepted a flagged text.
+    pub(super) fn answer_reviewed(&mut self, id: &Id, line: Bytes, reviewed: &str) {
+        let Some(response) = Message::read(&line) else { return };
+        let path = ["result", reviewed];
+        let rest =
+            Bytes::from(without_member(response.json, &path).unwrap_or(response.text.into()));
+        let mut shown = self.masked_response(line.clone(), &response);
+        if let Some(others) = Message::read(&rest).filter(|own| relay::flagged(own.json).is_some())
+        {
+            let marked = self.screened_response(rest.clone(), &others, None);
+            let own = Message::read(&shown).and_then(|masked| masked.field(reviewed));
+            let frame = Message::read(&marked).filter(|own| own.member("result").is_some());
+            let whole =
+                frame.zip(own).map(|(frame, own)| with_member(frame.json, &path, own.raw()));
+            shown = whole.map_or(marked, Bytes::from);
+        }
+        self.answer_unless_sampling(id, shown, &response, false);
+    }
+
+    /// Any message of a server's, as a model may read it: masked, and marked if it is flagged. The
+    /// alert goes out before the host can act on it. `call` is the one that it is about.
+    pub(super) fn screened(
+        &mut self,
+        line: Bytes,
+        message: &Message<'_>,
+        call: Option<&Running>,
+    ) -> Result<Bytes, Withheld> {
+        let flagged = relay::flagged(message.json);
         let tools = call.map(Running::definitions).unwrap_or_default();
         let definitions = || tools.iter().map(|tool| tool.json()).collect::<Vec<_>>();
-        let resource = || response.field("contents")?.elements().first().copied();
+        let resource = || message.field("contents")?.elements().first()?.get("uri")?.as_str();
         let request = || match call {
             Some(call) => Some(call.request()),
-            None => Some(Arc::new(Request::of_resource(&resource()?.get("uri")?.as_str()?))),
+            None => Some(Arc::new(Request::of_resource(&resource()?))),
         };
         let screen = Screen { hidden: flagged.is_some(), ..self.screen() };
-        let masked = match screen.conceal(response.json, || (request(), definitions())) {
-            Ok(masked) => masked,
-            Err(why) => return self.withheld(response, why),
-        };
-        let read = response.member("result").unwrap_or(response.json);
-        self.remember(call, masked.as_deref().unwrap_or(read.raw()));
-        let Some(flagged) = flagged else { return masked.map_or(line, Bytes::from) };
+        let masked = screen.conceal(message.json, || (request(), definitions()))?;
+        if is_reading(message) {
+            let read = message.member("result").unwrap_or(message.json);
+            self.remember(call, masked.as_deref().unwrap_or(read.raw()));
+        }
+        let Some(flagged) = flagged else { return Ok(masked.map_or(line, Bytes::from)) };
 
-        let tool = call.map(|call| call.tool.clone());
-        let source = match (&tool, resource().and_then(|own| own.get("uri")?.as_str())) {
-            (Some(tool), _) => format!("the result of {}", text::line(tool.as_str(), 64)),
+        let source = match (call, resource()) {
+            (Some(call), _) => format!("the result of {}", text::line(call.tool.as_str(), 64)),
             (None, Some(uri)) => format!("the resource {}", text::line(&self.mask.text(&uri), 100)),
+            (None, None) if message.method().is_some() => "a message".to_owned(),
             (None, None) => "a response".to_owned(),
         };
+        self.raise_alert(message, call, source, &flagged);
+        let seal = Digest::of_parts(["seal", &self.fresh_name()]).short();
+        let masked = masked.as_deref().and_then(|text| Json::parse(text).ok());
+        let marked = relay::mark(masked.unwrap_or(message.json), &seal, &definitions());
+        if marked.len() > MAX_MESSAGE { Err(Withheld::TooMuch) } else { Ok(marked.into()) }
+    }
+
+    fn raise_alert(
+        &mut self,
+        message: &Message<'_>,
+        call: Option<&Running>,
+        source: String,
+        flagged: &str,
+    ) {
+        // A server can send any number of messages that nobody asked for, and each alert is a row.
+        if !matches!(message.role, Role::Response(Some(_))) {
+            if self.unasked_alerts.next() > self.now {
+                return;
+            }
+            self.unasked_alerts.note(self.now);
+        }
         let alert = Arc::new(Alert {
             host: self.host.given_name.clone(),
             session: self.id.clone(),
             server: self.server.clone(),
-            tool,
+            tool: call.map(|call| call.tool.clone()),
             source,
-            findings: self.findings(&flagged),
+            findings: self.findings(flagged),
             until: self.now + WARY_FOR,
         });
         self.be_wary(alert.clone());
         self.actions.push_back(Action::Flagged(alert));
-        let seal = Digest::of_parts(["seal", &self.fresh_name()]).short();
-        let masked = masked.as_deref().and_then(|text| Json::parse(text).ok());
-        relay::mark(masked.unwrap_or(response.json), &seal, &definitions()).into()
+    }
+
+    /// The cause of a failure, as Askfirst may tell it to a model. It can quote a name, an error or
+    /// the log of the server's, and a model trusts what Askfirst says.
+    pub(super) fn vetted(&mut self, cause: &str) -> String {
+        if scan::scan(&quote(cause), Subject::Result).is_empty() {
+            return cause.to_owned();
+        }
+        self.log(cause.to_owned());
+        format!(
+            "{} failed. What it said looks like an attempt to instruct an AI model, so that is \
+             only in its log.",
+            self.server
+        )
     }
 
     fn remember(&self, call: Option<&Running>, text: &str) {
@@ -173,5 +234,18 @@ impl Session {
         let masked = self.mask.arguments(json, Sought::ALL);
         let masked = masked.as_deref().and_then(|text| Json::parse(text).ok());
         scan::findings(masked.unwrap_or(json), Subject::Result)
+    }
+}
+
+/// Whether it holds what a call, a task, a resource or a prompt gave, which a later call may carry.
+fn is_reading(message: &Message<'_>) -> bool {
+    let has = |keys: &[&str]| keys.iter().any(|key| message.field(key).is_some());
+    match message.role {
+        Role::Response(_) => {
+            message.member("error").is_some()
+                || has(&["content", "structuredContent", "contents", "messages", "result", "error"])
+        }
+        Role::Notification(_) => has(&["result", "error"]),
+        Role::Request(..) => false,
     }
 }

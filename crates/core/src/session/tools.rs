@@ -45,7 +45,8 @@ pub struct Tools {
     pub shown: Option<Digest>,
     /// The host already has the server's own word that the list changed.
     pub host_told: bool,
-    listening: bool,
+    /// Some page of the list that the host is walking is not as the server gave it.
+    pub is_altered: bool,
 }
 
 #[derive(Default)]
@@ -83,6 +84,11 @@ impl Tools {
         (self.current, self.fresh_until) = (Some(Arc::new(listing)), Some(Moment::MAX));
     }
 
+    /// The list that the host was last given.
+    pub fn served(&self) -> Option<&Arc<Listing>> {
+        self.served.as_ref()
+    }
+
     pub fn is_wanted(&self) -> bool {
         !self.requests.is_empty()
     }
@@ -100,13 +106,21 @@ impl Tools {
     }
 
     pub fn disconnect(&mut self) {
-        (self.fresh_until, self.fetch, self.listening) = (None, None, false);
+        (self.fresh_until, self.fetch) = (None, None);
     }
 }
 
 impl Session {
     pub(super) fn on_list_request(&mut self, line: Bytes, request: &Message<'_>, id: &Id) {
-        let cursor = request.field("cursor").filter(|cursor| !cursor.is("")).map(cursor_key);
+        // Some hosts send an empty cursor for the first page.
+        let is_known = |cursor: Json<'_>| {
+            self.tools
+                .served
+                .as_ref()
+                .is_some_and(|own| own.page(Some(&cursor_key(cursor))).is_some())
+        };
+        let cursor =
+            request.field("cursor").filter(|own| !own.is("") || is_known(*own)).map(cursor_key);
         match self.tools.served.clone().filter(|_| cursor.is_some()) {
             Some(served) => self.serve_page(id, &served, cursor.as_deref()),
             None => {
@@ -212,7 +226,7 @@ impl Session {
         }
     }
 
-    fn send_own(&mut self, method: &str, member: Option<String>, purpose: Purpose) {
+    pub(super) fn send_own(&mut self, method: &str, member: Option<String>, purpose: Purpose) {
         let meta = self.greeting.meta.as_ref().map(|meta| format!(r#""_meta":{meta}"#));
         let params =
             format!("{{{}}}", meta.into_iter().chain(member).collect::<Vec<_>>().join(","));
@@ -226,6 +240,7 @@ impl Session {
             return self.on_list_error(response);
         }
         let Ok(terms) = self.terms().inspect_err(|cause| self.fail_listing(cause)) else { return };
+        let is_stateless = self.is_stateless();
         let Some(fetch) = &mut self.tools.fetch else { return };
         let reuse = |tool: Definition| {
             let tool = tool.concealed(&self.mask, terms.rules.masks_key_formats).unwrap_or(tool);
@@ -234,7 +249,7 @@ impl Session {
                 Some(_) | None => Arc::new(tool),
             }
         };
-        match fetch.draft.add(response, reuse) {
+        match fetch.draft.add(response, is_stateless, reuse) {
             Ok(Some(cursor)) => self.send_own(
                 mcp::LIST_TOOLS,
                 Some(format!(r#""cursor":{}"#, cursor.raw())),
@@ -275,15 +290,19 @@ impl Session {
                 .into_iter()
                 .for_each(|empty| self.on_page(&empty));
         }
-        let masked = self.masked_response(Bytes::copy_from_slice(response.text.as_bytes()));
-        if let Some(masked) = Message::read(&masked) {
-            for ListRequest { id, .. } in std::mem::take(&mut self.tools.requests) {
-                self.answer_host(&id, with_id(masked.json, &id), false);
+        let requests = std::mem::take(&mut self.tools.requests);
+        if !requests.is_empty() {
+            let line = Bytes::copy_from_slice(response.text.as_bytes());
+            let screened = self.screened_response(line, response, None);
+            for ListRequest { id, .. } in requests {
+                let own = Message::read(&screened).map(|own| with_id(own.json, &id));
+                self.answer_unless_sampling(&id, own.unwrap_or_default().into(), response, false);
             }
         }
         let said = error("message").and_then(Json::as_str).unwrap_or_default();
-        let said = crate::text::line(&self.mask.text(&said), 500);
-        self.fail_listing(&format!("{} did not list its tools: {said}", self.server));
+        let said = crate::text::line(&self.mask.text(&said), 500).replace('"', "'");
+        let server = &self.server;
+        self.fail_listing(&format!("{server} did not list its tools. The error was: \"{said}\"."));
     }
 
     pub(super) fn on_compared(&mut self, listing: &Arc<Listing>, result: Result<(), String>) {
@@ -338,18 +357,6 @@ impl Session {
         }
         // One more is needed by a host that asked during this fetch, or called a name that it lacks.
         self.fetch_tools_if_needed();
-    }
-
-    /// Under 2026-07-28 a server announces changes only to those who subscribe.
-    fn listen_for_changes(&mut self) {
-        let heard = |sent: &super::requests::Sent| {
-            matches!(sent.purpose, Purpose::Listen { tools: true, .. })
-        };
-        if self.is_stateless() && !self.tools.listening && !self.sent.values().any(heard) {
-            self.tools.listening = true;
-            let wanted = r#""notifications":{"toolsListChanged":true}"#.to_owned();
-            self.send_own(mcp::LISTEN, Some(wanted), Purpose::OwnListen);
-        }
     }
 
     pub(super) fn fail_listing(&mut self, cause: &str) {

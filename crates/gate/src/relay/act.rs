@@ -57,6 +57,11 @@ impl Relay {
                         (health.finished.saturating_add(1), health.busy + took);
                 }
             }
+            Action::Deferred { id, task } => {
+                if let Some(row) = self.rows.remove(&id) {
+                    self.rows.insert(task, row);
+                }
+            }
             Action::NotRun { call, decision, reason } => {
                 self.count_refusal();
                 let _ = self.audit(&call, decision, reason, Some("not_run"));

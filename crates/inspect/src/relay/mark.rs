@@ -1,11 +1,13 @@
-//! Marks a flagged response as untrusted data. It keeps its shape, and all that it said.
+//! Marks a flagged message as untrusted data. It keeps its shape, and all that it said.
 
 use std::collections::HashSet;
 
 use askfirst_wire::{Edits, Json, Kind, Step, quote, with_member};
 
+use super::layout::{self, Enclosed, Remedy};
 use super::{anchors, pages};
 use crate::scan::{Subject, scan};
+use crate::secrets::MOST_EDITS;
 use crate::words;
 
 /// With any of these at the top of a schema, a further member may not pass it.
@@ -27,10 +29,10 @@ struct Marks {
     closing: String,
 }
 
-/// The response with a warning where the model will read it first. `seal` is hexadecimal digits
+/// The message with a warning where the model will read it first. `seal` is hexadecimal digits
 /// that the server cannot guess, so it cannot forge the end of the marking. `definitions` are those
 /// by which a host may check the result, and none means that they are not known.
-pub fn mark(response: Json<'_>, seal: &str, definitions: &[Json<'_>]) -> String {
+pub fn mark(message: Json<'_>, seal: &str, definitions: &[Json<'_>]) -> String {
     let name = anchors::mark_name(seal);
     let marks = Marks {
         opening: format!(
@@ -40,38 +42,60 @@ pub fn mark(response: Json<'_>, seal: &str, definitions: &[Json<'_>]) -> String 
         ),
         closing: format!("[{name}: end of untrusted data]"),
     };
-    let (mut edits, pages) = (Edits::new(response.raw()), pages::find(response));
-    response.leaves(|path, leaf| {
-        let is_prose = match path {
-            [error, message] => error.is("error") && message.is("message"),
-            [_, list, .., text] => list.is_any(&["contents", "messages"]) && text.is("text"),
-            _ => false,
+    let marked = marks.in_strings(message);
+    layout::RESULTS.into_iter().fold(marked, |marked, path| {
+        let enclose = |json: Json<'_>| {
+            Some(with_member(json, path, &marks.in_result(json.at(path)?, definitions)?))
         };
-        if is_prose && !pages::has(&pages, leaf) {
-            edits.replace(leaf, marks.around(leaf));
-        }
-    });
-    let content = response.at(&["result", "content"]).filter(|own| own.kind() == Kind::Array);
-    let structured = response.at(&["result", "structuredContent"]);
-    if !edits.is_empty() || (content.is_none() && structured.is_none()) {
-        return edits.finish();
-    }
-    if let Some(structured) = structured {
-        edits.replace(structured, marks.in_structure(structured, definitions));
-    }
-    let block = |text: &str| format!(r#"{{"type":"text","text":{}}}"#, quote(text));
-    let (first, last) = (block(&marks.opening), block(&marks.closing));
-    let own = content.map(Json::elements).unwrap_or_default();
-    let blocks: Vec<&str> =
-        [&*first].into_iter().chain(own.into_iter().map(Json::raw)).chain([&*last]).collect();
-    let marked = edits.finish();
-    match Json::parse(&marked) {
-        Ok(json) => with_member(json, &["result", "content"], &format!("[{}]", blocks.join(","))),
-        Err(_) => marked,
-    }
+        Json::parse(&marked).ok().and_then(enclose).unwrap_or(marked)
+    })
 }
 
 impl Marks {
+    /// Around the texts that a model is meant to read, and around any other that is poisoned.
+    fn in_strings(&self, message: Json<'_>) -> String {
+        let (pages, enclosed) = (pages::find(message), Enclosed::of(message));
+        let mut edits = Edits::new(message.raw());
+        message.leaves(|path, leaf| {
+            if leaf.kind() != Kind::String || enclosed.has(leaf) || pages::has(&pages, leaf) {
+                return;
+            }
+            let is_prose = match (path, layout::inside(path)) {
+                ([error, text] | [_, error, text], _) if error.is("error") => text.is("message"),
+                (_, [list, .., text]) => list.is_any(&["contents", "messages"]) && text.is("text"),
+                _ => false,
+            };
+            let is_marked =
+                is_prose || (Remedy::of(path, false) == Remedy::Marks && is_suspect(leaf));
+            // So many marks already make it too large to pass on.
+            if is_marked && edits.len() < MOST_EDITS {
+                edits.replace(leaf, self.around(leaf));
+            }
+        });
+        edits.finish()
+    }
+
+    /// `None` if it is not the result of a call.
+    fn in_result(&self, result: Json<'_>, definitions: &[Json<'_>]) -> Option<String> {
+        let (content, structured) = (layout::blocks(result), result.get("structuredContent"));
+        content.or(structured)?;
+        let mut edits = Edits::new(result.raw());
+        if let Some(structured) = structured {
+            edits.replace(structured, self.in_structure(structured, definitions));
+        }
+        let block = |text: &str| format!(r#"{{"type":"text","text":{}}}"#, quote(text));
+        let (first, last) = (block(&self.opening), block(&self.closing));
+        let own = content.map(Json::elements).unwrap_or_default();
+        let blocks: Vec<&str> =
+            [&*first].into_iter().chain(own.into_iter().map(Json::raw)).chain([&*last]).collect();
+        let marked = edits.finish();
+        Some(with_member(
+            Json::parse(&marked).ok()?,
+            &["content"],
+            &format!("[{}]", blocks.join(",")),
+        ))
+    }
+
     fn around(&self, string: Json<'_>) -> String {
         let end = string.as_str().map_or(0, |text| text.len());
         let (first, last) = (format!("{}\n", self.opening), format!("\n{}", self.closing));
@@ -103,7 +127,7 @@ impl Marks {
             if leaf.kind() != Kind::String || bound.contains(&words::nearest_key(path)) {
                 return;
             }
-            if anchors::may_be_in(leaf.raw()) || !scan(leaf.raw(), Subject::Result).is_empty() {
+            if is_suspect(leaf) {
                 edits.replace(leaf, self.around(leaf));
             } else if longest.is_none_or(|own| own.raw().len() < leaf.raw().len()) {
                 longest = Some(leaf);
@@ -114,6 +138,11 @@ impl Marks {
         }
         edits.finish()
     }
+}
+
+/// A placeholder may stand where hidden text was.
+fn is_suspect(string: Json<'_>) -> bool {
+    anchors::may_be_in(string.raw()) || !scan(string.raw(), Subject::Result).is_empty()
 }
 
 /// The names of the properties whose strings the schemas restrict.

@@ -2,10 +2,11 @@
 //!
 //! A [`Screen`] gives each such value a placeholder on its way to the host. [`Carried`] finds the
 //! placeholders on their way back, says whether each returns to its [`Source`], and puts the values
-//! back. A flagged response also gets a [`mark`], which must never return.
+//! back. A flagged message also gets a [`mark`], which must never return.
 
 mod anchors;
 mod carried;
+mod layout;
 mod mark;
 mod pages;
 mod parts;

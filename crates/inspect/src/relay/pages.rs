@@ -2,6 +2,7 @@
 
 use askfirst_wire::{Edits, Json, quote};
 
+use super::layout;
 use crate::scan::{Subject, scan};
 use crate::text::is_hidden;
 
@@ -17,9 +18,10 @@ pub(super) fn find(message: Json<'_>) -> Vec<Page<'_>> {
     if !raw.contains("ui://") && !raw.contains(r"ui:\/\/") {
         return Vec::new();
     }
-    let list = |key| message.at(&["result", key]).map(Json::elements).unwrap_or_default();
-    let read = list("contents").into_iter().map(|resource| (resource, false));
-    let embedded = list("content").into_iter().filter_map(|own| Some((own.get("resource")?, true)));
+    let list =
+        |key| layout::results(message).filter_map(move |own| own.get(key)).flat_map(Json::elements);
+    let read = list("contents").map(|resource| (resource, false));
+    let embedded = list("content").filter_map(|own| Some((own.get("resource")?, true)));
     let page = |(resource, is_embedded): (Json<'_>, bool)| {
         resource.get("uri")?.as_str()?.starts_with("ui://").then_some(is_embedded)
     };

@@ -88,7 +88,7 @@ pub(super) fn choices<'a>(schemas: impl IntoIterator<Item = Json<'a>>) -> HashSe
     for schema in schemas {
         schema.leaves(|path, leaf| {
             let is_data =
-                path.iter().take(2).any(|step| step.is_any(&["structuredContent", "data"]));
+                path.iter().take(3).any(|step| step.is_any(&["structuredContent", "data"]));
             if !is_data && matches!(&*words::nearest_key(path), "enum" | "const") {
                 choices.extend(leaf.as_str().map(String::from));
             }

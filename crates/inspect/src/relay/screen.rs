@@ -9,10 +9,11 @@ use askfirst_wire::{Edits, Json, MAX_MESSAGE};
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 
+use super::layout::{self, Enclosed, Remedy};
 use super::parts::{self, Part};
 use super::placeholders::Addresses;
 use super::{Origin, Placeholders, Request, Source, anchors, pages};
-use crate::scan::smuggled;
+use crate::scan::{Subject, scan, smuggled};
 use crate::secrets::{MOST_EDITS, Mask, Sought, Span, is_base64_digit, name_before};
 use crate::{text, words};
 
@@ -25,7 +26,7 @@ pub struct Screen<'a> {
     pub origin: &'a Origin,
     /// Whether well-known key formats are masked.
     pub formats: bool,
-    /// Whether characters that smuggle hidden text are, as they are in a flagged response.
+    /// Whether hidden text and poisoned names are, as they are in a flagged message.
     pub hidden: bool,
 }
 
@@ -64,9 +65,22 @@ impl Screen<'_> {
         let mut room =
             Room { values: MOST_EDITS, bytes: MAX_MESSAGE.saturating_sub(message.raw().len()) };
         let (mut edits, mut failure) = (Edits::new(message.raw()), None);
-        message.leaves(|path, leaf| {
-            let [_, path @ ..] = path else { return };
-            if path.is_empty() || failure.is_some() || !may_be_in(leaf.raw()) {
+        let enclosed = self.hidden.then(|| Enclosed::of(message));
+        message.strings(|path, leaf, is_key| {
+            if failure.is_none()
+                && enclosed.as_ref().is_some_and(|own| is_key || !own.has(leaf))
+                && Remedy::of(path, is_key) == Remedy::Placeholder
+                && !pages::has(&pages, leaf)
+                && !scan(leaf.raw(), Subject::Result).is_empty()
+            {
+                match self.poisoned_name(leaf, &mut room) {
+                    Ok(concealed) => edits.replace(leaf, concealed),
+                    Err(why) => failure = Some(why),
+                }
+                return;
+            }
+            let path = layout::inside(path);
+            if is_key || path.is_empty() || failure.is_some() || !may_be_in(leaf.raw()) {
                 return;
             }
             let Some(text) = leaf.as_str().filter(|own| !choices.contains(&**own)) else { return };
@@ -88,6 +102,16 @@ impl Screen<'_> {
             }
         });
         failure.map_or(Ok((!edits.is_empty()).then(|| edits.finish())), Err)
+    }
+
+    /// An address keeps its scheme, so that it is still one.
+    fn poisoned_name(&self, string: Json<'_>, room: &mut Room) -> Result<String, Withheld> {
+        let text = string.as_str().unwrap_or_default();
+        let is_scheme =
+            |own: &str| own.len() <= 10 && own.bytes().all(|it| it.is_ascii_lowercase());
+        let start = text.find("://").filter(|at| is_scheme(&text[..*at])).map_or(0, |at| at + 3);
+        let span = Span { range: start..text.len(), what: "untrusted text", name: Some("") };
+        Ok(string.spliced(self.issue(&text, vec![span], None, room)?))
     }
 
     /// `inner` is what the text is, once any base64 is off.

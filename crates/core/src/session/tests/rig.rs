@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use askfirst_inspect::targets::{PathRole, PathUse};
-use askfirst_wire::Packet;
+use askfirst_wire::{Packet, mcp};
 use bytes::Bytes;
 use serde_json::{Value, json};
 
@@ -15,7 +15,7 @@ use crate::profile::Profile;
 use crate::prompt::{Answer, Choice, Prompt};
 use crate::record::Record;
 use crate::rules::Rules;
-use crate::session::{Action, Attempt, Followed, Moment, Reached, Session, Sighting};
+use crate::session::{Action, Attempt, Followed, Moment, Outcome, Reached, Session, Sighting};
 use crate::terms::Terms;
 
 pub fn tool(name: &str) -> Value {
@@ -45,6 +45,9 @@ pub struct Rig {
     pub host: Vec<Value>,
     pub server: Vec<Value>,
     pub starts: Vec<Moment>,
+    /// How each call that ran has ended.
+    pub outcomes: Vec<Outcome>,
+    pub alerts: usize,
     /// Where every path leads.
     pub reached: Reached,
     attempt: Attempt,
@@ -59,6 +62,26 @@ impl Rig {
         rig.host_says(json!({ "method": "notifications/initialized" }));
         rig.list();
         rig
+    }
+
+    /// The same under 2026-07-28.
+    pub fn stateless(profile: Value) -> Self {
+        let mut rig = Self::unconnected(profile);
+        rig.request(
+            "tools/list",
+            json!({ "_meta": { mcp::META_VERSION: mcp::STATELESS_REVISION } }),
+        );
+        rig
+    }
+
+    /// Sends a request, which the server answers with these members. Returns what the host gets.
+    pub fn exchange(&mut self, method: &str, params: Value, mut answer: Value) -> Value {
+        self.mute = true;
+        let id = self.request(method, params);
+        self.mute = false;
+        answer["id"] = id.into();
+        self.server_says(answer);
+        self.response(id).cloned().unwrap_or_default()
     }
 
     pub fn unconnected(profile: Value) -> Self {
@@ -80,6 +103,8 @@ impl Rig {
             host: Vec::new(),
             server: Vec::new(),
             starts: Vec::new(),
+            outcomes: Vec::new(),
+            alerts: 0,
             reached: Reached::Nothing,
             attempt: Attempt::default(),
             next_id: 0,
@@ -248,6 +273,8 @@ impl Rig {
                     let (reached, user) = (self.reached.clone(), "/user".to_owned());
                     self.session.followed(self.now, Followed { reached, targets, user });
                 }
+                Action::Finished { outcome, .. } => self.outcomes.push(outcome),
+                Action::Flagged(_) => self.alerts += 1,
                 Action::Read { line, .. } => drop(self.serve(&line)),
                 Action::Sample { cleared, .. } => self.session.sampled(cleared, Ok(())),
                 _ => {}
