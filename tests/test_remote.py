@@ -151,6 +151,20 @@ def test_a_cut_stream_is_resumed_from_its_last_whole_event(gate, web):
     assert len(posted(web, "tools/call")) == 1
 
 
+def test_a_polled_call_may_be_quiet_for_any_number_of_polls(gate, web):
+    host = trusted(gate, web.url)
+    answer = encode({"jsonrpc": "2.0", "id": "c", "result": text_result("at last")}).decode()
+    polls = iter([""] * 12 + [f"id: 2\ndata: {answer}\n"])
+
+    def intercept(http, message):
+        if message and message.method == "tools/call":
+            return http.stream("id: 1\nretry: 10\ndata:\n\n")
+        return http.headers["Last-Event-ID"] == "1" and http.stream(next(polls))
+
+    web.intercept = intercept
+    assert host.start("tools/call", {"name": "read_message"}, id="c").reply().text == "at last"
+
+
 def test_a_slow_call_delays_no_other_and_can_be_cancelled(gate, web):
     web.on_call["create_draft"] = leave_open
     host = trusted(gate, web.url)

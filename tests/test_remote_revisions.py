@@ -3,7 +3,7 @@
 import pytest
 
 from rig.messages import META, STATELESS
-from rig.remote import trusted
+from rig.remote import launch, trusted
 from rig.server import leave_open, text_result
 from rig.tools import MAIL, READ, SEND
 from rig.waiting import until
@@ -122,3 +122,31 @@ def test_parameters_are_mirrored_in_headers_and_cancelling_closes_the_stream(gat
     assert http.headers["Mcp-Param-Id"] == "=?base64?YQ0KYg==?="
     call.cancel()
     until(http.closed.is_set, "the stream to close")
+
+
+def test_a_cancelled_call_withdraws_its_translated_form(gate, serve_web):
+    web = serve_web(stateless=True)
+    wanted = {"which": {"method": "elicitation/create", "params": FORM}}
+    web.on_call["create_draft"] = lambda *_: {
+        "resultType": "input_required",
+        "inputRequests": wanted,
+    }
+    host = trusted(gate, web.url, capabilities={"elicitation": {}})
+    call = host.start_call("create_draft")
+    asked = host.expect("elicitation/create")
+    call.cancel()
+    assert host.expect("notifications/cancelled").params["requestId"] == asked["id"]
+
+
+def test_output_that_is_no_object_reaches_an_older_host_as_text(gate, serve_web):
+    listing = READ | {"outputSchema": {"type": "array"}}
+    web = serve_web([listing], stateless=True)
+    web.on_call["read_message"] = lambda *_: {"content": [], "structuredContent": [1, 2]}
+    older = trusted(gate, web.url)
+    reply = older.call("read_message")
+    assert older.listed == {"read_message": READ}
+    assert reply.text == "[1,2]" and "structuredContent" not in reply.result
+
+    newer = launch(gate, web.url, revision=STATELESS).handshake()
+    assert newer.tools() == {"read_message": listing} and gate.changes() == {}
+    assert newer.call("read_message").result["structuredContent"] == [1, 2]

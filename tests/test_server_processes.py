@@ -1,6 +1,7 @@
 """How a server is started, and that it ends when its host goes."""
 
 import signal
+import sys
 
 import pytest
 
@@ -60,6 +61,22 @@ def test_a_stubborn_process_tree_is_gone_within_ten_seconds(gate, server, going)
     else:
         host.process.send_signal(signal.Signals[going])
     until(lambda: not any(map(is_alive, pids)), "the tree to end", seconds=10)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="a detached process is found only on Linux")
+def test_a_shared_daemon_lives_until_the_servers_last_session_ends(gate, server):
+    script = (
+        '[ -e daemon ] || { setsid sleep 600 & echo $! >daemon; }; sleep 600 & echo $! >own; "$@"'
+    )
+    command = ["sh", "-c", script, "sh", *server.command]
+    first = gate.connect(command)
+    daemon, own = (int((gate.work / name).read_text()) for name in ("daemon", "own"))
+    second = gate.connect(command)
+    first.close()
+    until(lambda: not is_alive(own), "the first copy's own child to end")
+    assert second.ask("ping").ok and is_alive(daemon)
+    second.close()
+    until(lambda: not is_alive(daemon), "the daemon to end")
 
 
 def test_replies_are_delivered_to_a_host_that_has_closed_its_output(gate, server):

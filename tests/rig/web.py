@@ -1,7 +1,8 @@
 """The mock server, reached over HTTP on loopback.
 
 `intercept` may be a function of (exchange, message) that answers a request itself and returns
-True. `message` is None for a GET or a DELETE.
+True. `message` is None for a GET or a DELETE. `form` is the same with the body as bytes, for
+requests that are not MCP.
 """
 
 import contextlib
@@ -28,6 +29,7 @@ class Web(Server):
         self.scopes = {"*": "mail:read"}
         self.offers_stream = True
         self.intercept = None
+        self.form = None
         self.exchanges = Inbox()
         self.sessions = {}
         self.port = 0
@@ -69,6 +71,8 @@ class Web(Server):
 
     def serve(self, http):
         body = http.rfile.read(int(http.headers.get("Content-Length", 0)))
+        if self.form and self.form(http, body):
+            return
         http.message = message = decode(body)[0] if body else None
         self.exchanges.put(http)
         if self.intercept and self.intercept(http, message):

@@ -33,6 +33,7 @@ impl Server {
             !is_expanded
                 && !is_placeholder(value)
                 && name != URL_VARIABLE
+                && name != crate::entry::client::EARLIER
                 && keys.is_secret(name, value)
         })
     }

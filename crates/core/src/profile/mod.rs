@@ -158,8 +158,21 @@ pub struct OAuth {
     pub client_metadata_url: Option<String>,
     /// The port of the loopback redirect. Absent means any free port.
     pub redirect_port: Option<u16>,
+    /// The redirect address that the client was registered with. It must be on this machine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub redirect_uri: Option<String>,
     /// The only scopes to ask for. Absent means those that the server asks for.
     pub scopes: Option<Vec<String>>,
+}
+
+/// The variables in which a host's entry gives these settings for the server that it wraps.
+impl OAuth {
+    pub const CLIENT_ID: &str = "ASKFIRST_CLIENT_ID";
+    pub const CLIENT_SECRET: &str = "ASKFIRST_CLIENT_SECRET";
+    pub const REDIRECT_URI: &str = "ASKFIRST_REDIRECT_URI";
+    pub const SCOPES: &str = "ASKFIRST_SCOPES";
+    pub const VARIABLES: [&str; 4] =
+        [Self::CLIENT_ID, Self::CLIENT_SECRET, Self::REDIRECT_URI, Self::SCOPES];
 }
 
 /// Rules for one server's tools. Each list holds names, globs or `effect:NAME`.

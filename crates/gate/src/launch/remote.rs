@@ -1,7 +1,8 @@
 //! Works out how a remote server is reached. Every setting that decides who is trusted, or what
 //! is asked for, is part of its launch line.
 
-use askfirst_core::profile::Server;
+use askfirst_api::Origin;
+use askfirst_core::profile::{OAuth, Server};
 use askfirst_store::{Home, expand_tilde};
 use askfirst_upstream::Remote;
 use askfirst_upstream::oauth::Settings;
@@ -9,6 +10,26 @@ use askfirst_upstream::oauth::Settings;
 use super::resolve::Builder;
 
 impl Builder<'_> {
+    /// Adds what the host's entry says of signing in, where the profile says nothing.
+    pub(super) fn add_hosts_client(&mut self, oauth: &mut Settings, origin: &Origin) {
+        let given = |name| origin.variable(name).filter(|it| !it.is_empty()).map(str::to_owned);
+        let mut noted = |label: &str, name| {
+            given(name).inspect(|value| self.parts.push((label.to_owned(), value.clone())))
+        };
+        if oauth.scopes.is_none() {
+            let scopes = noted("scopes", OAuth::SCOPES);
+            oauth.scopes = scopes.map(|all| all.split_whitespace().map(str::to_owned).collect());
+        }
+        // A client's id, secret and redirect belong together.
+        if oauth.client_id.is_none() {
+            oauth.client_id = noted("client_id", OAuth::CLIENT_ID);
+            oauth.client_secret = given(OAuth::CLIENT_SECRET).or(oauth.client_secret.take());
+            if oauth.redirect_uri.is_none() && oauth.redirect_port.is_none() {
+                oauth.redirect_uri = noted("redirect_uri", OAuth::REDIRECT_URI);
+            }
+        }
+    }
+
     pub(super) fn remote(
         &mut self,
         url: String,
@@ -31,6 +52,7 @@ impl Builder<'_> {
             ("oauth client_secret", oauth.client_secret.clone()),
             ("client_metadata_url", oauth.client_metadata_url.clone()),
             ("redirect_port", oauth.redirect_port.map(|port| port.to_string())),
+            ("redirect_uri", oauth.redirect_uri.clone()),
             ("scopes", oauth.scopes.as_ref().map(|scopes| scopes.join(" "))),
         ];
         self.parts
@@ -40,6 +62,7 @@ impl Builder<'_> {
             client_secret: oauth.client_secret.as_ref().map(|it| self.expander.expand(it).value),
             client_metadata_url: oauth.client_metadata_url.clone(),
             redirect_port: oauth.redirect_port,
+            redirect_uri: oauth.redirect_uri.clone(),
             scopes: oauth.scopes.clone(),
         };
         let env = self.origin.env.clone();

@@ -68,12 +68,10 @@ pub fn resolve(gate: &Gate, stores: &Stores, connect: &Connect) -> Result<Resolv
         (Target::Url { url, headers, header_env }, _) => {
             builder.parts.push(("url".to_owned(), url.clone()));
             let origin = &builder.origin_with(&settings);
-            Way::Remote(builder.remote(
-                url.clone(),
-                given_headers(headers, header_env, origin)?,
-                &settings,
-                &gate.home,
-            ))
+            let headers = given_headers(headers, header_env, origin)?;
+            let mut remote = builder.remote(url.clone(), headers, &settings, &gate.home);
+            builder.add_hosts_client(&mut remote.oauth, origin);
+            Way::Remote(remote)
         }
         (Target::Defined, Some(url)) => {
             let url = builder.expand("url", url);

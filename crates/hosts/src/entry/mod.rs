@@ -1,5 +1,6 @@
 //! What one server's entry says: a command, an address, or a route through the shim.
 
+pub(crate) mod client;
 pub(crate) mod local;
 pub(crate) mod remote;
 mod route;
@@ -101,6 +102,7 @@ impl<'a> Entry<'a> {
                 sorted(&self.value[self.host.dialect().headers]),
                 sorted(&self.value["env_http_headers"]),
                 self.value["bearer_token_env_var"],
+                client::variables(self.value),
             ]),
             None => json!([
                 local::words(self),

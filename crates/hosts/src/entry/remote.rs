@@ -3,10 +3,11 @@
 
 use askfirst_core::address::exposed_host;
 use askfirst_core::names::ServerName;
+use askfirst_core::profile::OAuth;
 use serde_json::{Map, Value};
 
 use super::route::Remote;
-use super::{Entry, Keys, Shim, url_keys};
+use super::{Entry, Keys, Shim, client, url_keys};
 use crate::format::Draft;
 use crate::hosts::dialect::Transport;
 
@@ -16,7 +17,7 @@ pub(crate) const URL_VARIABLE: &str = "ASKFIRST_URL";
 /// Records the transport for `unprotect`, where the address suggests the other one.
 const TRANSPORT_VARIABLE: &str = "ASKFIRST_WAS";
 
-/// Settings that only the host can act on.
+/// Settings that only the host can act on, unless [`client`] carries them over.
 const HOSTS_OWN: [&str; 8] = [
     "headersHelper",
     "oauth",
@@ -29,7 +30,7 @@ const HOSTS_OWN: [&str; 8] = [
 ];
 
 /// Whether one of [`HOSTS_OWN`] asks only for what Askfirst does anyway.
-fn is_usual(value: &Value) -> bool {
+pub(super) fn is_usual(value: &Value) -> bool {
     let is_switch = |keys: &Map<String, Value>| keys.keys().all(|key| key == "enabled");
     value.is_null()
         || *value == true
@@ -53,7 +54,11 @@ pub(super) fn obstacle(entry: Entry<'_>) -> Option<String> {
             "its address is unencrypted; add the server with `askfirst add --allow-http` instead";
         return Some(reason.into());
     }
-    if let Some(key) = HOSTS_OWN.into_iter().find(|key| !is_usual(&entry.value[key])) {
+    let is_carried =
+        |key: &&str| client::KEYS.contains(key) && client::variables(entry.value).is_some();
+    if let Some(key) =
+        HOSTS_OWN.into_iter().find(|key| !is_usual(&entry.value[key]) && !is_carried(key))
+    {
         return Some(format!(
             "its `{key}` setting cannot be carried over; define the server in a profile instead"
         ));
@@ -107,6 +112,9 @@ pub(super) fn wrap(
     );
     move_headers(entry, draft, &mut args);
     forward_variables(entry, draft, &mut args);
+    for (name, value) in client::variables(entry.value).unwrap_or_default() {
+        set_in(draft, "env", &name, value);
+    }
     if hides_url {
         set_in(draft, "env", URL_VARIABLE, url.into());
     }
@@ -181,6 +189,14 @@ pub(super) fn unwrap(
     let was_sse = env[TRANSPORT_VARIABLE].as_str().map_or(looks_like_sse(url), |was| was == "sse");
     for variable in remote.url_env.as_deref().into_iter().chain([TRANSPORT_VARIABLE]) {
         draft.remove(&["env"], variable);
+    }
+    if env.get(client::EARLIER).is_some() {
+        for (key, value) in client::earlier(&draft.value["env"]) {
+            draft.set(&[], &key, value);
+        }
+        for variable in OAuth::VARIABLES.into_iter().chain([client::EARLIER]) {
+            draft.remove(&["env"], variable);
+        }
     }
     restore_headers(entry, draft, remote)?;
     let transport = host.dialect().transport;

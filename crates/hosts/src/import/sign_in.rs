@@ -40,7 +40,13 @@ impl Reader<'_> {
                 let port: u16 =
                     scalar(value)?.parse().map_err(|_| "has a port that is no number")?;
                 self.server.oauth.redirect_port = (port > 0).then_some(port);
+                // Hosts that call it so register this address.
+                if key == "callbackport" && port > 0 {
+                    let usual = format!("http://localhost:{port}/callback");
+                    self.server.oauth.redirect_uri.get_or_insert(usual);
+                }
             }
+            "redirecturi" => self.server.oauth.redirect_uri = Some(scalar(value)?),
             "enabled" => return flag(value),
             _ => return Ok(false),
         }

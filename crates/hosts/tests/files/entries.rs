@@ -211,6 +211,15 @@ fn each_kind_of_remote_entry_comes_back_without_backups() {
         (CLAUDE_CODE, json!({"type": "http", "url": "https://a.example/sse"})),
         (GEMINI, json!({"httpUrl": url, "trust": true})),
         (GEMINI, json!({"url": url})),
+        (
+            CLAUDE_CODE,
+            json!({"type": "http", "url": url, "oauth": {"clientId": "x", "callbackPort": 3118}}),
+        ),
+        (
+            GEMINI,
+            json!({"url": url, "headers": {"A": "1"}, "oauth": {"enabled": true, "scopes": ["a", "b"],
+            "clientId": "x", "clientSecret": "hunter2", "redirectUri": "http://localhost:7777/back"}}),
+        ),
         (WINDSURF, json!({"serverUrl": url, "headers": {"A": "1"}, "env": {"B": "2"}})),
         (CURSOR, json!({"url": "https://a.example/mcp?key=hunter2"})),
     ] {

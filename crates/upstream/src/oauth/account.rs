@@ -225,9 +225,10 @@ impl Account {
             let Record { client: Some(client), tokens: Some(old), .. } = &held.record else {
                 return Ok((held, Ok(())));
             };
-            match issuer.refresh(client, old).await {
+            let client = account.rotated(client, &issuer.0).await.unwrap_or_else(|| client.clone());
+            match issuer.refresh(&client, old).await {
                 Ok(new) => {
-                    held.record.tokens = Some(new);
+                    (held.record.client, held.record.tokens) = (Some(client), Some(new));
                     account.save(&mut held).await?;
                 }
                 Err(NotRefreshed::Rejected) => {

@@ -7,18 +7,24 @@ use bytes::Bytes;
 use http::header::{ACCEPT, CONTENT_TYPE};
 use http::{HeaderValue, Method};
 use rmcp::transport::auth::{AuthError, AuthorizationManager, AuthorizationMetadata};
+use url::Url;
 
 use super::binding::origins;
 use super::error::{AccountError, Result};
 use super::issuer::Issuer;
+use super::lenient::{Alias, Lenient};
 use super::recovery::Challenge;
 use crate::Site;
 use crate::site::{is_loopback, origin};
 
+const PROMPTS: &str = "prompt_values_supported";
+
 pub(super) struct Discovery {
     pub manager: AuthorizationManager,
     pub metadata: AuthorizationMetadata,
+    /// The name that its metadata was found under, which is all that is trusted.
     pub issuer: String,
+    pub http: Arc<Lenient>,
     /// False where nothing was published, and the endpoints are the defaults of 2025-03-26.
     pub published: bool,
     /// What the server asks for.
@@ -31,23 +37,52 @@ impl Discovery {
         // The address goes to the issuer as the resource, and a key in its query must not.
         let mut resource = site.address().url().clone();
         resource.set_query(None);
-        let http = Arc::new(Issuer(site.clone()));
+        let http = Arc::new(Lenient::new(Issuer(site.clone())));
         let mut manager = AuthorizationManager::new_with_oauth_http_client(resource, http.clone())
             .await
             .map_err(failed)?;
         let header = challenge.and_then(|challenge| challenge.header.as_deref());
-        let found = manager.resolve_metadata_from_challenge(header).await.map_err(failed)?;
+        let mut found = manager.resolve_metadata_from_challenge(header).await;
+        if let Err(AuthError::AuthorizationServerMismatch { expected_issuer, received_issuer }) =
+            &found
+            && let Some(alias) = Alias::new(expected_issuer, received_issuer)
+        {
+            *http.alias.lock() = Some(alias);
+            found = manager.resolve_metadata_from_challenge(header).await;
+        }
+        let found = found.map_err(failed)?;
         let (metadata, published) = (found.metadata, found.source.is_discovered());
 
-        let page = http.check(&metadata.authorization_endpoint)?;
+        let page = http.issuer.check(&metadata.authorization_endpoint).await?;
         if page.scheme() != "https" && !is_loopback(&page) {
             return Err(AccountError::PageNotHttps(origin(&page)));
         }
-        http.check(&metadata.token_endpoint)?;
+        http.issuer.check(&metadata.token_endpoint).await?;
         let issuer = metadata.issuer.clone().unwrap_or_else(|| origin(&page));
         manager.set_metadata(metadata.clone());
         let scopes = manager.select_initial_scopes(&[]).await;
-        Ok(Self { manager, metadata, issuer, published, scopes })
+        Ok(Self { manager, metadata, issuer, http, published, scopes })
+    }
+
+    pub(super) fn alias(&self) -> Option<Alias> {
+        self.http.alias.lock().clone()
+    }
+
+    /// Asks for a refresh token in the way of issuers that know no scope for it. The others ignore a
+    /// parameter that they do not know.
+    pub(super) fn ask_to_stay_signed_in(&self, page: &mut Url) {
+        let has_scope =
+            self.metadata.scopes_supported.iter().flatten().any(|it| it == "offline_access");
+        let may_prompt = self.lists(PROMPTS, "consent")
+            || !self.metadata.additional_fields.contains_key(PROMPTS);
+        // Such an issuer gives the token only along with a consent, and skips a second consent.
+        for (key, value, is_wanted) in
+            [("access_type", "offline", true), ("prompt", "consent", !has_scope && may_prompt)]
+        {
+            if is_wanted && !page.query_pairs().any(|(own, _)| own == key) {
+                page.query_pairs_mut().append_pair(key, value);
+            }
+        }
     }
 
     pub(super) fn revocation_endpoint(&self) -> Option<&str> {

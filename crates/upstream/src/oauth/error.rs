@@ -60,13 +60,16 @@ pub enum AccountError {
     BadAddress,
     #[error("the server's sign-in points at this machine, which is refused")]
     PointsHere,
+    #[error("the server's sign-in points into a private network, at {0}, which is refused")]
+    PointsInside(String),
     #[error("the server's sign-in uses an address that is not https")]
     NotHttps,
     #[error("the sign-in page at {0} is not https, so it is not opened")]
     PageNotHttps(String),
     #[error(
-        "the issuer did not register Askfirst ({0}); register a client there, and set \
-         oauth.client_id for this server in the profile"
+        "the issuer did not register Askfirst ({0}), and may admit only apps that it knows; \
+         register a client there and set oauth.client_id for this server in the profile, or give \
+         the server back to your AI app with `askfirst unprotect`"
     )]
     NotRegistered(String),
     #[error("the issuer refused the sign-in ({0})")]

@@ -20,6 +20,8 @@ use crate::Site;
 use crate::site::origin;
 
 const AUTH_METHODS: &str = "token_endpoint_auth_methods_supported";
+const IN_BODY: &str = "client_secret_post";
+const IN_HEADER: &str = "client_secret_basic";
 
 pub(super) struct Grant {
     pub site: Site,
@@ -70,6 +72,7 @@ impl Grant {
         let mut proposal = Proposal {
             server,
             issuer: found.issuer.clone(),
+            alias: found.alias().map(|alias| alias.declared),
             page: Url::parse(&found.metadata.authorization_endpoint)
                 .map_or_else(|_| String::new(), |page| origin(&page)),
             scopes: self.scopes(account, &found, &held),
@@ -92,7 +95,8 @@ impl Grant {
         let scopes: Vec<&str> = proposal.scopes.iter().map(String::as_str).collect();
         let address = found.manager.get_authorization_url(&scopes).await;
         let address = address.map_err(|error| AccountError::Failed(words(&self.site, &error)))?;
-        let address = Url::parse(&address).map_err(|_| AccountError::BadAddress)?;
+        let mut address = Url::parse(&address).map_err(|_| AccountError::BadAddress)?;
+        found.ask_to_stay_signed_in(&mut address);
         // The issuer's endpoint may have a query of its own, and ours comes after it.
         let ours = |key| address.query_pairs().filter(|(name, _)| name == key).last();
         let state = ours("state").map(|(_, state)| state.into_owned()).unwrap_or_default();
@@ -179,17 +183,35 @@ impl Grant {
             self.unasked.is_some() && scopes.iter().all(|scope| known.asked.contains(scope))
         });
         let usual = known.as_ref().map(|known| known.redirect_port);
-        let listener = Listener::bind(settings.redirect_port, usual).await?;
+        let listener = Listener::bind(settings, usual).await?;
         let takes_document = (found.metadata.additional_fields)
             .get("client_id_metadata_document_supported")
             .is_some_and(|supported| *supported == true);
         let document = settings.client_metadata_url.clone().filter(|_| takes_document);
+        let mut secret_in_body =
+            found.lists(AUTH_METHODS, IN_BODY) && !found.lists(AUTH_METHODS, IN_HEADER);
         let (id, secret) = match (&settings.client_id, document, known) {
             (Some(id), _, _) => (id.clone(), settings.client_secret.clone()),
             (None, Some(document), _) => (document, None),
-            (None, None, Some(known)) if usual == Some(listener.port()) => (known.id, known.secret),
-            (None, None, _) => self.register(found, &listener, scopes).await?,
+            (None, None, Some(known)) if usual == Some(listener.port()) => {
+                secret_in_body = known.secret_in_body;
+                (known.id, known.secret)
+            }
+            (None, None, _) => {
+                let (id, mut secret) = self.register(found, &listener, scopes).await?;
+                match found.http.registered_method.lock().as_deref() {
+                    Some(method @ (IN_BODY | IN_HEADER)) => secret_in_body = method == IN_BODY,
+                    Some("none") if found.lists(AUTH_METHODS, "none") => secret = None,
+                    Some(_) | None => {}
+                }
+                (id, secret)
+            }
         };
+        // rmcp chooses the method from the metadata alone.
+        let mut metadata = found.metadata.clone();
+        let method = if secret_in_body { IN_BODY } else { IN_HEADER };
+        metadata.additional_fields.insert(AUTH_METHODS.to_owned(), vec![method].into());
+        found.manager.set_metadata(metadata);
         let mut config = OAuthClientConfig::new(&id, listener.address());
         config.client_secret = secret.clone();
         found
@@ -203,8 +225,7 @@ impl Grant {
             resource: String::new(),
             id,
             secret,
-            secret_in_body: found.lists(AUTH_METHODS, "client_secret_post")
-                && !found.lists(AUTH_METHODS, "client_secret_basic"),
+            secret_in_body,
             redirect_port: listener.port(),
             asked: scopes.to_vec(),
         };
@@ -233,7 +254,9 @@ impl Grant {
         redirect: &Redirect,
         client: &Client,
     ) -> Result<Tokens> {
-        let issuer = redirect.field("iss");
+        let is_alias = |iss: &str| found.alias().is_some_and(|alias| alias.is_declared(iss));
+        let issuer =
+            redirect.field("iss").map(|iss| if is_alias(iss) { &*found.issuer } else { iss });
         let Some(code) = redirect.field("code") else {
             // Words from another issuer are not to be shown.
             let error =

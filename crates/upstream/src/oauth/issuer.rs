@@ -8,16 +8,13 @@ use base64::prelude::BASE64_STANDARD;
 use bytes::Bytes;
 use http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE};
 use http::{Request, Response};
-use rmcp::transport::auth::{
-    OAuthHttpClient, OAuthHttpClientFuture, OAuthHttpRedirectPolicy, OAuthHttpRequest,
-};
 use serde_json::Value;
 use url::{Url, form_urlencoded};
 
 use super::error::{AccountError, Result};
 use super::record::{Client, Tokens, now};
 use crate::Site;
-use crate::site::{is_loopback, origin, read_body};
+use crate::site::{Zone, is_loopback, origin, read_body};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 const LONGEST_ANSWER: usize = 1 << 20;
@@ -30,30 +27,39 @@ pub(super) enum NotRefreshed {
     Failed(AccountError),
 }
 
-impl OAuthHttpClient for Issuer {
-    fn execute(&self, request: OAuthHttpRequest) -> OAuthHttpClientFuture<'_> {
-        let follow = request.redirect_policy == OAuthHttpRedirectPolicy::Follow;
-        Box::pin(async move { Ok(self.fetch(request.request, follow).await?) })
-    }
-}
-
 impl Issuer {
-    /// An address that the server named. One out on the network may not send us to this machine.
-    pub(super) fn check(&self, address: &str) -> Result<Url> {
+    /// An address that the server named. It may lie no further into the person's network than the
+    /// server does. A name that leads elsewhere by the time it is used still needs its certificate.
+    pub(super) async fn check(&self, address: &str) -> Result<Url> {
         let url = Url::parse(address).map_err(|_| AccountError::BadAddress)?;
-        if is_loopback(&url) && !is_loopback(self.0.address().url()) {
+        let server = self.0.address().url();
+        if is_loopback(&url) && !is_loopback(server) {
             return Err(AccountError::PointsHere);
         }
+        let may_be_plain = is_loopback(&url) || self.0.remote().plain_http;
         match url.scheme() {
-            "https" => Ok(url),
-            "http" if is_loopback(&url) || self.0.remote().plain_http => Ok(url),
-            _ => Err(AccountError::NotHttps),
+            "https" => {}
+            "http" if may_be_plain => {}
+            _ => return Err(AccountError::NotHttps),
         }
+        if url.host() != server.host() {
+            let named = Zone::all(&url).await;
+            if named.iter().any(|zone| *zone != Zone::Public)
+                && Zone::out_of_reach(&Zone::all(server).await, &named).is_some()
+            {
+                return Err(AccountError::PointsInside(origin(&url)));
+            }
+        }
+        Ok(url)
     }
 
-    async fn fetch(&self, request: Request<Vec<u8>>, follow: bool) -> Result<Response<Vec<u8>>> {
+    pub(super) async fn fetch(
+        &self,
+        request: Request<Vec<u8>>,
+        follow: bool,
+    ) -> Result<Response<Vec<u8>>> {
         let (parts, body) = request.into_parts();
-        let url = self.check(&parts.uri.to_string())?;
+        let url = self.check(&parts.uri.to_string()).await?;
         let (http, body) = (self.0.http(), Bytes::from(body));
         let exchange = async {
             let response = if follow {

@@ -8,9 +8,11 @@ mod discovery;
 mod error;
 mod grant;
 mod issuer;
+mod lenient;
 mod record;
 mod recovery;
 mod redirect;
+mod rotation;
 mod sign_in;
 mod slot;
 

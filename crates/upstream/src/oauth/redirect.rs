@@ -1,18 +1,18 @@
 //! The loopback address that the browser comes back to. It listens only during a sign-in.
 
-use std::net::Ipv4Addr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::time::Duration;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
-use url::form_urlencoded;
+use url::{Host, Url, form_urlencoded};
 
 use super::error::{AccountError, Result};
 use super::sign_in::Input;
+use crate::site::Settings;
 
-const PATH: &str = "/callback";
 const LONGEST_HEAD: usize = 64 << 10;
 const READ_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -45,54 +45,75 @@ impl Redirect {
 }
 
 pub(super) struct Listener {
-    socket: TcpListener,
-    port: u16,
+    sockets: Vec<TcpListener>,
+    url: Url,
+    /// An issuer compares it letter by letter.
+    address: String,
 }
 
 impl Listener {
-    /// On the `fixed` port, or else on the `usual` one if that is free.
-    pub(super) async fn bind(fixed: Option<u16>, usual: Option<u16>) -> Result<Self> {
-        let on = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-        let socket = match on(fixed.or(usual).unwrap_or(0)).await {
-            Err(_) if fixed.is_none() => on(0).await,
+    /// On the port that the settings fix, or else on the `usual` one if that is free.
+    pub(super) async fn bind(settings: &Settings, usual: Option<u16>) -> Result<Self> {
+        let mut url = settings.redirect().map_err(|it| AccountError::Settings(it.to_string()))?;
+        let ip: IpAddr = match url.host() {
+            Some(Host::Ipv4(ip)) => ip.into(),
+            Some(Host::Ipv6(ip)) => ip.into(),
+            Some(Host::Domain(_)) | None => Ipv4Addr::LOCALHOST.into(),
+        };
+        let fixed = url.port().filter(|port| *port > 0);
+        let socket = match TcpListener::bind((ip, fixed.or(usual).unwrap_or(0))).await {
+            Err(_) if fixed.is_none() => TcpListener::bind((ip, 0)).await,
             bound => bound,
         };
-        let listener =
-            socket.and_then(|socket| Ok(Self { port: socket.local_addr()?.port(), socket }));
-        listener.map_err(|cause| match fixed {
+        let bound = socket.and_then(|socket| Ok((socket.local_addr()?.port(), socket)));
+        let (port, socket) = bound.map_err(|cause| match fixed {
             Some(port) => AccountError::PortTaken { port, cause: cause.to_string() },
             None => AccountError::NoPort(cause.to_string()),
-        })
+        })?;
+        let mut sockets = vec![socket];
+        // A browser may take "localhost" for either.
+        if url.domain().is_some() {
+            sockets.extend(TcpListener::bind((Ipv6Addr::LOCALHOST, port)).await);
+        }
+        let _ = url.set_port(Some(port));
+        let is_whole = |written: &String| Url::parse(written).is_ok_and(|own| own == url);
+        let written = settings.redirect_uri.clone().filter(is_whole);
+        Ok(Self { sockets, address: written.unwrap_or_else(|| url.to_string()), url })
     }
 
     pub(super) fn port(&self) -> u16 {
-        self.port
+        self.url.port_or_known_default().unwrap_or_default()
     }
 
     pub(super) fn address(&self) -> String {
-        format!("http://127.0.0.1:{}{PATH}", self.port)
+        self.address.clone()
     }
 
     /// Listens until what it returns is dropped. A visitor already in is still answered.
     pub(super) fn serve(self, inputs: mpsc::Sender<Input>) -> JoinSet<()> {
-        let mut task = JoinSet::new();
-        task.spawn(async move {
-            loop {
-                match self.socket.accept().await {
-                    Ok((stream, _)) => drop(tokio::spawn(visit(stream, inputs.clone()))),
-                    Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
+        let mut tasks = JoinSet::new();
+        for socket in self.sockets {
+            let (inputs, path) = (inputs.clone(), self.url.path().to_owned());
+            tasks.spawn(async move {
+                loop {
+                    match socket.accept().await {
+                        Ok((stream, _)) => {
+                            tokio::spawn(visit(stream, path.clone(), inputs.clone()));
+                        }
+                        Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
+                    }
                 }
-            }
-        });
-        task
+            });
+        }
+        tasks
     }
 }
 
-async fn visit(mut stream: TcpStream, inputs: mpsc::Sender<Input>) -> Option<()> {
+async fn visit(mut stream: TcpStream, path: String, inputs: mpsc::Sender<Input>) -> Option<()> {
     let head = tokio::time::timeout(READ_TIMEOUT, read_head(&mut stream)).await.ok()??;
     let target = head.strip_prefix("GET ").and_then(|rest| rest.split(' ').next());
     let (status, words) = match target.and_then(|target| target.split_once('?')) {
-        Some((PATH, query)) => {
+        Some((own, query)) if own == path => {
             let (reply, outcome) = oneshot::channel();
             let _ = inputs.send(Input::Redirect(Redirect::new(query, reply))).await;
             match outcome.await.unwrap_or(Err(AccountError::Ended)) {

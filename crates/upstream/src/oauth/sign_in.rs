@@ -34,6 +34,8 @@ pub struct Proposal {
     /// The server's origin.
     pub server: String,
     pub issuer: String,
+    /// What the issuer calls itself, where that differs in its path.
+    pub alias: Option<String>,
     /// The origin of the page that would open.
     pub page: String,
     pub scopes: Vec<String>,
@@ -42,8 +44,15 @@ pub struct Proposal {
 }
 
 impl Proposal {
+    /// Safe to show.
+    pub fn issuer_names(&self) -> String {
+        let alias =
+            self.alias.iter().map(|own| format!(" (which calls itself {})", text::line(own, 200)));
+        text::line(&self.issuer, 200) + &alias.collect::<String>()
+    }
+
     pub fn sentence(&self) -> String {
-        let (server, issuer) = (&self.server, text::line(&self.issuer, 200));
+        let (server, issuer) = (&self.server, self.issuer_names());
         let new = self.scopes.iter().filter(|scope| !self.held.contains(scope));
         let new = text::names(new, 50);
         let scopes = match (new.is_empty(), self.held.is_empty()) {

@@ -3,12 +3,13 @@
 //! tool the same way.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use askfirst_core::definition::Definition;
+use askfirst_core::digest::Digest;
 use askfirst_core::text;
-use askfirst_wire::{Edits, Json, Numbers, mcp, with_member};
+use askfirst_wire::{Edits, Json, mcp, with_member};
 use bytes::Bytes;
 
 use super::link::Link;
@@ -23,14 +24,15 @@ const MOST_TOOLS: usize = 10_000;
 /// How long a list is believed when the server has no stream on which to announce a change.
 const FRESH: Duration = Duration::from_secs(30);
 
+/// By name. `None` for a definition that cannot be vouched for.
+type Digests = HashMap<String, Option<Digest>>;
+
 #[derive(Default)]
 pub(super) struct Catalogue {
-    /// Keyed, so that a server cannot make two definitions look alike.
-    hasher: RandomState,
     /// As the gate last saw them.
-    told: HashMap<String, u64>,
+    told: Digests,
     /// As the server last listed them, to the gate or to us.
-    current: HashMap<String, u64>,
+    current: Digests,
     pub mirrored: HashMap<String, Vec<Mirrored>>,
     /// The count of outages when `current` was last known to be whole.
     checked: u64,
@@ -41,7 +43,7 @@ pub(super) struct Catalogue {
 #[derive(Clone)]
 pub(super) struct Call {
     tool: String,
-    definition: Option<u64>,
+    definition: Option<Option<Digest>>,
 }
 
 impl Catalogue {
@@ -54,13 +56,10 @@ impl Catalogue {
     }
 }
 
-fn fingerprint(hasher: &RandomState, tool: Json<'_>) -> Option<(String, u64)> {
-    let mut members: Vec<(String, String)> = (tool.members().into_iter())
-        .filter(|(key, _)| !key.is("icons") && !key.is("_meta"))
-        .map(|(key, value)| (key.canonical(Numbers::ByValue), value.canonical(Numbers::ByValue)))
-        .collect();
-    members.sort();
-    Some((tool.get("name")?.as_str()?.into_owned(), hasher.hash_one(members)))
+/// Equal for two definitions between which the gate would see no change.
+fn fingerprint(tool: Json<'_>) -> Option<(String, Option<Digest>)> {
+    let digest = Definition::read(tool).ok().map(|own| own.digest());
+    Some((tool.get("name")?.as_str()?.into_owned(), digest))
 }
 
 impl Link {
@@ -74,7 +73,7 @@ impl Link {
         let catalogue = &mut self.state.lock().catalogue;
         catalogue.listed = Some(Instant::now());
         for &tool in &tools {
-            if let Some((name, definition)) = fingerprint(&catalogue.hasher, tool) {
+            if let Some((name, definition)) = fingerprint(tool) {
                 let mirrored = if mirrors { mirror::parameters(tool) } else { Ok(Vec::new()) };
                 let mirrored = match mirrored {
                     Ok(mirrored) => mirrored,
@@ -146,21 +145,23 @@ impl Link {
         self: &Arc<Self>,
         session: &Session,
         like: &Request,
-    ) -> Result<HashMap<String, u64>, Failure> {
-        let hasher = self.state.lock().catalogue.hasher.clone();
+    ) -> Result<Digests, Failure> {
         let first = own_params(like);
         let (mut params, mut tools) = (first.clone(), HashMap::new());
+        // Only under 2026-07-28 is an empty cursor one, and it cannot lead to two pages.
+        let mut may_be_empty = session.transport == Transport::Stateless;
         for _ in 0..MOST_TOOLS {
             let request = self.own_request(mcp::LIST_TOOLS, &params, like.patience);
             let answer = self.exchange(session, &request).await?;
             let Some(page) = json(&answer).get("result") else { break };
             let listed = page.get("tools").map(Json::elements).unwrap_or_default();
-            for (name, definition) in listed.into_iter().filter_map(|it| fingerprint(&hasher, it)) {
+            for (name, definition) in listed.into_iter().filter_map(fingerprint) {
                 // Of two definitions under one name, neither can be vouched for.
                 let known = tools.entry(name).or_insert(definition);
-                *known = if *known == definition { definition } else { 0 };
+                *known = definition.filter(|_| *known == definition);
             }
-            match page.get("nextCursor").filter(|it| it.as_str().is_some_and(|it| !it.is_empty())) {
+            let next = page.get("nextCursor").filter(|it| it.as_str().is_some());
+            match next.filter(|it| !it.is("") || std::mem::take(&mut may_be_empty)) {
                 _ if tools.len() > MOST_TOOLS => break,
                 Some(next) => params = with_member(json(first.as_bytes()), &["cursor"], next.raw()),
                 None => return Ok(tools),

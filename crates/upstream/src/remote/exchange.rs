@@ -21,7 +21,7 @@ use super::session::{Finally, SESSION_ID, Session, Transport};
 use crate::site::{Failure, Reach, content_type, read_body};
 
 const EVENT_STREAM: &str = "text/event-stream";
-/// Tries in a row that bring no new event.
+/// Tries in a row that bring no new event, unless the server asks to be polled.
 const MOST_RESUMES: u32 = 5;
 
 impl Link {
@@ -137,11 +137,15 @@ impl Link {
         let mut backoff = Backoff::default();
         let mut resumed_from = None;
         loop {
+            let mut has_ended = false;
             let failure = loop {
                 match events.next().await {
                     Ok(Some(event)) if event.is_message() => self.hear(event.data, Some(id)).await,
                     Ok(Some(_)) => {}
-                    Ok(None) => break self.no_answer(),
+                    Ok(None) => {
+                        has_ended = true;
+                        break self.no_answer();
+                    }
                     Err(failure) => break failure,
                 }
                 if !self.state.lock().waiting.contains_key(id) {
@@ -153,7 +157,8 @@ impl Link {
             if session.transport == Transport::Stateless || position.id.is_none() {
                 return Err(failure);
             }
-            if resumed_from != position.id {
+            // A server that names a pause and closes in good order is being polled, and may be quiet.
+            if resumed_from != position.id || (has_ended && position.retry.is_some()) {
                 backoff = Backoff::default();
                 resumed_from = position.id.clone();
             }

@@ -165,7 +165,7 @@ impl Link {
         Err(Failure::lost(format!("the server asked for more input {MOST_ROUNDS} times")))
     }
 
-    async fn ask_host(&self, question: Json<'_>) -> Result<String, Failure> {
+    async fn ask_host(self: &Arc<Self>, question: Json<'_>) -> Result<String, Failure> {
         let method = question.get("method").and_then(Json::as_str).unwrap_or_default();
         if !super::newer_host::is_input(&method) {
             return Err(Failure::lost("the server asked for a kind of input that does not exist"));
@@ -177,7 +177,14 @@ impl Link {
         }
         let (sender, answer) = oneshot::channel();
         self.older_host(|host| host.asked.insert(id.clone(), sender));
-        let _asked = Finally(|| drop(self.older_host(|host| host.asked.remove(&id))));
+        let _asked = Finally(|| {
+            // It is still there only if the call ended before the host answered.
+            if self.older_host(|host| host.asked.remove(&id)).flatten().is_some() {
+                let (link, params) = (self.clone(), format!(r#"{{"requestId":{}}}"#, id.raw()));
+                let withdrawal = compose::notification(mcp::CANCELLED, Some(&params));
+                self.spawn(async move { link.say(withdrawal).await });
+            }
+        });
         self.say(compose::request(&id, &method, &params)).await;
         let answer = answer.await.unwrap_or_default();
         let result = json(&answer).get("result").map(|result| result.raw().to_owned());

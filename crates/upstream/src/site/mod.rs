@@ -5,6 +5,7 @@ mod address;
 mod client;
 mod failure;
 mod settings;
+mod zone;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -17,6 +18,7 @@ pub(crate) use client::Http;
 pub(crate) use failure::{Failure, Reach, content_type, read_body};
 use http::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 pub use settings::Settings;
+pub(crate) use zone::Zone;
 
 /// Headers that the transport sets. A value from elsewhere would break its framing or its session.
 const RESERVED: &[&str] = &[
@@ -64,6 +66,11 @@ pub enum RemoteError {
     CaFile { path: String, cause: String },
     #[error("the variable {0} does not hold a proxy's address; write it like http://proxy:3128")]
     Proxy(String),
+    #[error(
+        "oauth.redirect_uri is not a plain http address on this machine; write it like \
+         http://localhost:3118/callback"
+    )]
+    RedirectUri,
     #[error("the HTTP client could not be set up: {0}")]
     Client(String),
 }
@@ -97,6 +104,7 @@ impl Site {
             value.set_sensitive(true);
             headers.append(name, value);
         }
+        remote.oauth.redirect()?;
         let http = Http::new(&remote)?;
         Ok(Self(Arc::new(Parts { remote, address, headers, http })))
     }

@@ -1,14 +1,12 @@
 //! Finds a server's descendants on Linux, even orphans that have left its session.
 //!
-//! Each tree carries a mark: its soft limit on file locks, set to a huge number of its own. The
+//! Each server carries a mark: its soft limit on file locks, set to a huge number of its own. The
 //! kernel does not enforce that limit, every descendant inherits it, and unlike a variable it
 //! survives `env -i` and changes nothing that the server sees.
 
-use std::hash::{BuildHasher, RandomState};
-
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
-use super::Pipes;
+use super::{Pipes, session};
 
 /// Large results cross in fewer wake-ups. A user's pipes share a quota, so this stays modest.
 const PIPE_SIZE: usize = 256 * 1024;
@@ -18,8 +16,8 @@ pub(super) struct Strays {
 }
 
 impl Strays {
-    pub(super) fn new() -> Self {
-        Self { mark: (1 << 62) | (RandomState::new().hash_one(()) >> 2) }
+    pub(super) fn new(mark: u64) -> Self {
+        Self { mark }
     }
 
     pub(super) fn mark(&self) -> u64 {
@@ -62,12 +60,6 @@ fn mark_of(process: Pid) -> Option<u64> {
         libc::prlimit64(process.as_raw_pid(), libc::RLIMIT_LOCKS, std::ptr::null(), &mut limit)
     };
     (failed == 0).then_some(limit.rlim_cur)
-}
-
-/// rustix's `getsid` assumes an answer above zero, which kernel threads do not give.
-fn session(process: Pid) -> Option<Pid> {
-    // SAFETY: it takes and returns plain numbers.
-    Pid::from_raw(unsafe { libc::getsid(process.as_raw_pid()) }.max(0))
 }
 
 /// In a container with no init, nobody reaps an orphan.

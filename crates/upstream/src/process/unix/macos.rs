@@ -14,7 +14,7 @@ pub(super) struct Strays {
 }
 
 impl Strays {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(_mark: u64) -> Self {
         Self { known: HashSet::new() }
     }
 

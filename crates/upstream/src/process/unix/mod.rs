@@ -1,6 +1,7 @@
 //! Server processes on Unix. Each leads a session and process group of its own.
 #![allow(unsafe_code)]
 
+mod copies;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "macos.rs")]
 mod strays;
@@ -17,6 +18,7 @@ use tokio::process::{Child, Command};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{GRACE, Pipes};
+use copies::Membership;
 use strays::Strays;
 
 /// How long a tree has between SIGTERM and SIGKILL.
@@ -59,13 +61,15 @@ pub(crate) struct Process {
     /// `None` once the group is known to be empty, since its number may then be used again.
     group: Option<Pid>,
     strays: Strays,
+    membership: Membership,
     _watched: watchdog::Watched,
     gone: bool,
 }
 
 impl Process {
     pub(super) fn spawn(mut command: Command) -> io::Result<(Self, Pipes)> {
-        let strays = Strays::new();
+        let membership = Membership::join(command.as_std());
+        let strays = Strays::new(membership.mark);
         let mark = strays.mark();
         let prepare = move || {
             rustix::process::setsid()?;
@@ -95,7 +99,10 @@ impl Process {
             log: child.stderr.take(),
         };
         strays::widen(&pipes);
-        Ok((Self { child, group: Some(group), strays, _watched: watched, gone: false }, pipes))
+        Ok((
+            Self { child, group: Some(group), strays, membership, _watched: watched, gone: false },
+            pipes,
+        ))
     }
 
     pub(crate) async fn ended(&mut self) -> String {
@@ -119,16 +126,24 @@ impl Process {
         while !self.gone && Instant::now() < deadline {
             sleep(pause).await;
             pause = (pause * 2).min(Duration::from_millis(200));
-            self.gone = !matches!(self.child.try_wait(), Ok(None))
-                && self.strays.living(self.group).is_empty();
+            self.gone = !matches!(self.child.try_wait(), Ok(None)) && self.living().is_empty();
         }
         self.kill();
         let _ = timeout(LAST_CHANCE, self.child.wait()).await;
     }
 
+    /// What is to end with this copy of the server.
+    fn living(&mut self) -> Vec<Pid> {
+        let mut living = self.strays.living(self.group);
+        if !self.membership.leave() {
+            living.retain(|process| self.group.is_some() && session(*process) == self.group);
+        }
+        living
+    }
+
     /// Signals each process once, and notes when there were none.
     fn signal(&mut self, signal: Signal) {
-        let living = self.strays.living(self.group);
+        let living = self.living();
         let reached = self.group.is_some_and(|group| kill_process_group(group, signal).is_ok());
         for &process in &living {
             if rustix::process::getpgid(Some(process)).ok() != self.group {
@@ -156,6 +171,12 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// rustix's `getsid` assumes an answer above zero, which kernel threads do not give.
+fn session(process: Pid) -> Option<Pid> {
+    // SAFETY: it takes and returns plain numbers.
+    Pid::from_raw(unsafe { libc::getsid(process.as_raw_pid()) }.max(0))
 }
 
 fn name(signal: i32) -> &'static str {
