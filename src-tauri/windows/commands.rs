@@ -21,6 +21,7 @@ pub fn commands(builder: Builder<Wry>) -> Builder<Wry> {
         close,
         chosen_file::decode_text,
         chosen_folder::choose_folder,
+        main_window::open_rules,
         main_window::start_at_login,
         downloads::save_audit,
         downloads::save_card,

@@ -1,6 +1,7 @@
 //! What only the main window may do, beside its requests to the gate.
 
 use askfirst_api::{Failure, Page};
+use askfirst_core::names::ProfileName;
 use askfirst_gate::Service;
 use tauri::{Manager as _, State, Window};
 
@@ -25,4 +26,20 @@ pub async fn start_at_login(
     let set = on.map_or(Ok(()), |on| login::set(gate.home(), on));
     set.and_then(|()| login::is_on(gate.home()))
         .map_err(|error| Failure::new(format!("Start at login cannot be set: {error}.")))
+}
+
+/// Opens a profile's file in the program that the system has for it.
+#[tauri::command]
+pub async fn open_rules(
+    window: Window,
+    gate: State<'_, Service>,
+    profile: ProfileName,
+) -> Result<(), Failure> {
+    only_main(&window)?;
+    let file = gate.home().profile_file(&profile);
+    let failure =
+        Failure::new(format!("No program opened it. Open {} in a text editor.", file.display()));
+    // Some launchers return only when the editor closes.
+    let opened = tauri::async_runtime::spawn_blocking(move || open::that(file)).await;
+    opened.ok().and_then(Result::ok).ok_or(failure)
 }

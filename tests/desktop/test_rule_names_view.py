@@ -4,6 +4,7 @@ from desk.main_window import MainWindow
 
 from rig.configs import Config, stdio
 from rig.profiles import profile
+from rig.waiting import until
 
 KEY = "hunter2-0123456789"
 
@@ -47,3 +48,14 @@ def test_a_remove_from_a_command_waits_whole_for_its_click(idle_app, home, serve
     window.click("Carry it out")
     window.wait_closed()
     assert home.json("list") == []
+
+
+def test_a_rule_that_only_its_file_can_mend_has_a_button_that_opens_it(idle_app, home, server):
+    (opener := home.root / "bin/xdg-open").parent.mkdir()
+    opener.write_text(f'#!/bin/sh\nln -s "$1" {home.work}/opened\n')
+    opener.chmod(0o755)
+    home.write_profile(profile(server, forbidden=["email/send_*"]))
+    app = idle_app.start(env={"PATH": f"{opener.parent}:{home.env['PATH']}"})
+    MainWindow.open(app, "Servers").choose("Open the rules file")
+    until((home.work / "opened").exists, "the file to be opened")
+    assert (home.work / "opened").readlink() == home.profile_file()

@@ -58,7 +58,7 @@ impl Entry {
     /// With only its readers included. Without a folder they serve only to be shown.
     pub fn settings(&self, folder: Option<&str>) -> Server {
         let mut settings = self.settings.clone();
-        let folder = folder.unwrap_or("FOLDER");
+        let folder = folder.unwrap_or("<the folder that you choose>");
         for expanded in settings.args.iter_mut().chain(settings.env.values_mut()) {
             *expanded = expanded.replace(FOLDER, &folder.replace("${", "$${"));
         }

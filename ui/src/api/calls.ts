@@ -20,6 +20,7 @@ export const startAtLogin = (on: boolean | null): Promise<boolean> =>
   invoke("start_at_login", { on });
 export const decodeText = (bytes: ArrayBuffer): Promise<string> => invoke("decode_text", bytes);
 export const chooseFolder = (): Promise<string | null> => invoke("choose_folder");
+export const openRules = (profile: string): Promise<null> => invoke("open_rules", { profile });
 export const saveLock = (profile: string): Promise<string> => invoke("save_lock", { profile });
 export const saveReport = (): Promise<string> => invoke("save_report");
 export const saveCard = (profile: string, server: string): Promise<string> =>

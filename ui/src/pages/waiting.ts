@@ -54,6 +54,8 @@ export interface Trouble {
   text: string;
   /** The server on whose page it is mended. */
   server?: ServerView;
+  /** The profile in whose file it is mended. */
+  profile?: string;
 }
 
 /** What is broken, each as a sentence. */
@@ -62,7 +64,10 @@ export function troubles({ troubles, profiles, servers }: Overview): Trouble[] {
   const errors = profiles.flatMap((profile) => profile.error ?? []);
   const unlisted = errors.filter((error) => !troubles.some((trouble) => trouble.includes(error)));
   return [
-    ...[...troubles, ...unlisted].map((text) => ({ text })),
+    ...[...troubles, ...unlisted].map((text) => ({
+      text,
+      profile: profiles.find(({ error }) => error && text.includes(error))?.name,
+    })),
     ...failed.map((server) => ({ text: `${server.name}: ${server.last_error}`, server })),
   ];
 }

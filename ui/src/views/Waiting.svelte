@@ -12,6 +12,7 @@
   import Sheet from "../parts/Sheet.svelte";
   import { resume } from "./confirm.svelte";
   import { showServer, stay } from "./place.svelte";
+  import RulesProblem from "./settings/RulesProblem.svelte";
 
   const { overview }: { overview: Overview } = $props();
   const items = $derived(waiting(overview));
@@ -31,11 +32,12 @@
       </div>
     </Note>
   {/if}
-  {#each troubles(overview) as { text, server }, index (index)}
-    <Problem
-      {text}
-      fix={server && { label: "Open it", run: () => showServer(server.profile, server.name) }}
-    />
+  {#each troubles(overview) as { text, server, profile }, index (index)}
+    {#if profile}<RulesProblem {profile} {text} />{:else}
+      <Problem
+        {text}
+        fix={server && { label: "Open it", run: () => showServer(server.profile, server.name) }}
+      />{/if}
   {/each}
 
   {#if items.length > 0}

@@ -46,9 +46,11 @@
         <dt class="muted">{title}</dt>
         <dd class="stack tight">
           <p><Raw text={finding} /></p>
-          {#if fix && !fix.button}
+          <!-- Settings has many things to do, so its button needs the sentence too. -->
+          {#if fix && (!fix.button || fix.button === "settings")}
             <p class="muted"><Raw text={fix.text} /></p>
-          {:else if fix?.button && onfix}
+          {/if}
+          {#if fix?.button && onfix}
             <div><FixButton fix={fix.button} {onfix} /></div>
           {/if}
         </dd>

@@ -3,7 +3,7 @@
   import { untrack } from "svelte";
 
   import { ask } from "../../api/calls";
-  import type { CatalogEntry, ProfileView } from "../../api/generated";
+  import type { Card, CatalogEntry, ProfileView } from "../../api/generated";
   import { Loaded, Task } from "../../api/state.svelte";
   import Awaited from "../../parts/Awaited.svelte";
   import Button from "../../parts/Button.svelte";
@@ -37,9 +37,10 @@
     })),
   );
 
-  const card = new Loaded(() =>
-    ask("preview_entry", { profile, entry: entry.name, name: entry.name, folder: null }),
-  );
+  const preview = (folder: string | null): Promise<Card> =>
+    ask("preview_entry", { profile, entry: entry.name, name: entry.name, folder });
+  // A path that is only half typed is no error yet.
+  const card = new Loaded(() => preview(folder || null).catch(() => preview(null)));
   const missing = $derived(
     secrets.filter(({ name }) =>
       card.value?.secrets.some((own) => own.name === name && own.kept === "missing"),

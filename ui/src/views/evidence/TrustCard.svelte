@@ -34,11 +34,10 @@
         <h2 class="caption">If you stop trusting it</h2>
         <ol class="card">
           {#each card.rollback as { text, button }, index (index)}
-            <li>
-              <div class="row">
-                <span class="grow"><Raw {text} /></span>
-                {#if button}<FixButton fix={button} {onfix} />{/if}
-              </div>
+            <li class="row">
+              <span class="muted">{index + 1}.</span>
+              <span class="grow"><Raw {text} /></span>
+              {#if button}<FixButton fix={button} {onfix} />{/if}
             </li>
           {/each}
         </ol>
@@ -57,6 +56,6 @@
 <style>
   ol {
     padding: 0;
-    list-style: decimal inside;
+    list-style: none;
   }
 </style>

@@ -50,6 +50,8 @@
       <Note tone="warn">
         These servers will be reached directly, and Askfirst will no longer ask.
       </Note>
+    {:else if target.action === "add" && edit.id}
+      <p>Askfirst writes this into its settings, and keeps a copy of the old ones.</p>
     {/if}
     <Plan {edit} profiles={overview.profiles} />
   {/if}

@@ -70,6 +70,8 @@
     </div>
     {#if detail.launch}
       <p class="mono"><Raw text={detail.launch} /></p>
+    {:else if server.transport === "hook"}
+      <p class="muted">Its AI app reaches it directly, and reports each call to Askfirst.</p>
     {:else}
       <p class="muted">No AI app has started it yet.</p>
     {/if}

@@ -120,8 +120,10 @@
         <Button onclick={again}>Try again</Button>
       {/if}
       <span class="grow"></span>
-      {#if typed}<Button busy={task.busy} onclick={() => task.run(edit)}>Edit</Button>{/if}
-      <Button look="danger" busy={task.busy} onclick={() => task.run(undo)}>Do not add it</Button>
+      <div class="row">
+        {#if typed}<Button busy={task.busy} onclick={() => task.run(edit)}>Edit</Button>{/if}
+        <Button look="danger" busy={task.busy} onclick={() => task.run(undo)}>Do not add it</Button>
+      </div>
     </div>
   {/snippet}
 </Sheet>

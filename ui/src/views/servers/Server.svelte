@@ -1,6 +1,6 @@
 <!-- One server: its health, its tabs, and what can be done to it as a whole. -->
 <script lang="ts">
-  import { ask, chooseFolder, open } from "../../api/calls";
+  import { ask, chooseFolder, messageOf, open, openRules } from "../../api/calls";
   import type { Fix, Overview, ServerView } from "../../api/generated";
   import { Loaded, Task } from "../../api/state.svelte";
   import Awaited from "../../parts/Awaited.svelte";
@@ -39,6 +39,11 @@
   let target = $state.raw<Target>();
 
   const key = $derived({ profile: server.profile, server: server.name });
+  const use = $derived(
+    server.calls + server.refusals === 0
+      ? "Not used"
+      : `${count(server.calls, "call")} ran and ${server.refusals} did not`,
+  );
   const disabled = $derived(server.state === "disabled");
   const detail = new Loaded(() => ask("get_server", key));
   const task = new Task();
@@ -114,9 +119,7 @@
 <Sheet
   icon="server"
   title={server.name}
-  subtitle="{count(server.calls, 'call')} ran and {server.refusals} did not{inSetUp(
-    server.profile,
-  )}, since Askfirst started"
+  subtitle="{use}{inSetUp(server.profile)} since Askfirst started"
   error={task.error ?? trial.error}
   onescape={back}
 >
@@ -131,7 +134,7 @@
       fix={detail.value?.typed ? { label: "Edit…", run: FIXES.edit } : undefined}
     />
   {/if}
-  {#if detail.value?.defined}
+  {#if detail.value?.defined && tab !== "connection"}
     <InApps {server} reminds onchoose={(chosen) => (target = chosen)} />
   {/if}
   <StrayRules watch={server} {...key} />
@@ -172,6 +175,14 @@
       <Button onclick={back}><Icon name="previous" />All servers</Button>
       {#if detail.value?.defined && !disabled}
         <Button busy={trial.busy} onclick={() => trial.run(test)}>Test</Button>
+      {/if}
+      {#if task.error && tab === "tools"}
+        <Button
+          onclick={() =>
+            openRules(server.profile).catch((error) => (task.error = messageOf(error)))}
+        >
+          Open the rules file
+        </Button>
       {/if}
       <div class="grow">
         {#if trial.busy}<Progress text="Starting it…" />{/if}

@@ -5,24 +5,26 @@
   import Chip from "../../parts/Chip.svelte";
   import Empty from "../../parts/Empty.svelte";
   import Icon from "../../parts/Icon.svelte";
-  import Problem from "../../parts/Problem.svelte";
   import Raw from "../../parts/Raw.svelte";
   import Sheet from "../../parts/Sheet.svelte";
   import { apart, count, list } from "../../window/text";
   import { go, showServer, stay } from "../place.svelte";
+  import RulesProblem from "../settings/RulesProblem.svelte";
   import Health from "./Health.svelte";
   import StrayRules from "./StrayRules.svelte";
 
   const { overview }: { overview: Overview } = $props();
   const profiles = $derived([...new Set(overview.servers.map((server) => server.profile))]);
 
+  const PLACES: Record<string, string> = {
+    stdio: "On this computer",
+    http: "Online",
+    hook: "Reported by its AI app",
+  };
+
   function summary({ tools, transport, hosts }: ServerView): string {
     const used = hosts.length > 0 ? [`used by ${list(hosts)}`] : [];
-    return [
-      transport === "http" ? "Online" : "On this computer",
-      count(tools, "tool"),
-      ...used,
-    ].join(" · ");
+    return [PLACES[transport], count(tools, "tool"), ...used].join(" · ");
   }
 </script>
 
@@ -33,7 +35,7 @@
   onescape={stay}
 >
   {#each overview.profiles as { name, error } (name)}
-    {#if error}<Problem text={error} />{/if}
+    {#if error}<RulesProblem profile={name} text={error} />{/if}
   {/each}
   <StrayRules watch={overview} />
   {#each profiles as profile (profile)}

@@ -4,6 +4,7 @@
   import { Loaded } from "../../api/state.svelte";
   import Problem from "../../parts/Problem.svelte";
   import { showServer } from "../place.svelte";
+  import RulesProblem from "../settings/RulesProblem.svelte";
 
   interface Props {
     /** Whatever is new each time the gate's state has changed. */
@@ -24,9 +25,10 @@
 
 {#each shown as stray, index (index)}
   {const { profile: own, server: table, message } = $derived(stray)}
-  <Problem
-    tone="warn"
-    text={profile || own === "default" ? message : `Set-up ${own}: ${message}`}
-    fix={table && !server ? { label: "Open it", run: () => showServer(own, table) } : undefined}
-  />
+  {const text = $derived(profile || own === "default" ? message : `Set-up ${own}: ${message}`)}
+  {#if table && !server}
+    <Problem tone="warn" {text} fix={{ label: "Open it", run: () => showServer(own, table) }} />
+  {:else}
+    <RulesProblem tone="warn" profile={own} {text} />
+  {/if}
 {/each}

@@ -8,7 +8,7 @@
   const { tool }: { tool: ToolView } = $props();
 </script>
 
-<div class="grow stack tight">
+<div class="grow stack tight summary">
   <div class="row wrap">
     <h2 class="mono"><Raw text={tool.name} /></h2>
     {#if tool.standing === "new" || tool.standing === "changed"}<Chip tone="bad">
@@ -20,3 +20,10 @@
     <p class="hint brief"><q><Raw text={tool.description.trim().slice(0, 400)} /></q></p>
   {/if}
 </div>
+
+<style>
+  /* In a narrow window, what stands beside it goes below. */
+  .summary {
+    flex-basis: 260px;
+  }
+</style>

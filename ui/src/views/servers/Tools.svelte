@@ -85,7 +85,7 @@
     {:else}
       <div class="card">
         {#each found.slice(0, most) as tool (tool.name)}
-          <article class="row">
+          <article class="row wrap">
             <ToolSummary {tool} />
             <div class="stack tight choice">
               {#if server.blocked.includes(tool.name)}

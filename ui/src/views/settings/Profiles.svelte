@@ -9,7 +9,6 @@
   import Details from "../../parts/Details.svelte";
   import Field from "../../parts/Field.svelte";
   import Note from "../../parts/Note.svelte";
-  import Problem from "../../parts/Problem.svelte";
   import ProfileMenu from "../../parts/ProfileMenu.svelte";
   import Segments from "../../parts/Segments.svelte";
   import Setting from "../../parts/Setting.svelte";
@@ -17,6 +16,7 @@
   import { confirm, editProfile } from "../confirm.svelte";
   import StrayRules from "../servers/StrayRules.svelte";
   import LockFile from "./LockFile.svelte";
+  import RulesProblem from "./RulesProblem.svelte";
   import Secrets from "./Secrets.svelte";
 
   const { profiles, first, task }: { profiles: ProfileView[]; first: string; task: Task } =
@@ -61,7 +61,7 @@
 <ProfileMenu {profiles} bind:value={profile} />
 
 {#if view}
-  {#if view.error}<Problem text={view.error} />{/if}
+  {#if view.error}<RulesProblem {profile} text={view.error} />{/if}
   <StrayRules watch={profiles} {profile} />
   {#if view.edit}
     <Note tone="warn">
