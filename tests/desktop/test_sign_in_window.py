@@ -27,7 +27,7 @@ def test_scopes_are_narrowed_then_demanded_then_signed_out(browser, home, app, w
     assert browser.sign_in()["scope"] == "mail:read offline_access"
     window.wait_closed()
     host.handshake(greeting).tools()
-    tray.wait("Scopes: mail:read")
+    tray.wait("Access: mail:read")
 
     call = host.start_call("create_draft")
     home.person.answer(home.person.question("create_draft"), "once", code=1)

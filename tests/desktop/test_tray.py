@@ -10,10 +10,16 @@ from rig.waiting import DEADLINE
 
 
 @pytest.mark.parametrize("label", ["Revoke all", "New session"])
-def test_one_click_ends_a_session_grant(label, approved, person):
+def test_one_click_ends_a_session_grant(label, app, host, notes, person):
+    call = host.start_call("create_draft")
+    notes.wait("create_draft")
+    notes.click_body()
+    app.window().click("Approve tool").wait_closed()
+    assert call.reply().ok
+    tray.wait("until test-host quits")
     tray.click(label)
     tray.wait("No approvals")
-    assert person.is_asked(approved, "create_draft")
+    assert person.is_asked(host, "create_draft")
 
 
 def test_pause_refuses_even_what_is_approved(approved):

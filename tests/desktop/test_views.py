@@ -46,7 +46,11 @@ def test_a_revoked_approval_asks_again(app, approved, person):
 
 
 def test_one_servers_approvals_are_revoked_together(app, home, notes, approved):
-    for host in [approved, home.connect(home.mock(), server="post")]:
+    other = home.connect(home.mock(), server="post")
+    # The news of a server has a button of the same name.
+    notes.wait("New server")
+    notes.dismiss_all()
+    for host in [approved, other]:
         call = host.start_call("read_message")
         notes.click("Always allow reading")
         assert call.reply().ok

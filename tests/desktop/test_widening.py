@@ -39,7 +39,7 @@ def test_the_switch_in_the_window_lets_commands_approve(app, person, host):
 @pytest.fixture
 def acknowledged(approved):
     """Until create_draft is acknowledged it asks, whatever the profile allows."""
-    tray.click("New session")
+    tray.click("Revoke all")
     tray.wait("No approvals")
 
 
