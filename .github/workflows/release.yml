@@ -36,12 +36,15 @@ jobs:
         if: github.ref_type == 'tag'
         run: grep -qF "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: scripts/package ${{ matrix.kinds }}
-      - run: cargo test --release --workspace --locked
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}
           path: target/installers/*
           if-no-files-found: error
+      - name: Install the keyring that the tests use
+        if: runner.os == 'Linux'
+        run: sudo apt-get install -y gnome-keyring dbus-x11
+      - run: cargo test --release --workspace --locked
 
   publish:
     if: github.ref_type == 'tag'

@@ -200,10 +200,20 @@ mod tests {
         let toast = Toast::question(&question("q"));
         let open = Some(Action::Open(Page::Question { id: "q".into() }));
         let approve = Action::Answer { id: "q".into(), choice: Choice::new(Answer::Tool, false) };
-        assert_eq!(toast.action("0"), Some(approve));
-        assert_eq!(toast.action("1"), open);
+        let keys: Vec<String> = toast.keys().collect();
+        assert_eq!(toast.action(&keys[0]), Some(approve));
+        assert_eq!(toast.action(&keys[1]), open);
         assert_eq!(toast.action(BODY), open);
-        assert_eq!(toast.action("2"), None);
+        assert_eq!(toast.action("0"), None);
         assert_eq!(toast.action("__closed"), None);
+    }
+
+    #[test]
+    fn a_click_on_another_notifications_label_does_what_that_label_says_or_nothing() {
+        let toast = Toast::question(&question("q"));
+        let other = Toast::news("", "").with_review(Page::Home);
+        let review = other.keys().next().unwrap();
+        assert_eq!(toast.action(&review), Some(Action::Open(Page::Question { id: "q".into() })));
+        assert_eq!(other.action(&toast.keys().next().unwrap()), None);
     }
 }

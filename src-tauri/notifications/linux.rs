@@ -19,6 +19,7 @@ use super::{Event, Events, Posted, Toast};
 const SERVICE: &str = "org.freedesktop.Notifications";
 const PATH: &str = "/org/freedesktop/Notifications";
 const BUS: &str = "org.freedesktop.DBus";
+const CRITICAL: u8 = 2;
 const ICON: Image = tauri::include_image!("icons/32x32.png");
 
 /// The bus itself stamps each message with its sender and never reuses a name, so a signal
@@ -77,7 +78,12 @@ impl Service {
         }
         let (width, height) = (ICON.width() as i32, ICON.height() as i32);
         let pixels = (width, height, width * 4, true, 8, 4, ICON.rgba().to_vec());
-        let hints = HashMap::from([("image-data", Value::from(pixels))]);
+        let mut hints = HashMap::from([("image-data", Value::from(pixels))]);
+        if toast.asks {
+            // GNOME hides any other after four seconds, and shows none under Do Not Disturb.
+            hints.insert("urgency", Value::from(CRITICAL));
+            hints.insert("sound-name", Value::from("dialog-question"));
+        }
         let timeout = i32::from(note.timeout);
         let arguments = (
             note.appname,

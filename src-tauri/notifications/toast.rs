@@ -1,6 +1,7 @@
 //! One notification as plain data, and its form for notify-rust.
 
 use askfirst_api::{Page, RuleEdit};
+use askfirst_core::digest::Digest;
 use askfirst_core::names::ProfileName;
 use askfirst_core::prompt::{Button, Prompt};
 use askfirst_core::text;
@@ -90,18 +91,24 @@ impl Toast {
         if key == BODY {
             return Some(Action::Open(self.page.clone()));
         }
-        Some(self.buttons.get(key.parse::<usize>().ok()?)?.1.clone())
+        let position = self.keys().position(|own| own == key)?;
+        Some(self.buttons[position].1.clone())
     }
 
-    /// Each button's key is its position.
+    /// A key stands for its label. On macOS, notifications with the same keys share one set of
+    /// labels, the newest, so "Review" could otherwise approve. Windows puts keys into XML.
+    pub fn keys(&self) -> impl Iterator<Item = String> {
+        self.buttons.iter().map(|(label, _)| Digest::of(label).short())
+    }
+
     pub fn notification(&self) -> Notification {
         let mut notification = Notification::new();
         notification.appname("Askfirst").summary(&self.title).body(&self.body);
         if self.asks {
             notification.timeout(Timeout::Never);
         }
-        for (position, (label, _)) in self.buttons.iter().enumerate() {
-            notification.action(&position.to_string(), label);
+        for (key, (label, _)) in self.keys().zip(&self.buttons) {
+            notification.action(&key, label);
         }
         notification
     }

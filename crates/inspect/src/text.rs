@@ -69,8 +69,9 @@ pub fn line(text: &str, most: usize) -> String {
 }
 
 /// Like [`line`], but cut in the middle, so that a path keeps its file's name and an address its
-/// domain.
+/// domain. A line break, as in a command, reads as ⏎.
 pub fn ends(text: &str, most: usize) -> String {
+    let text = &text.replace("\r\n", "⏎").replace('\n', "⏎");
     let kept = most.saturating_sub(1) / 2;
     match text.char_indices().nth_back(kept.saturating_sub(1)) {
         Some((end, _)) if text.chars().nth(most).is_some() => {
@@ -151,6 +152,7 @@ mod tests {
     fn a_long_path_keeps_its_end_and_prose_loses_its_line_breaks() {
         assert_eq!(ends("/one/two/three/name.txt", 17), "/one/two…name.txt");
         assert_eq!(ends("/one/name.txt", 17), "/one/name.txt");
+        assert_eq!(ends("cd a\nmake", 17), "cd a⏎make");
         assert_eq!(flowing("Hello,\r\n\r\nagain\u{202e}", 40), "Hello, again<U+202E>");
     }
 

@@ -50,7 +50,12 @@ impl Record {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use super::*;
+    use crate::definition::Definition;
+    use crate::effects::Effects;
+    use crate::grant::{Grant, Scope};
 
     /// Every field is in use. This text is what users have stored, so it is never edited.
     const FORMAT_1: &str = include_str!("format-1.json");
@@ -61,6 +66,36 @@ mod tests {
         let value = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
         assert_eq!(value(&record.encode())["record"], value(FORMAT_1)["record"]);
         assert!(record.version_of(&record.latest[0].content).unwrap().acknowledged.is_some());
+    }
+
+    #[test]
+    fn a_bounded_grant_of_format_2_opens_with_its_targets() {
+        let value = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+        let mut stored = value(FORMAT_1);
+        stored["format"] = 2.into();
+        stored["record"]["bounded"] = value(r#"["send"]"#);
+        stored["record"]["grants"] = value(
+            r#"[{"scope":{"within":"send"},"effects":["send"],"except":[],"bounds":[
+                {"kind":"person","value":"*@acme.example","form":"domain"},
+                {"kind":"folder","value":"/a","to":"b@acme.example"},
+                {"kind":"source","value":"forge","project":"acme/shop","to":"b@acme.example"}
+            ],"granted":1,"expires":2}]"#,
+        );
+        let record = Record::decode(&stored.to_string()).unwrap();
+        assert_eq!(value(&record.encode()), stored);
+    }
+
+    #[test]
+    fn a_tools_grant_of_format_1_keeps_covering_a_tool_that_is_now_classed_wider() {
+        let tool = Arc::new(Definition::parse(r#"{"name":"edit_file"}"#).unwrap());
+        let mut record = Record::default();
+        record.acknowledge(std::slice::from_ref(&tool), &[], 1);
+        record.grants.add(Grant::new(Scope::Tool(tool.name().clone()), Effects::WRITE));
+        let covers = |text: &str| {
+            Record::decode(text).unwrap().grants.iter().any(|it| it.admits(&tool, tool.effects()))
+        };
+        assert!(covers(&record.encode().replace(r#""format":2"#, r#""format":1"#)));
+        assert!(!covers(&record.encode()));
     }
 
     #[test]

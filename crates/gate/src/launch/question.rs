@@ -110,10 +110,10 @@ pub fn answer(
 ) -> Result<()> {
     // A launch line is one thing, so the wider answers all mean the same here.
     let answer = match answer {
-        Answer::Within | Answer::Tool => Answer::Server,
+        Answer::Tool => Answer::Server,
         Answer::Once if always => Answer::Server,
         Answer::Block => Answer::Deny,
-        Answer::Once | Answer::Reading | Answer::Server | Answer::Deny => answer,
+        Answer::Once | Answer::Within | Answer::Reading | Answer::Server | Answer::Deny => answer,
     };
     let prompt = question.prompt();
     prompt.check(answer)?;

@@ -24,7 +24,7 @@ pub(super) const FACTS: Facts = Facts {
     },
     advice: Advice {
         restart: Restart::Sessions,
-        own_prompts: "Mark each protected server as trusted with its `trust` key.",
+        own_prompts: "Give each protected server `trust: full`.",
         out_of_reach: &[],
     },
     files: Files {

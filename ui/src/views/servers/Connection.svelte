@@ -71,7 +71,11 @@
     {#if detail.launch}
       <p class="mono"><Raw text={detail.launch} /></p>
     {:else if server.transport === "hook"}
-      <p class="muted">Its AI app reaches it directly, and reports each call to Askfirst.</p>
+      <p>
+        Askfirst does not start it, and sees only the calls that your AI app reports. It cannot tell
+        which tools have not been used yet, notice that one has changed, or hide keys in its
+        results.
+      </p>
     {:else}
       <p class="muted">No AI app has started it yet.</p>
     {/if}
