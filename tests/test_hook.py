@@ -211,3 +211,10 @@ def test_cursor_and_vs_code_are_known_when_they_run_claude_codes_hook(gate, pers
     given = {"hook_event_name": "preToolUse", "tool_name": "Shell", "cursor_version": "3"}
     hook = Hook(gate, "claude-code", given)
     assert hook.passed and json.loads(hook.out) == {"permission": "allow"}
+
+
+def test_a_host_that_runs_two_of_askfirsts_hooks_asks_through_its_own_only(home):
+    Config(home, "vscode")
+    home.run("protect", "--host", "vscode", "--yes")
+    given = event("vscode", "send_message", OFFICE)
+    assert Hook(home, "claude-code", given).passed and Hook(home, "vscode", given).stopped

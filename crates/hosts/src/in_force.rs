@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::hook::{Hook, HookState, line_in};
 use crate::hook_event::{Called, Reached};
 use crate::machine::{real, under};
 use crate::{Config, Host, Machine, Place, Scope, Server, State};
@@ -49,6 +50,18 @@ impl Own<'_> {
             None if fits.is_empty() => bare(),
             None => InForce::Shim,
         }
+    }
+
+    /// Whether a host that has run another host's hook also runs its own, which then asks.
+    pub fn is_hooked_into(&self, machine: &Machine, host: Host, folders: &[PathBuf]) -> bool {
+        let config = machine.hook_place(host).and_then(|place| Config::read(&place).ok());
+        config.is_some_and(|config| {
+            let projects =
+                folders.iter().flat_map(|it| it.ancestors()).map(Path::to_owned).collect();
+            let hook = Hook::of(machine, &config, &projects);
+            let is_ours = line_in(&config).is_some_and(|it| self.is_program(it.program.as_ref()));
+            is_ours && hook.state == HookState::On && hook.off_in.is_empty()
+        })
     }
 
     fn is_shim(&self, entry: &Server) -> bool {

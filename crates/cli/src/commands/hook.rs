@@ -103,7 +103,7 @@ fn judge(named: Host, context: Outcome<Context>, deadline: &Deadline) -> Outcome
     let judged = match &event.tool {
         Tool::BuiltIn(name) => check_built_in(name, &event),
         Tool::OfServer(called) => {
-            context.and_then(|context| ask(&context, &event, called, deadline))
+            context.and_then(|context| ask(&context, named, &event, called, deadline))
         }
     };
     match judged {
@@ -154,7 +154,13 @@ fn check_built_in(name: &str, event: &Event<'_>) -> Outcome {
     cause.map_or(Ok(()), |cause| Err(Stop::failure(refusal(cause))))
 }
 
-fn ask(context: &Context, event: &Event<'_>, called: &Called, deadline: &Deadline) -> Outcome {
+fn ask(
+    context: &Context,
+    named: Host,
+    event: &Event<'_>,
+    called: &Called,
+    deadline: &Deadline,
+) -> Outcome {
     let directory = event.directory.clone().or_else(|| std::env::current_dir().ok());
     let project = std::env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from);
     let folders: Vec<PathBuf> = directory.iter().cloned().chain(project).collect();
@@ -162,6 +168,9 @@ fn ask(context: &Context, event: &Event<'_>, called: &Called, deadline: &Deadlin
     let machine = Machine::current()
         .ok_or_else(|| Stop::failure("Askfirst cannot find the user's folder."))?;
     let own = Own { program: &program, home: context.home.path() };
+    if event.host != named && own.is_hooked_into(&machine, event.host, &folders) {
+        return Ok(());
+    }
     let InForce::Bare { server, tool } = own.in_force(&machine, event.host, called, &folders)
     else {
         return Ok(());

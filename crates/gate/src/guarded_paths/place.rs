@@ -208,7 +208,8 @@ pub fn without_dots(path: &Path) -> PathBuf {
 fn names(path: &Path) -> Vec<String> {
     let name = |part: Component<'_>| {
         let Component::Normal(name) = part else { return None };
-        let name = name.to_string_lossy().nfc().collect::<String>().to_lowercase();
+        let name = name.to_string_lossy();
+        let name = if name.is_ascii() { name } else { name.nfc().collect() }.to_lowercase();
         Some(name.split(':').next().unwrap_or_default().trim_end_matches(['.', ' ']).to_owned())
     };
     path.components().filter_map(name).collect()

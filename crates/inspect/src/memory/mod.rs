@@ -13,8 +13,8 @@ use aho_corasick::AhoCorasick;
 use askfirst_wire::Json;
 use prints::Print;
 
-/// Of text. Fingerprints take at most 2.7 times as much again, so the whole stays under 32 MB.
-const CAPACITY: usize = 8 << 20;
+/// Of text. Fingerprints take at most 2.7 times as much again, so the whole stays well under 32 MB.
+const CAPACITY: usize = 6 << 20;
 const LONGEST_RESULT: usize = 2 << 20;
 /// A result counts as at least this large, which limits their number too.
 const SMALLEST_RESULT: usize = 2 << 10;
