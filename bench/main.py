@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import bounds
+import day
 import desktop
 import hook
 import size
@@ -27,6 +28,7 @@ if platform.system() == "Linux":
         "sessions": size.many_sessions,
         "tools": size.many_tools,
         "million": size.many_calls,
+        "today": day.today,
         "notification": desktop.notification,
         "idle": desktop.idle,
     }

@@ -29,7 +29,14 @@ pub enum Action {
     RevokeGrant {
         id: String,
     },
+    RevokeTarget {
+        profile: ProfileName,
+        server: ServerName,
+        target: String,
+    },
     RevokeAll,
+    /// Ends every `allow` rule, and every mode that lets calls run.
+    RevokeRules,
     Unblock {
         profile: ProfileName,
         server: ServerName,

@@ -2,7 +2,8 @@
 
 use askfirst_api::{
     AllowReading, Caller, Decide, Decision, DenyAll, Failure, GetDetail, GetOverview, NewSession,
-    Notice, Page, Quit, Revoke, RevokeGrant, SetPaused, SignOut, StartSignIn, Unblock,
+    Notice, Page, Quit, Revoke, RevokeGrant, RevokeRules, RevokeTarget, SetPaused, SignOut,
+    StartSignIn, Unblock,
 };
 use askfirst_core::text;
 use askfirst_gate::Service;
@@ -142,14 +143,20 @@ async fn request(gate: Service, action: Action) -> Result<Vec<Toast>, Failure> {
             gate.ask(person, AllowReading { profile, server, readers }).await?;
         }
         Action::DenyAll(ids) => gate.ask(person, DenyAll { ids }).await?,
-        Action::RevokeGrant { id } => gate.ask(person, RevokeGrant { id }).await?,
+        Action::RevokeGrant { id } => {
+            toasts.extend(Toast::still_running(&gate.ask(person, RevokeGrant { id }).await?));
+        }
+        Action::RevokeTarget { profile, server, target } => {
+            let revoked = gate.ask(person, RevokeTarget { profile, server, target }).await?;
+            toasts.extend(Toast::still_running(&revoked));
+        }
         Action::RevokeAll => {
             let revoked =
                 gate.ask(person, Revoke { profile: None, server: None, tool: None }).await?;
-            if !revoked.notes.is_empty() {
-                toasts.push(Toast::news("Some tools still run", &revoked.notes.join("\n")));
-            }
+            let buttons = vec![("End those rules too".to_owned(), Action::RevokeRules)];
+            toasts.extend(Toast::still_running(&revoked).map(|toast| Toast { buttons, ..toast }));
         }
+        Action::RevokeRules => gate.ask(person, RevokeRules { id: None }).await?,
         Action::Unblock { profile, server, tool } => {
             gate.ask(person, Unblock { profile, server, tool }).await?;
         }

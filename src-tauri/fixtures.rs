@@ -65,6 +65,8 @@ pub fn server(profile: &str, name: &str, state: ServerState) -> ServerView {
 
 pub fn grant(id: &str, profile: &str, server: &str, label: &str) -> GrantView {
     GrantView {
+        title: String::new(),
+        lasts: String::new(),
         id: id.to_owned(),
         profile: profile.parse().unwrap(),
         server: server.parse().unwrap(),

@@ -4,6 +4,7 @@ import sqlite3
 import subprocess
 
 from rig import real
+from rig.real import repository
 
 
 def test_one_answer_lets_the_filesystem_server_work_in_a_folder(gate, person):
@@ -38,14 +39,6 @@ def test_one_answer_lets_the_filesystem_server_work_in_a_folder(gate, person):
 
     gate.run("revoke", "files", "--target", notes)
     assert person.is_asked(host, "write_file", first)
-
-
-def repository(folder):
-    subprocess.run(["git", "init", "-q", folder], check=True)
-    for key, value in {"user.name": "Test", "user.email": "test@example.org"}.items():
-        subprocess.run(["git", "-C", folder, "config", key, value], check=True)
-    (folder / "a.txt").write_text("one")
-    return {"repo_path": str(folder)}
 
 
 def test_the_git_server_is_bounded_by_its_repository(gate, person):

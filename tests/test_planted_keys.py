@@ -78,7 +78,14 @@ def test_no_output_and_no_file_holds_a_planted_key(keyring, home, web, person):
         for words in (["status"], ["list"], ["grants"], ["changes"], ["changes", "--history"]):
             run(*words)
             run(*words, "--json")
-        for words in (["audit"], ["review"], ["profile", "show"], ["secret", "list"], ["catalog"]):
+        for words in (
+            ["audit"],
+            ["today"],
+            ["review"],
+            ["profile", "show"],
+            ["secret", "list"],
+            ["catalog"],
+        ):
             run(*words)
             run(*words, "--json")
         for name in hosts:

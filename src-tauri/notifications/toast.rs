@@ -1,6 +1,6 @@
 //! One notification as plain data, and its form for notify-rust.
 
-use askfirst_api::{Page, RuleEdit};
+use askfirst_api::{Page, Revoked, RuleEdit};
 use askfirst_core::digest::Digest;
 use askfirst_core::names::ProfileName;
 use askfirst_core::prompt::{Button, Prompt};
@@ -28,6 +28,11 @@ impl Toast {
     pub fn news(title: &str, body: &str) -> Self {
         let (title, body) = (title.to_owned(), without_commands(body));
         Self { title, body, buttons: Vec::new(), page: Page::Home, asks: false }
+    }
+
+    /// What a revocation has left running, if anything.
+    pub fn still_running(Revoked { notes, .. }: &Revoked) -> Option<Self> {
+        (!notes.is_empty()).then(|| Self::news("Some tools still run", &notes.join("\n")))
     }
 
     pub fn with_review(self, page: Page) -> Self {

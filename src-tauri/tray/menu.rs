@@ -11,6 +11,7 @@ use crate::message::without_commands;
 
 /// Past this many, waiting items would push the rest of the menu off the screen.
 const MOST_WAITING: usize = 6;
+const MOST_TARGETS: usize = 20;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Item {
@@ -175,6 +176,7 @@ fn server(name: &ServerName, entry: &Entry) -> Item {
     items.extend(entry.grants.iter().map(|grant| {
         Item::Click(format!("Revoke {}", grant.label), Action::RevokeGrant { id: grant.id.clone() })
     }));
+    items.extend(targets(&entry.grants));
     if entry.grants.is_empty() {
         items.push(Item::Text("No approvals".to_owned()));
     }
@@ -192,6 +194,22 @@ fn server(name: &ServerName, entry: &Entry) -> Item {
         format!("{name}: {state}")
     };
     Item::Submenu(label, items)
+}
+
+/// A way to take one target out, if some grant names several.
+fn targets(grants: &[&GrantView]) -> Option<Item> {
+    let GrantView { profile, server, .. } = grants.iter().find(|grant| grant.targets.len() > 1)?;
+    let all = grants.iter().flat_map(|grant| &grant.targets);
+    let all: BTreeMap<_, _> = all.map(|target| (&target.value, &target.label)).collect();
+    let item = |(value, label): (&&String, &&String)| {
+        let (profile, server, target) = (profile.clone(), server.clone(), (*value).clone());
+        Item::Click(format!("Take out {label}"), Action::RevokeTarget { profile, server, target })
+    };
+    let mut items: Vec<Item> = all.iter().take(MOST_TARGETS).map(item).collect();
+    let more = all.len() - items.len();
+    items
+        .extend((more > 0).then(|| Item::Click(format!("{more} more…"), Action::Open(Page::Home))));
+    Some(Item::Submenu("Revoke for just one".to_owned(), items))
 }
 
 /// Who is signed in to a remote server, and the way in or out.

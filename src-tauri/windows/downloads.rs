@@ -4,7 +4,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use askfirst_api::{Caller, ExportLock, Failure, GetCards, GetOverview};
+use askfirst_api::{AuditSearch, Caller, ExportLock, Failure, GetCards, GetOverview};
 use askfirst_core::names::{ProfileName, ServerName};
 use askfirst_gate::{ExportFormat, Service, local_time};
 use askfirst_store::audit::Filter;
@@ -60,12 +60,11 @@ pub async fn save_audit(
     window: Window,
     gate: State<'_, Service>,
     format: ExportFormat,
-    text: String,
-    refused: bool,
+    search: AuditSearch,
     progress: Channel<u64>,
 ) -> Result<(PathBuf, u64), Failure> {
     only_main(&window)?;
-    let (gate, filter) = (gate.inner().clone(), Filter { text, refused, ..Filter::default() });
+    let (gate, filter) = (gate.inner().clone(), Filter::from(search));
     let report = move |rows: u64| {
         // A window that has closed needs no progress, and still gets its file.
         let _ = rows.is_multiple_of(ROWS_BETWEEN_REPORTS).then(|| progress.send(rows));

@@ -25,6 +25,7 @@ IN_THE_DOCS = [
     "welcome-light",
     "server-light",
     "activity-dark",
+    "today-light",
 ]
 HOSTS = {"claude-desktop": ["files", "calendar"], "cursor": ["issues"]}
 STRANGER = "info@other.example"
@@ -108,7 +109,7 @@ def story(home, app, notes, save):
     notes.wait("delete_message")
     notes.dismiss_all()
     window = MainWindow.open(app)
-    for view in ["Waiting", "Approvals", "Activity", "AI apps", "Settings"]:
+    for view in ["Today", "Waiting", "Approvals", "Activity", "AI apps", "Settings"]:
         photograph(view.lower(), window.go(view))
     photograph("profiles", window.choose("Rules and keys"))
     photograph("servers", window.go("Servers"))

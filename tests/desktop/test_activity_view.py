@@ -27,7 +27,7 @@ def test_an_export_is_what_the_command_prints_and_is_private(app, home, approved
     window.wait("Every row goes").assert_accessible()
     for label, shape in [("CSV", "csv"), ("JSON", "json"), ("JSON lines", "jsonl")]:
         file = folder / f"askfirst-activity.{shape}"
-        window.choose(label).choose("Save the list").wait(str(file))
+        window.choose(label).choose("Export").wait(str(file))
         assert file.read_text() == home.run("audit", f"--{shape}").stdout
         assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
@@ -46,9 +46,7 @@ def test_an_export_that_cannot_be_written_says_where_and_why(idle_app, home):
     window = MainWindow.open(app).choose("Done").go("Activity").choose("Export…")
     # The app has noted there that this home uses the keyring.
     shutil.rmtree(gone, ignore_errors=True)
-    window.choose("Save the list").wait(
-        f"Nothing was saved in {gone}: No such file"
-    ).assert_accessible()
+    window.choose("Export").wait(f"Nothing was saved in {gone}: No such file").assert_accessible()
 
 
 def test_a_host_goes_by_the_name_that_people_know(app, home, mail, person):

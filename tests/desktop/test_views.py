@@ -1,4 +1,4 @@
-"""The views Waiting, Approvals and Settings, and what holds for all six."""
+"""The views Waiting, Approvals and Settings, and what holds for all seven."""
 
 from pathlib import Path
 
@@ -7,14 +7,14 @@ from desk.main_window import MainWindow
 
 from rig.waiting import until
 
-VIEWS = ["Waiting", "Servers", "Approvals", "Activity", "AI apps", "Settings"]
+VIEWS = ["Today", "Waiting", "Servers", "Approvals", "Activity", "AI apps", "Settings"]
 
 
 @pytest.mark.parametrize("theme", ["Adwaita", "Adwaita:dark"])
 def test_every_view_is_a_key_away_and_accessible(theme, idle_app, home):
     app = idle_app.start(env={"GTK_THEME": theme})
     home.connect(home.mock()).start_call("create_draft")
-    window = MainWindow.open(app).wait("Review")
+    window = MainWindow.open(app).wait("1 thing waits for you")
     assert window.is_dark == theme.endswith("dark")
     for number, view in enumerate(VIEWS, 1):
         window.press(f"ctrl+{number}")
@@ -28,7 +28,7 @@ def test_waiting_sends_a_question_to_the_approval_window(app, host, person):
     call = host.start_call("create_draft")
     once = {"kind": "answer", "answer": "once", "always": False}
     answer = {"id": person.question("create_draft")["id"], "decision": once}
-    window = MainWindow.open(app).wait("Review")
+    window = MainWindow.open(app).choose("Show").wait("Review")
     assert "may not" in window.invoke("ask", request={"decide": answer})
     window.choose("Review")
     approval = app.window().wait("create_draft")

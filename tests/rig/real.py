@@ -1,6 +1,7 @@
 """The commands of the real servers and clients that scripts/setup installs."""
 
 import json
+import subprocess
 import sys
 from pathlib import Path
 
@@ -42,6 +43,20 @@ def gemini_script(file, *parts):
 
     file.write_text("\n".join(json.dumps(turn(part)) for part in parts))
     return ["--model", "gemini-2.5-flash", "--fake-responses", file, "-o", "stream-json"]
+
+
+def memory(file):
+    script = MODULES / "@modelcontextprotocol/server-memory/dist/index.js"
+    return ["env", f"MEMORY_FILE_PATH={file}", "node", str(script)]
+
+
+def repository(folder):
+    """Makes one with a file that is not added yet, and returns the arguments that name it."""
+    subprocess.run(["git", "init", "-q", folder], check=True)
+    for key, value in {"user.name": "Test", "user.email": "test@example.org"}.items():
+        subprocess.run(["git", "-C", folder, "config", key, value], check=True)
+    (folder / "a.txt").write_text("one")
+    return {"repo_path": str(folder)}
 
 
 def git():

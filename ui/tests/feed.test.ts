@@ -3,7 +3,7 @@
 import { beforeEach, expect, test } from "vitest";
 
 import type { AuditRow } from "../src/api/generated";
-import { Feed } from "../src/views/activity/feed.svelte";
+import { EVERYTHING, Feed } from "../src/views/activity/feed.svelte";
 import { app } from "./rig.svelte";
 
 const PAGE = 20;
@@ -29,7 +29,7 @@ beforeEach(() => {
 });
 
 async function started(): Promise<Feed> {
-  const feed = new Feed("", false);
+  const feed = new Feed(EVERYTHING);
   await feed.more();
   return feed;
 }

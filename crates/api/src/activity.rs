@@ -8,6 +8,8 @@ use askfirst_core::text;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::views::BoundView;
+
 /// How long the log keeps its rows. It is in the vault, so that no edit of a file can shorten it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Retention {
@@ -38,6 +40,8 @@ pub struct AuditRow {
     pub kind: String,
     pub profile: String,
     pub host: Option<String>,
+    /// The host in the person's words. Only the control API fills it in.
+    pub app: Option<String>,
     /// For exports. The control API leaves it out.
     #[serde(skip)]
     pub session: Option<String>,
@@ -54,10 +58,50 @@ pub struct AuditRow {
     /// Its targets, as they are stored.
     #[serde(skip)]
     pub bounds: Vec<Bound>,
-    /// How many more it had than were kept.
+    /// The first of them, for a view. Only the control API fills it in.
+    pub targets: Vec<BoundView>,
+    /// How many more it had.
     pub more_targets: u32,
     /// The ids of the grants, the rule or the mode that let it run.
     pub approvals: Vec<String>,
+}
+
+/// Which rows are wanted. Every part that is set must match.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct AuditSearch {
+    /// Found anywhere in a row's text, in any ASCII letter case.
+    pub text: String,
+    pub only: Only,
+    /// A target's value. A folder stands for those below it too.
+    pub target: Option<String>,
+    #[ts(type = "number | null")]
+    pub since: Option<u64>,
+    /// Exclusive.
+    #[ts(type = "number | null")]
+    pub until: Option<u64>,
+    pub calls: Option<Calls>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Only {
+    #[default]
+    All,
+    /// Calls that ran, other than a reader's.
+    Changes,
+    /// Calls that did not run.
+    Refused,
+}
+
+/// One host's calls to some tools of one server that met one decision.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Calls {
+    pub profile: String,
+    pub host: String,
+    pub server: String,
+    pub tools: Vec<String>,
+    pub decision: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]

@@ -10,6 +10,7 @@ use ts_rs::TS;
 use crate::accounts::*;
 use crate::activity::*;
 use crate::approvals::*;
+use crate::day::Day;
 use crate::decision::Decision;
 use crate::edits::*;
 use crate::evidence::*;
@@ -95,7 +96,16 @@ requests! {
     /// Ends grants: one tool's, one server's, one profile's, or with no profile every grant.
     Revoke { profile: Option<ProfileName>, server: Option<ServerName>, tool: Option<ToolName> } -> Revoked;
     /// Ends the one grant with this [`GrantView::id`].
-    RevokeGrant { id: String } -> ();
+    RevokeGrant { id: String } -> Revoked;
+    /// Ends the `allow` rule or the mode with this [`RuleView::id`], or else every rule, and each mode
+    /// that lets something run.
+    RevokeRules { id: Option<String> } -> ();
+    /// Takes back the revocation with this [`UndoView::id`], unless something has changed since.
+    UndoRevocation { id: String } -> ();
+    /// The targets that an unbounded grant has been used for.
+    PlanNarrowing { id: String } -> Narrowing;
+    /// Holds the grant to those targets. A plan that is out of date fails.
+    NarrowGrant { id: String, plan: Digest } -> ();
     /// Takes one target out of every grant of a server.
     RevokeTarget { profile: ProfileName, server: ServerName, target: String } -> Revoked;
     Unblock { profile: ProfileName, server: ServerName, tool: ToolName } -> ();
@@ -195,8 +205,10 @@ requests! {
     UndoAdd { profile: ProfileName, server: ServerName } -> ();
     /// A line for each thing that [`ImportLock`] would acknowledge.
     DescribeLock { text: String } -> Vec<String>;
-    /// One page of the rows between two row numbers that hold the text.
-    SearchAudit { text: String, refused: bool, #[ts(type = "number | null")] before: Option<u64>, #[ts(type = "number")] after: u64 } -> AuditPage;
+    /// One page of the matching rows between two row numbers.
+    SearchAudit { search: AuditSearch, #[ts(type = "number | null")] before: Option<u64>, #[ts(type = "number")] after: u64 } -> AuditPage;
+    /// What was done between two times. `at_once` answers with as much as is counted in a moment.
+    GetDay { #[ts(type = "number")] since: u64, #[ts(type = "number")] until: u64, at_once: bool } -> Day;
     /// The calls between each two neighbouring times, to the quarter of an hour.
     CountCalls { #[ts(type = "Array<number>")] edges: Vec<u64> } -> Vec<CallCount>;
     /// What is to be said of an intact audit log. Fails with the first edited or missing row.

@@ -102,6 +102,10 @@ pub struct GrantView {
     /// In RFC 3339. It is not known of a grant from the first release.
     pub granted: Option<String>,
     pub expires: Option<String>,
+    /// Its label without its targets and its end: "create_directory".
+    pub title: String,
+    /// "always" or "until Claude quits".
+    pub lasts: String,
     /// "create_directory, always" or "reading and writing, until Claude quits".
     pub label: String,
 }
@@ -212,8 +216,13 @@ pub struct ToolView {
     pub why: String,
     /// "baseline", "acknowledged", "new" or "changed".
     pub standing: String,
-    /// What a call would meet in a new session: "runs", "asks", "previews", "refused" or "hidden".
+    /// What a call would meet now, in the session where it gets furthest: "runs", "asks",
+    /// "previews", "refused" or "hidden". Where `runs_for` is set, that is a call to another target.
     pub verdict: String,
+    /// The targets for which it runs all the same: "~/Notes and 2 more".
+    pub runs_for: Option<String>,
+    /// The host, if it runs only until that quits.
+    pub runs_until: Option<String>,
     /// Why it is flagged, and so withheld.
     pub findings: Vec<Finding>,
 }

@@ -224,6 +224,13 @@ impl Grants {
         Self(self.iter().filter(|grant| grant.project.as_ref() == project).cloned().collect())
     }
 
+    /// Holds one grant to these targets.
+    pub fn narrow(&mut self, grant: &Grant, bounds: &Bounds) {
+        for own in self.0.iter_mut().filter(|own| *own == grant) {
+            own.bounds = Some(bounds.clone());
+        }
+    }
+
     pub fn next_expiry(&self) -> Option<Timestamp> {
         self.0.iter().filter_map(|grant| grant.expires).min()
     }

@@ -20,6 +20,7 @@ pub mod listing;
 mod moment;
 pub mod names;
 pub mod neighbours;
+pub mod outlook;
 pub mod pace;
 pub mod profile;
 pub mod prompt;

@@ -19,6 +19,7 @@ use crate::audit::AuditLog;
 use crate::clock::Clock;
 use crate::events::Events;
 use crate::inbox::Inbox;
+use crate::last_revocation::LastRevocation;
 use crate::profiles::{self, Profiles};
 use crate::records::{self, Records};
 use crate::run_as::RunAs;
@@ -39,6 +40,7 @@ pub struct Gate {
     pub clock: Arc<Clock>,
     pub events: Arc<Events>,
     pub inbox: Arc<Inbox>,
+    pub last_revocation: Arc<LastRevocation>,
     pub profiles: Arc<Profiles>,
     pub records: Arc<Records>,
     pub secrets: Arc<Secrets>,
@@ -110,6 +112,7 @@ impl Gate {
             clock,
             events,
             inbox,
+            last_revocation: Arc::default(),
             profiles,
             records,
             secrets,

@@ -4,9 +4,13 @@ use std::time::Duration;
 
 use askfirst_api::{BoundView, GrantView};
 use askfirst_core::bounds::Bound;
+use askfirst_core::consent::Standing;
 use askfirst_core::definition::Definition;
 use askfirst_core::grant::{Grant, Revocation};
 use askfirst_core::names::SessionId;
+use askfirst_core::outlook::SessionGrants;
+use askfirst_core::sampling::is_sampling;
+use askfirst_core::terms::{Assessment, Terms};
 use askfirst_core::text;
 use askfirst_core::utilities::Utility;
 
@@ -21,21 +25,61 @@ use crate::stores::Stores;
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 pub fn list(gate: &Gate) -> Vec<(GrantView, Grant)> {
+    gate.records.all_in_memory().keys().flat_map(|key| of(gate, key)).collect()
+}
+
+/// One server's, the lasting ones first.
+pub fn of(gate: &Gate, key: &Key) -> Vec<(GrantView, Grant)> {
     let (mut grants, now, user) = (Vec::new(), timestamp(), user_folder());
-    for (key, record) in gate.records.all_in_memory() {
-        let lasting = record.iter().flat_map(|record| record.grants.iter());
-        for grant in lasting.filter(|grant| !grant.has_expired(now)) {
-            grants.push((view(&key, grant, None, &user), grant.clone()));
-        }
-        for live in gate.sessions.of(&key) {
-            let session = live.session();
-            let holder = Some((session.id(), session.host().name.as_str()));
-            grants.extend(
-                session.grants().iter().map(|it| (view(&key, it, holder, &user), it.clone())),
-            );
-        }
+    let record = gate.records.in_memory(key).unwrap_or_default();
+    for grant in record.grants.iter().filter(|grant| !grant.has_expired(now)) {
+        grants.push((view(key, grant, None, &user), grant.clone()));
+    }
+    for live in gate.sessions.of(key) {
+        let session = live.session();
+        let holder = Some((session.id(), session.host().name.as_str()));
+        grants.extend(session.grants().iter().map(|it| (view(key, it, holder, &user), it.clone())));
     }
     grants
+}
+
+/// Of the live sessions that hold any.
+pub fn in_sessions(gate: &Gate, key: &Key) -> Vec<SessionGrants> {
+    let held = gate.sessions.of(key).into_iter().map(|live| {
+        let session = live.session();
+        SessionGrants { host: session.host().name.clone(), grants: session.grants().clone() }
+    });
+    held.filter(|session| !session.grants.is_empty()).collect()
+}
+
+/// The tools that a host is shown, with Askfirst's own and the use of the model.
+pub fn callable(terms: &Terms) -> Vec<Assessment> {
+    let listed = terms.record.latest.iter().map(|seen| &seen.content);
+    let own = Utility::all().iter().filter(|_| terms.rules.utilities).map(|it| &it.definition);
+    let tools = listed.chain(own).map(|tool| terms.assess(tool)).chain([terms.sampling()]);
+    tools.filter(|tool| !tool.hidden).collect()
+}
+
+/// Those of [`callable`] of which a grant covers some calls.
+pub fn covered<'a>(grant: &Grant, tools: &'a [Assessment]) -> Vec<&'a Assessment> {
+    let names_targets = grant.bounds.as_ref().is_none_or(|bounds| !bounds.is_empty());
+    let is_covered = |tool: &&Assessment| {
+        let name = tool.tool.name();
+        tool.standing == Standing::Acknowledged
+            && grant.admits(&tool.tool, tool.effects)
+            && (names_targets || grant.covers_bare_calls(name))
+            && (!is_sampling(&tool.tool) || grant.scope.tool() == Some(name))
+    };
+    tools.iter().filter(is_covered).collect()
+}
+
+pub fn bound_view(bound: &Bound, user: &str) -> BoundView {
+    BoundView {
+        kind: bound.kind,
+        value: bound.value.clone(),
+        to: bound.to.clone().filter(|to| !to.is_empty()),
+        label: bound.label(user),
+    }
 }
 
 pub fn user_folder() -> String {
@@ -43,19 +87,14 @@ pub fn user_folder() -> String {
 }
 
 /// `holder` is the session that holds it, with its host's name.
-fn view(key: &Key, grant: &Grant, holder: Option<(&SessionId, &str)>, user: &str) -> GrantView {
+pub fn view(key: &Key, grant: &Grant, holder: Option<(&SessionId, &str)>, user: &str) -> GrantView {
     let session = holder.map(|(session, _)| session);
     let (duration, until) = match (holder, grant.expires) {
         (Some((_, host)), _) => ("session", format!("until {host} quits")),
         (None, Some(end)) => ("timed", format!("until {}", local_minute(end))),
         (None, None) => ("always", "always".to_owned()),
     };
-    let target = |bound: &Bound| BoundView {
-        kind: bound.kind,
-        value: bound.value.clone(),
-        to: bound.to.clone().filter(|to| !to.is_empty()),
-        label: bound.label(user),
-    };
+    let target = |bound| bound_view(bound, user);
     GrantView {
         id: grant.id(&key.profile, &key.server, session),
         profile: key.profile.clone(),
@@ -71,6 +110,8 @@ fn view(key: &Key, grant: &Grant, holder: Option<(&SessionId, &str)>, user: &str
         granted: grant.granted.map(rfc3339),
         expires: grant.expires.map(rfc3339),
         label: format!("{}, {until}", grant.label_with_targets(user)),
+        title: grant.label() + &grant.place(),
+        lasts: until,
     }
 }
 

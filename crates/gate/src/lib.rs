@@ -16,6 +16,7 @@ mod run_as;
 // The owners of state, and the gate that joins them.
 mod accounts;
 mod additions;
+mod allowing_rules;
 mod audit;
 mod events;
 mod gate;
@@ -32,9 +33,11 @@ mod terms;
 // Work that needs several owners.
 mod acknowledge;
 mod credentials;
+mod day;
 mod editing;
 mod evidence;
 mod grants;
+mod last_revocation;
 mod launch;
 mod own_host;
 mod protect;

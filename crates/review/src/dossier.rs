@@ -6,9 +6,10 @@ use ts_rs::TS;
 use crate::Evidence;
 use crate::check::{AbuseTest, Aspect, CheckResult, TestReport};
 use crate::source::{Package, Registry};
-use askfirst_core::consent::{Basis, Verdict, decide};
+use askfirst_core::consent::{Basis, Verdict};
 use askfirst_core::effects::Effects;
 use askfirst_core::names::{ProfileName, ServerName, ToolName};
+use askfirst_core::outlook::SessionGrants;
 use askfirst_core::profile::{Mode, Server};
 use askfirst_core::terms::Terms;
 use askfirst_core::text;
@@ -34,7 +35,7 @@ pub struct Dossier {
     pub installed: Option<String>,
     /// `None` until it has listed them.
     pub tools: Option<Vec<CardTool>>,
-    /// A line for each lasting grant that names targets.
+    /// A line for each grant that names targets.
     pub bounded_grants: Vec<String>,
     pub unreviewed: usize,
     pub credentials: Vec<Credential>,
@@ -55,7 +56,7 @@ pub struct CardTool {
     pub access: Access,
 }
 
-/// What a call would meet in a new session.
+/// What a call would meet now, in the session where it gets furthest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Access {
@@ -106,13 +107,14 @@ impl Kept {
 }
 
 impl CardTool {
-    pub fn all(terms: &Terms) -> Option<Vec<Self>> {
+    pub fn all(terms: &Terms, sessions: &[SessionGrants]) -> Option<Vec<Self>> {
         let tools = terms.record.latest.iter().map(|seen| {
             let tool = terms.assess(&seen.content);
-            let is_bounded = !terms.runs_within(&tool, &Default::default()).is_empty();
+            let outlook = terms.outlook(&tool, sessions);
+            let is_bounded = !outlook.within.is_empty();
             let kinds = tool.tool.finder().declared_kinds(tool.effects);
             let is_fenced = !kinds.is_empty() && kinds.is_subset(&terms.rules.limited_kinds());
-            let access = match decide(&terms.facts(&tool, &Default::default())) {
+            let access = match outlook.verdict {
                 Verdict::Hide => Access::Hidden,
                 Verdict::Run(_) if is_fenced => Access::Within,
                 Verdict::Ask(_) | Verdict::Refuse(_) if is_bounded => Access::Within,

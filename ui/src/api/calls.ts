@@ -2,7 +2,7 @@
 
 import { Channel, invoke } from "@tauri-apps/api/core";
 
-import type { ExportFormat, Page, Requests, Scene } from "./generated";
+import type { AuditSearch, ExportFormat, Page, Requests, Scene } from "./generated";
 
 export function ask<Name extends keyof Requests>(
   name: Name,
@@ -26,7 +26,7 @@ export const saveReport = (): Promise<string> => invoke("save_report");
 export const saveCard = (profile: string, server: string): Promise<string> =>
   invoke("save_card", { profile, server });
 export const saveAudit = (
-  wish: { format: ExportFormat; text: string; refused: boolean },
+  wish: { format: ExportFormat; search: AuditSearch },
   onrows: (rows: number) => void,
 ): Promise<[path: string, rows: number]> =>
   invoke("save_audit", { ...wish, progress: new Channel(onrows) });

@@ -3,7 +3,7 @@
 export type AbuseTest = "poisoned_result" | "unapproved_write" | "withdrawn_credential";
 
 /**
- * What a call would meet in a new session.
+ * What a call would meet now, in the session where it gets furthest.
  */
 export type Access = "hidden" | "refused" | "asks_every_call" | "asks" | "approved" | "within" | "runs_by_mode";
 
@@ -55,6 +55,14 @@ export type ApplyHosts = { options: HostsOptions, plan: Digest, };
 
 export type Approvals = { grants: Array<UsedGrant>,
 /**
+ * The `allow` rules and the modes that let something run.
+ */
+rules: Array<RuleView>,
+/**
+ * The last revocation, while it can be taken back.
+ */
+undo: UndoView | null,
+/**
  * Why nothing is known of their use.
  */
 trouble: string | null, };
@@ -91,7 +99,11 @@ newest: number, };
 /**
  * Its text is raw, from hosts and servers: a view makes it visible.
  */
-export type AuditRow = { row: number, time: number, kind: string, profile: string, host: string | null, server: string | null, tool: string | null, arguments: string | null, decision: string, reason: string,
+export type AuditRow = { row: number, time: number, kind: string, profile: string, host: string | null,
+/**
+ * The host in the person's words. Only the control API fills it in.
+ */
+app: string | null, server: string | null, tool: string | null, arguments: string | null, decision: string, reason: string,
 /**
  * Absent while the call runs, and if the gate died first.
  */
@@ -101,13 +113,34 @@ outcome: string | null, duration_ms: number | null,
  */
 effects: Effects,
 /**
- * How many more it had than were kept.
+ * The first of them, for a view. Only the control API fills it in.
+ */
+targets: Array<BoundView>,
+/**
+ * How many more it had.
  */
 more_targets: number,
 /**
  * The ids of the grants, the rule or the mode that let it run.
  */
 approvals: Array<string>, };
+
+/**
+ * Which rows are wanted. Every part that is set must match.
+ */
+export type AuditSearch = {
+/**
+ * Found anywhere in a row's text, in any ASCII letter case.
+ */
+text: string, only: Only,
+/**
+ * A target's value. A folder stands for those below it too.
+ */
+target: string | null, since: number | null,
+/**
+ * Exclusive.
+ */
+until: number | null, calls: Calls | null, };
 
 /**
  * Returns when a sign-in has ended, and fails if it did.
@@ -147,6 +180,11 @@ export type CallCount = { ran: number,
  * Denied, refused, timed out or cancelled.
  */
 refused: number, };
+
+/**
+ * One host's calls to some tools of one server that met one decision.
+ */
+export type Calls = { profile: string, host: string, server: string, tools: Array<string>, decision: string, };
 
 export type Card = { profile: ProfileName, name: ServerName,
 /**
@@ -284,12 +322,41 @@ export type Credential = { name: string, kept: Kept,
  */
 in_arguments: boolean, };
 
+export type Day = {
+/**
+ * In order of host, profile and server.
+ */
+servers: Array<ServerDay>,
+/**
+ * If not, older rows are still to be counted, and asking again goes on with them.
+ */
+is_whole: boolean, };
+
+export type DayLine = {
+/**
+ * "Sent 3 mails, to 2 addresses."
+ */
+text: string, kind: Deed,
+/**
+ * Without those that failed.
+ */
+count: number,
+/**
+ * Those that the server answered with an error.
+ */
+failed: number, calls: Calls, };
+
 /**
  * Decides anything that waits for the person. An id that no longer waits fails, and approves nothing.
  */
 export type Decide = { id: QuestionId, decision: Decision, };
 
 export type Decision = { "kind": "answer" } & Choice | { "kind": "accept" } | { "kind": "accept_scopes", scopes: Array<string>, } | { "kind": "reject" };
+
+/**
+ * What a call is said to have done, or why it did not run.
+ */
+export type Deed = "paid" | "changed_access" | "mailed" | "sent" | "ran_commands" | "changed_files" | "used" | "changed" | "used_model" | "opened" | "read" | "denied" | "refused" | "timed_out" | "cancelled" | "previewed";
 
 /**
  * Deletes a profile's file, records and secrets.
@@ -488,6 +555,11 @@ export type GetCatalog = Record<symbol, never>;
 export type GetChanges = { profile: ProfileName | null, server: ServerName | null, };
 
 /**
+ * What was done between two times. `at_once` answers with as much as is counted in a moment.
+ */
+export type GetDay = { since: number, until: number, at_once: boolean, };
+
+/**
  * One question in full.
  */
 export type GetDetail = { id: QuestionId, };
@@ -561,6 +633,14 @@ any_target: boolean, targets: Array<BoundView>,
  * In RFC 3339. It is not known of a grant from the first release.
  */
 granted: string | null, expires: string | null,
+/**
+ * Its label without its targets and its end: "create_directory".
+ */
+title: string,
+/**
+ * "always" or "until Claude quits".
+ */
+lasts: string,
 /**
  * "create_directory, always" or "reading and writing, until Claude quits".
  */
@@ -767,6 +847,20 @@ damage: string | null, records: Array<[ProfileName, string]>, };
 export type Mode = "ask" | "trust" | "unattended";
 
 /**
+ * Holds the grant to those targets. A plan that is out of date fails.
+ */
+export type NarrowGrant = { id: string, plan: Digest, };
+
+/**
+ * What an unbounded grant would be held to.
+ */
+export type Narrowing = { id: Digest,
+/**
+ * Those of its calls that the audit log still has.
+ */
+targets: Array<BoundView>, };
+
+/**
  * Ends every session's grants, as if each host had been restarted.
  */
 export type NewSession = Record<symbol, never>;
@@ -788,6 +882,8 @@ extent: string,
  * What comes before and after the time in `reach`, for any other time.
  */
 around_time: [string, string], covers: number, still_ask: Array<ToolName>, };
+
+export type Only = "all" | "changes" | "refused";
 
 /**
  * The directory and environment of the program that asked for a server.
@@ -857,6 +953,11 @@ export type PlanEdit = { profile: ProfileName, edit: ProfileEdit, };
  * What protecting or unprotecting would change. Nothing is written.
  */
 export type PlanHosts = { options: HostsOptions, };
+
+/**
+ * The targets that an unbounded grant has been used for.
+ */
+export type PlanNarrowing = { id: string, };
 
 /**
  * The card that a catalog entry would have. Nothing is written or started.
@@ -1033,6 +1134,12 @@ export type Revoke = { profile: ProfileName | null, server: ServerName | null, t
 export type RevokeGrant = { id: string, };
 
 /**
+ * Ends the `allow` rule or the mode with this [`RuleView::id`], or else every rule, and each mode
+ * that lets something run.
+ */
+export type RevokeRules = { id: string | null, };
+
+/**
  * Takes one target out of every grant of a server.
  */
 export type RevokeTarget = { profile: ProfileName, server: ServerName, target: string, };
@@ -1055,6 +1162,39 @@ widens: Array<string>,
  * The file, one span a line.
  */
 lines: Array<Span>, };
+
+/**
+ * One entry of a server's `allow`, or a profile's mode.
+ */
+export type RuleView = { id: string, profile: ProfileName,
+/**
+ * Absent for a mode.
+ */
+server: ServerName | null,
+/**
+ * The entry, or the mode's name. Raw text.
+ */
+rule: string,
+/**
+ * The listed tools that it lets run. A mode's come after their servers' names. Raw text.
+ */
+tools: Array<string>, effects: Effects,
+/**
+ * What the profile's `within` holds it to, each as a sentence.
+ */
+limits: Array<string>,
+/**
+ * The calls that it has let run.
+ */
+uses: number,
+/**
+ * In RFC 3339.
+ */
+last_used: string | null,
+/**
+ * What it goes by in [`crate::AuditRow::approvals`].
+ */
+logged_as: Array<string>, };
 
 export type Scene = {
 /**
@@ -1083,9 +1223,9 @@ queue: Array<Queued>,
 step: Step | null, };
 
 /**
- * One page of the rows between two row numbers that hold the text.
+ * One page of the matching rows between two row numbers.
  */
-export type SearchAudit = { text: string, refused: boolean, before: number | null, after: number, };
+export type SearchAudit = { search: AuditSearch, before: number | null, after: number, };
 
 /**
  * The name of a stored secret, as written in `${NAME}`.
@@ -1096,6 +1236,19 @@ export type SecretName = string;
  * The call whose result first held something.
  */
 export type SeenIn = { server: string, tool: string, };
+
+/**
+ * What one host did with one server. Its text is safe to show.
+ */
+export type ServerDay = {
+/**
+ * In the person's words.
+ */
+host: string, profile: string, server: string,
+/**
+ * The gravest first, and what did not run last.
+ */
+lines: Array<DayLine>, };
 
 export type ServerDetail = {
 /**
@@ -1313,9 +1466,18 @@ export type ToolView = { name: ToolName, description: string | null, effects: Ef
  */
 standing: string,
 /**
- * What a call would meet in a new session: "runs", "asks", "previews", "refused" or "hidden".
+ * What a call would meet now, in the session where it gets furthest: "runs", "asks",
+ * "previews", "refused" or "hidden". Where `runs_for` is set, that is a call to another target.
  */
 verdict: string,
+/**
+ * The targets for which it runs all the same: "~/Notes and 2 more".
+ */
+runs_for: string | null,
+/**
+ * The host, if it runs only until that quits.
+ */
+runs_until: string | null,
 /**
  * Why it is flagged, and so withheld.
  */
@@ -1368,7 +1530,30 @@ export type Unblock = { profile: ProfileName, server: ServerName, tool: ToolName
  */
 export type UndoAdd = { profile: ProfileName, server: ServerName, };
 
-export type UsedGrant = { id: string, profile: ProfileName, server: ServerName,
+/**
+ * Takes back the revocation with this [`UndoView::id`], unless something has changed since.
+ */
+export type UndoRevocation = { id: string, };
+
+export type UndoView = { id: string,
+/**
+ * What would run without asking again, each on a line.
+ */
+restores: Array<string>, };
+
+export type UsedGrant = {
+/**
+ * The listed tools that it covers some calls of.
+ */
+tools: Array<ToolName>,
+/**
+ * It covers any target, and its calls can have some.
+ */
+is_unbounded: boolean,
+/**
+ * It was neither given nor used in the last 30 days.
+ */
+is_stale: boolean, id: string, profile: ProfileName, server: ServerName,
 /**
  * "*" for a grant that covers more than one tool.
  */
@@ -1394,6 +1579,14 @@ any_target: boolean, targets: Array<BoundView>,
  */
 granted: string | null, expires: string | null,
 /**
+ * Its label without its targets and its end: "create_directory".
+ */
+title: string,
+/**
+ * "always" or "until Claude quits".
+ */
+lasts: string,
+/**
  * "create_directory, always" or "reading and writing, until Claude quits".
  */
 label: string,
@@ -1404,7 +1597,11 @@ uses: number,
 /**
  * In RFC 3339.
  */
-last_used: string | null, };
+last_used: string | null,
+/**
+ * What it goes by in [`crate::AuditRow::approvals`].
+ */
+logged_as: Array<string>, };
 
 /**
  * A value as compact JSON, absent where it does not exist.
@@ -1447,7 +1644,11 @@ export type Requests = {
   deny_all: { request: DenyAll; reply: null };
   get_approvals: { request: GetApprovals; reply: Approvals };
   revoke: { request: Revoke; reply: Revoked };
-  revoke_grant: { request: RevokeGrant; reply: null };
+  revoke_grant: { request: RevokeGrant; reply: Revoked };
+  revoke_rules: { request: RevokeRules; reply: null };
+  undo_revocation: { request: UndoRevocation; reply: null };
+  plan_narrowing: { request: PlanNarrowing; reply: Narrowing };
+  narrow_grant: { request: NarrowGrant; reply: null };
   revoke_target: { request: RevokeTarget; reply: Revoked };
   unblock: { request: Unblock; reply: null };
   new_session: { request: NewSession; reply: null };
@@ -1499,6 +1700,7 @@ export type Requests = {
   undo_add: { request: UndoAdd; reply: null };
   describe_lock: { request: DescribeLock; reply: Array<string> };
   search_audit: { request: SearchAudit; reply: AuditPage };
+  get_day: { request: GetDay; reply: Day };
   count_calls: { request: CountCalls; reply: Array<CallCount> };
   verify_audit: { request: VerifyAudit; reply: string };
   get_retention: { request: GetRetention; reply: Retention };

@@ -23,6 +23,8 @@ export const ICONS = {
   chart: "M4 20h16M7 16.5v-5M12 16.5V5M17 16.5v-8",
   shield: "M12 3l7.5 2.8V12c0 4.2-3 7.3-7.5 9-4.5-1.7-7.5-4.8-7.5-9V5.8zM9 12l2.2 2.2L15.2 10",
   sliders: "M4 7.5h9M17 7.5h3M4 16.5h3M11 16.5h9M15 5v5M9 14v5",
+  day: "M4 6h16v14H4zM4 10.5h16M8 3.5V7M16 3.5V7M8 14h3v3H8z",
+  close: "M7 7l10 10M17 7L7 17",
   plus: "M12 5v14M5 12h14",
   previous: "M14.5 6l-6 6 6 6",
   next: "M9.5 6l6 6-6 6",

@@ -5,7 +5,7 @@
   import Unavailable from "../parts/Unavailable.svelte";
   import { guard } from "../window/guard.svelte";
   import Activity from "./activity/Activity.svelte";
-  import Approvals from "./Approvals.svelte";
+  import Approvals from "./approvals/Approvals.svelte";
   import Confirm from "./Confirm.svelte";
   import { pending } from "./confirm.svelte";
   import Hosts from "./hosts/Hosts.svelte";
@@ -14,6 +14,7 @@
   import Servers from "./servers/Servers.svelte";
   import Settings from "./settings/Settings.svelte";
   import Sidebar from "./Sidebar.svelte";
+  import Today from "./today/Today.svelte";
   import Waiting from "./Waiting.svelte";
 
   const { changes, hostsWanted }: { changes: number; hostsWanted: number } = $props();
@@ -49,14 +50,16 @@
   {:else}
     <div class="window">
       <Sidebar {overview} />
-      {#if place.now.view === "waiting"}
+      {#if place.now.view === "today"}
+        <Today {overview} />
+      {:else if place.now.view === "waiting"}
         <Waiting {overview} />
       {:else if place.now.view === "servers"}
         <Servers {overview} />
       {:else if place.now.view === "approvals"}
         <Approvals {overview} />
       {:else if place.now.view === "activity"}
-        <Activity />
+        <Activity {overview} />
       {:else if place.now.view === "hosts"}
         <Hosts {overview} />
       {:else}

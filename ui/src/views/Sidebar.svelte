@@ -77,4 +77,18 @@
     background: var(--accent-soft);
     color: var(--accent);
   }
+
+  @media (max-height: 420px) {
+    nav {
+      padding-block: var(--gap-3) var(--gap-2);
+    }
+
+    .brand {
+      padding-bottom: var(--gap-2);
+    }
+
+    nav > :global(button[aria-current]) {
+      min-height: 30px;
+    }
+  }
 </style>

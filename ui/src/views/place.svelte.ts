@@ -4,6 +4,7 @@ import type { TypedServer } from "../api/generated";
 import type { IconName } from "../parts/icons";
 
 export const VIEWS = {
+  today: { title: "Today", icon: "day" },
   waiting: { title: "Waiting", icon: "question" },
   servers: { title: "Servers", icon: "server" },
   approvals: { title: "Approvals", icon: "check" },
@@ -14,8 +15,12 @@ export const VIEWS = {
 
 export type View = keyof typeof VIEWS;
 
+/** A target's value, and what a person calls it. */
+export type TargetName = { value: string; label: string };
+
 export type Place =
   | { view: View; page?: undefined }
+  | { view: "activity"; page: "target"; target: TargetName }
   | { view: "settings"; page: "rules"; profile: string }
   | { view: "servers"; page: "import" | "catalog" }
   | { view: "servers"; page: "add" | "edit"; profile?: string; typed?: TypedServer }
@@ -29,7 +34,7 @@ export type Place =
       typed?: TypedServer;
     };
 
-export const place = $state<{ now: Place }>({ now: { view: "waiting" } });
+export const place = $state<{ now: Place }>({ now: { view: "today" } });
 
 export function go(to: Place): void {
   place.now = to;

@@ -35,12 +35,16 @@ export function list(items: string[]): string {
   return new Intl.ListFormat("en-GB").format(items);
 }
 
-/** "3 Mar, 14:05:09", with the year unless it is this one. */
-export function moment(time: number): string {
+/** "3 Mar", with the year unless it is this one. */
+export function day(time: number): string {
   const date = new Date(time);
   const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-  const day = date.toLocaleDateString("en-GB", { day: "numeric", month: "short", year });
-  return `${day}, ${date.toLocaleTimeString("en-GB")}`;
+  return date.toLocaleDateString("en-GB", { day: "numeric", month: "short", year });
+}
+
+/** "3 Mar, 14:05:09". */
+export function moment(time: number): string {
+  return `${day(time)}, ${new Date(time).toLocaleTimeString("en-GB")}`;
 }
 
 /** Follows what lies in a profile. The usual one goes unnamed. */

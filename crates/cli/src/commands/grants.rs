@@ -30,7 +30,7 @@ impl Grants {
             output::json(&grants);
             return Ok(());
         }
-        let rows = grants.into_iter().map(|UsedGrant { grant, usage }| {
+        let rows = grants.into_iter().map(|UsedGrant { grant, usage, .. }| {
             let except = text::names(grant.except.iter().map(ToolName::as_str), 5);
             let except = if except.is_empty() { except } else { format!(", except {except}") };
             let uses = usage.uses.to_string();
@@ -42,6 +42,14 @@ impl Grants {
             rows,
             "There are no grants.",
         );
+        let rules = approvals.rules.iter().filter(|rule| !rule.tools.is_empty());
+        for rule in rules.filter(|rule| self.all_profiles || rule.profile == context.profile) {
+            let tools = text::names(&rule.tools, 5);
+            say(match &rule.server {
+                Some(server) => format!("The allow rule of {server} lets {tools} run."),
+                None => format!("The mode {} of {} lets {tools} run.", rule.rule, rule.profile),
+            });
+        }
         Ok(())
     }
 }

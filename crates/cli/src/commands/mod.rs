@@ -30,6 +30,7 @@ mod secret;
 mod servers;
 mod sign_in;
 mod status;
+mod today;
 
 use std::process::ExitCode;
 
@@ -73,6 +74,8 @@ pub enum Command {
     Ack(changes::Ack),
     /// Export, import or check the acknowledged definitions
     Lock(lock::Lock),
+    /// Say what was done today, or on another day
+    Today(today::Today),
     /// Show, export or verify the log of calls and decisions
     Audit(audit::Options),
     /// Refuse every call until `resume`
@@ -163,6 +166,7 @@ impl Command {
             Self::Changes(command) => block_on(command.run(&context()?)),
             Self::Ack(command) => block_on(command.run(&context()?)),
             Self::Lock(command) => block_on(command.run(&context()?)),
+            Self::Today(command) => block_on(command.run(&context()?)),
             Self::Audit(command) => block_on(command.run(&context()?)),
             Self::Pause => block_on(gate::set_paused(&context()?, true)),
             Self::Resume => block_on(gate::set_paused(&context()?, false)),

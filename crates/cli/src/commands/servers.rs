@@ -122,7 +122,7 @@ impl Tools {
         } else {
             let rows = view.tools.iter().map(|tool| {
                 let (name, effects) = (tool.name.to_string(), output::effects(tool.effects));
-                [name, effects, tool.standing.clone(), tool.verdict.clone(), summary(tool)]
+                [name, effects, tool.standing.clone(), verdict(tool), summary(tool)]
             });
             output::table(
                 ["tool", "effects", "standing", "a call", "description"],
@@ -133,6 +133,15 @@ impl Tools {
         view.tools.iter().for_each(warn_if_flagged);
         view.warnings.iter().for_each(|warning| output::warn(format!("Warning: {warning}")));
         Ok(())
+    }
+}
+
+/// "asks", or "runs for ~/Notes until Claude quits, else asks".
+fn verdict(ToolView { verdict, runs_for, runs_until, .. }: &ToolView) -> String {
+    let until = runs_until.as_ref().map(|host| format!(" until {host} quits")).unwrap_or_default();
+    match runs_for {
+        Some(targets) => format!("runs for {targets}{until}, else {verdict}"),
+        None => format!("{verdict}{until}"),
     }
 }
 

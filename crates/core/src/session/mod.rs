@@ -242,6 +242,13 @@ impl Session {
         self.approvals.revoke(revocation, is_admitted)
     }
 
+    /// For the person who takes a revocation back, or narrows a grant.
+    pub fn set_grants(&mut self, grants: Grants) {
+        self.approvals.grants = grants;
+        self.actions.push_back(Action::Changed);
+        self.judge_waiting();
+    }
+
     /// Refuses what waits and all that comes, for this cause. Running calls may finish.
     pub fn close(&mut self, now: Moment, cause: &str) {
         self.tick(now);

@@ -1,19 +1,26 @@
 //! Searches, counts and verifies the audit log, and sets how long it is kept.
 
+use std::time::{Duration, Instant};
+
 use askfirst_api::{
-    AuditPage, CallCount, Caller, CountCalls, GetRetention, Retention, SearchAudit, SetRetention,
-    SettleAudit, VerifyAudit,
+    AuditPage, CallCount, Caller, CountCalls, Day, GetDay, GetRetention, Retention, SearchAudit,
+    SetRetention, SettleAudit, VerifyAudit,
 };
 use askfirst_store::Audit;
 use askfirst_store::audit::Search;
 
 use super::Handler;
 use super::access::{Access, Confirm, Window};
+use crate::day;
 use crate::error::{Error, Result};
 use crate::gate::Gate;
+use crate::grants::{bound_view, user_folder};
 
 const LONGEST_SEARCH: usize = 1000;
 const MOST_EDGES: usize = 1000;
+/// Of one row in a view.
+const MOST_TARGETS: usize = 100;
+const AT_ONCE: Duration = Duration::from_millis(50);
 
 impl Handler for SearchAudit {
     fn access(&self) -> Access<Self> {
@@ -21,19 +28,39 @@ impl Handler for SearchAudit {
     }
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<AuditPage> {
-        let Self { text, refused, before, after } = self;
-        if text.len() > LONGEST_SEARCH {
+        let Self { search: wanted, before, after } = self;
+        if wanted.text.len() > LONGEST_SEARCH {
             return Err(Error::SearchTooLong(LONGEST_SEARCH));
         }
-        let search = Search { text, refused, before, after };
-        let mut page = gate.audit.read(move |audit| audit.page(&search)).await?;
-        // The log keeps what a host calls itself, such as "claude-ai".
-        for host in page.rows.iter_mut().filter_map(|row| row.host.as_mut()) {
-            if let Some(habits) = askfirst_hosts::Host::habits_of(host) {
-                habits.name.clone_into(host);
-            }
+        let search = Search { wanted, before, after };
+        let (mut page, user) =
+            (gate.audit.read(move |log| log.page(&search)).await?, user_folder());
+        for row in &mut page.rows {
+            let shown = row.bounds.iter().take(MOST_TARGETS);
+            row.targets = shown.map(|bound| bound_view(bound, &user)).collect();
+            let left_out = (row.bounds.len() - row.targets.len()) as u32;
+            row.more_targets = row.more_targets.saturating_add(left_out);
+            row.app = row.host.as_deref().map(day::app_name);
         }
         Ok(page)
+    }
+}
+
+impl Handler for GetDay {
+    fn access(&self) -> Access<Self> {
+        Access::harmless(Window::Main)
+    }
+
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<Day> {
+        let Self { since, until, at_once } = self;
+        gate.audit
+            .read(move |audit| {
+                // Without the latest outcomes the day is still worth telling.
+                let _ = audit.flush();
+                let sums = audit.day(since, until, at_once.then(|| Instant::now() + AT_ONCE))?;
+                Ok(day::tell(&sums, &user_folder()))
+            })
+            .await
     }
 }
 

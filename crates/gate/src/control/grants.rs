@@ -1,28 +1,35 @@
 //! Ends grants, and undoes blocks.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use askfirst_api::{Caller, NewSession, Revoke, RevokeGrant, RevokeTarget, Revoked, Unblock};
 use askfirst_core::bounds::{Bound, Form, TargetKind};
+use askfirst_core::consent::{Basis, Verdict, decide};
+use askfirst_core::effects::Effects;
 use askfirst_core::grant::{Grant, Revocation};
 use askfirst_core::names::ToolName;
+use askfirst_core::outlook::SessionGrants;
 use askfirst_core::record::Record;
+use askfirst_core::sampling::is_sampling;
 use askfirst_core::text;
 use askfirst_inspect::targets::Target;
 
 use super::Handler;
 use super::access::{Access, Confirm, Window};
+use super::undo::undoably;
 use crate::error::{Error, Result};
 use crate::gate::Gate;
 use crate::guarded_paths::targets;
 use crate::key::Key;
-use crate::{grants, servers};
+use crate::{allowing_rules, grants, servers};
 
 impl Handler for Revoke {
     fn access(&self) -> Access<Self> {
         Access::harmless(Window::Main)
     }
 
-    async fn handle(self, gate: &Gate, _: Caller) -> Result<Revoked> {
-        gate.with_stores(move |gate, stores| {
+    async fn handle(self, gate: &Gate, caller: Caller) -> Result<Revoked> {
+        undoably(gate, caller, move |gate, stores| {
             let Self { profile, server, tool } = self;
             let revocation = tool.clone().map_or(Revocation::All, Revocation::Tool);
             let (mut revoked, mut failure) = (Revoked::default(), None);
@@ -51,14 +58,16 @@ impl Handler for RevokeGrant {
         Access::harmless(Window::Main)
     }
 
-    async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {
-        gate.with_stores(move |gate, stores| {
+    async fn handle(self, gate: &Gate, caller: Caller) -> Result<Revoked> {
+        undoably(gate, caller, move |gate, stores| {
             let found = grants::list(gate).into_iter().find(|(view, _)| view.id == self.id);
             let (view, grant) = found.ok_or(Error::GrantEnded)?;
             // "Revoke" on a tool must make it ask, even where a wider grant covers it too.
-            let revocation =
-                grant.scope.tool().cloned().map_or(Revocation::One(grant), Revocation::Tool);
-            grants::end(gate, stores, &Key::new(&view.profile, &view.server), &revocation).map(drop)
+            let tool = grant.scope.tool().cloned();
+            let revocation = tool.map_or_else(|| Revocation::One(grant.clone()), Revocation::Tool);
+            let key = Key::new(&view.profile, &view.server);
+            let ended = grants::end(gate, stores, &key, &revocation)?;
+            Ok(Revoked { grants: ended as u32, notes: still_running(gate, &key, &grant) })
         })
         .await
     }
@@ -69,8 +78,8 @@ impl Handler for RevokeTarget {
         Access::harmless(Window::Main)
     }
 
-    async fn handle(self, gate: &Gate, _: Caller) -> Result<Revoked> {
-        gate.with_stores(move |gate, stores| {
+    async fn handle(self, gate: &Gate, caller: Caller) -> Result<Revoked> {
+        undoably(gate, caller, move |gate, stores| {
             let Self { profile, server, target } = self;
             let key = servers::existing(gate, stores, &profile, &server)?;
             let readings = readings(&target);
@@ -99,8 +108,7 @@ fn readings(text: &str) -> Vec<Bound> {
 
 /// A sentence for each approval that goes on covering a revoked target.
 fn still_covered(gate: &Gate, key: &Key, readings: &[Bound]) -> Vec<String> {
-    let own =
-        grants::list(gate).into_iter().filter(|(it, _)| Key::new(&it.profile, &it.server) == *key);
+    let own = grants::of(gate, key).into_iter();
     let covers = |grant: &Grant| match &grant.bounds {
         Some(bounds) => readings.iter().any(|target| bounds.covers(target)),
         None => !grant.effects.is_reader(),
@@ -108,7 +116,49 @@ fn still_covered(gate: &Gate, key: &Key, readings: &[Bound]) -> Vec<String> {
     let wider = own.filter(|(_, grant)| covers(grant)).map(|(view, _)| {
         format!("A wider approval still covers it: {}. Revoke that too.", view.label)
     });
-    wider.collect()
+    let rules = allowing_rules::list(gate).into_iter().filter(|rule| {
+        (&rule.profile, rule.server.as_ref()) == (&key.profile, Some(&key.server))
+            && !rule.effects.within(Effects::READ)
+    });
+    let rules =
+        rules.map(|rule| format!("It may still be covered by {}.", allowing_rules::label(&rule)));
+    wider.chain(rules).collect()
+}
+
+/// A sentence for each other approval under which calls that a revoked grant covered still run.
+fn still_running(gate: &Gate, key: &Key, revoked: &Grant) -> Vec<String> {
+    let Ok(terms) = gate.terms.of(key) else { return Vec::new() };
+    let (tools, user) = (grants::callable(&terms), grants::user_folder());
+    let mut sessions = grants::in_sessions(gate, key);
+    sessions.push(SessionGrants::default());
+    let mut under: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
+    let covered = grants::covered(revoked, &tools).into_iter().filter(|it| !is_sampling(&it.tool));
+    for (tool, session) in covered.flat_map(|tool| sessions.iter().map(move |own| (tool, own))) {
+        let targets = match &revoked.bounds {
+            Some(bounds) => bounds.iter().cloned().collect(),
+            None => terms.runs_within(tool, &session.grants),
+        };
+        let bare = revoked.covers_bare_calls(tool.tool.name()).then_some(&[][..]);
+        let coverage = terms.coverage(tool, &session.grants);
+        for call in targets.chunks(1).chain(bare.filter(|_| targets.is_empty())) {
+            let Verdict::Run(permit) = decide(&terms.facts_under(tool, coverage.cover(call)))
+            else {
+                continue;
+            };
+            let why = match (coverage.covering(call).first(), permit.basis()) {
+                (Some((grant, _)), _) => {
+                    format!("your approval of {}", grant.label_with_targets(&user))
+                }
+                (None, Basis::Covered(_)) => "a rule that allows it".to_owned(),
+                (None, _) => format!("the mode {}", terms.rules.mode.name()),
+            };
+            under.entry(why).or_default().insert(tool.tool.name().as_str());
+        }
+    }
+    let sentences = under.into_iter().map(|(why, tools)| {
+        format!("{} can still run without asking, under {why}.", text::names(tools, 5))
+    });
+    sentences.collect()
 }
 
 impl Handler for NewSession {
@@ -159,9 +209,7 @@ fn still_allowed(gate: &Gate, key: &Key, only: Option<&ToolName>) -> Option<Stri
         .filter(|tool| tool.allowed && only.is_none_or(|only| only == tool.tool.name()));
     let (server, names) =
         (&key.server, text::names(allowed.map(|tool| tool.tool.name().to_string()), 5));
-    (!names.is_empty()).then(|| {
-        format!("The allow rule of {server} still lets {names} run. Edit the profile to end that.")
-    })
+    (!names.is_empty()).then(|| format!("The allow rule of {server} still lets {names} run."))
 }
 
 fn knows(record: &Record, tool: &ToolName) -> bool {

@@ -15,6 +15,7 @@ mod grants;
 mod hosts;
 mod lifetime;
 mod lock;
+mod narrow;
 mod overview;
 mod review;
 mod secrets;
@@ -22,6 +23,7 @@ mod servers;
 mod sign_in;
 #[cfg(test)]
 mod tests;
+mod undo;
 
 use access::Access;
 pub use access::Admission;

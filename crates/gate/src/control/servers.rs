@@ -6,7 +6,7 @@ use askfirst_api::{
     Caller, ForgetServer, GetLog, GetServer, GetTools, Origin, RemoveServer, ServerDetail,
     TestServer, ToolChoice, ToolView, ToolsView,
 };
-use askfirst_core::consent::decide;
+use askfirst_core::outlook::Outlook;
 use askfirst_hosts::Shim;
 use askfirst_store::profiles::secrets::masked;
 
@@ -18,7 +18,7 @@ use crate::gate::Gate;
 use crate::host_files::shim;
 use crate::key::Key;
 use crate::stores::Stores;
-use crate::{editing, evidence, own_host, servers};
+use crate::{editing, evidence, grants, own_host, servers};
 
 impl Handler for GetServer {
     fn access(&self) -> Access<Self> {
@@ -81,15 +81,19 @@ impl Handler for GetTools {
             connect_ms = Some(started.elapsed().as_secs_f64() * 1e3);
         }
         let terms = gate.terms.of(&key)?;
+        let (sessions, user) = (grants::in_sessions(gate, &key), grants::user_folder());
         let tools = terms.record.latest.iter().map(|seen| {
             let tool = terms.assess(&seen.content);
+            let Outlook { verdict, within, until } = terms.outlook(&tool, &sessions);
             ToolView {
                 name: tool.tool.name().clone(),
                 description: tool.tool.description(),
                 effects: tool.effects,
                 why: terms.rules.why(&tool.tool),
                 standing: tool.standing.name().to_owned(),
-                verdict: decide(&terms.facts(&tool, &Default::default())).name().to_owned(),
+                verdict: verdict.name().to_owned(),
+                runs_for: (!within.is_empty()).then(|| within.label(&user)),
+                runs_until: until,
                 findings: tool.findings,
             }
         });

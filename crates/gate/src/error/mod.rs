@@ -86,6 +86,12 @@ pub enum Error {
     WrongDecision,
     #[error("That approval has already ended.")]
     GrantEnded,
+    #[error("That can no longer be undone. Approve it again when Askfirst next asks.")]
+    TooLateToUndo,
+    #[error("That approval is already held to some targets.")]
+    AlreadyBounded,
+    #[error("That approval has just been used for another target. Look at it afresh.")]
+    NarrowingOutdated,
     #[error(
         "No approval of {server} names {}. `askfirst grants` lists those that they name.",
         text::line(.target, 200)

@@ -18,7 +18,7 @@ use crate::key::Key;
 use crate::random::long_id;
 use crate::stores::Stores;
 use crate::terms::Accepted;
-use crate::{credentials, protect, servers};
+use crate::{credentials, grants, protect, servers};
 
 /// Keeps a guessable password from being tried against a digest in the database.
 const SALT: &str = "check-salt/1";
@@ -62,10 +62,10 @@ fn gather(gate: &Gate, stores: &Stores, key: &Key, origin: &Origin) -> Result<(D
         is_hooked: terms.record.is_hooked(),
         can_confine: askfirst_upstream::CAN_CONFINE,
         forbidden: forbidden(&accepted, key),
-        tools: CardTool::all(&terms),
-        bounded_grants: (terms.record.grants.iter())
-            .filter(|grant| grant.bounds.as_ref().is_some_and(|bounds| !bounds.is_empty()))
-            .map(|grant| grant.label_with_targets(&crate::grants::user_folder()))
+        tools: CardTool::all(&terms, &grants::in_sessions(gate, key)),
+        bounded_grants: (grants::of(gate, key).into_iter())
+            .filter(|(view, _)| !view.targets.is_empty())
+            .map(|(view, _)| view.label)
             .collect(),
         unreviewed: terms.changes(listings.iter().map(|listing| &**listing)).len(),
         scopes: signed_in(gate, stores, key)?.map(|account| account.scopes),

@@ -15,6 +15,7 @@ use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::task::JoinSet;
 
 use super::json;
+use crate::allowing_rules;
 use crate::error::{Error, Result};
 use crate::gate::Gate;
 use crate::guarded_paths::{self, Surroundings};
@@ -173,8 +174,9 @@ impl Driver {
 
     /// The one place where a hook lets a call through: with its permit, and after its audit row.
     fn hand_back(&self, forward: Forward) -> Result<HookReply> {
-        let (Self { gate, live, .. }, Forward { permit: _spent, call, reason, effects, .. }) =
+        let (Self { gate, live, .. }, Forward { permit, mut call, reason, effects, .. }) =
             (self, forward);
+        call.grants.extend(allowing_rules::logged_as(&live.key, &call.tool, permit.basis()));
         gate.audit.call(
             (&live.key, &live.mask()),
             &call,

@@ -11,6 +11,7 @@ use bytes::Bytes;
 use tokio::time::Instant;
 
 use super::{BACKLOG, Relay};
+use crate::allowing_rules;
 use crate::error::Result;
 use crate::{credentials, guarded_paths, launch};
 
@@ -104,7 +105,8 @@ impl Relay {
 
     /// The one place where a call leaves for its server: with its permit, and after its audit row.
     fn forward(&mut self, forward: Forward) {
-        let Forward { permit: _spent, id, line, call, reason, effects, is_first } = forward;
+        let Forward { permit, id, line, mut call, reason, effects, is_first } = forward;
+        call.grants.extend(allowing_rules::logged_as(&self.live.key, &call.tool, permit.basis()));
         if is_first {
             self.to_shim.push(&[tag::CALLED], Bytes::new());
         }

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use askfirst_api::AuditSearch;
 pub use askfirst_api::{AuditPage as Page, CallCount as Count};
 use rusqlite::{Connection, OptionalExtension, params_from_iter};
 
@@ -18,10 +19,7 @@ const QUARTER_MS: u64 = 900_000;
 
 #[derive(Debug, Clone, Default)]
 pub struct Search {
-    /// See [`Filter::text`].
-    pub text: String,
-    /// Only calls that did not run.
-    pub refused: bool,
+    pub wanted: AuditSearch,
     /// Only rows with a lower number.
     pub before: Option<u64>,
     /// Only rows with a higher number.
@@ -34,9 +32,9 @@ pub(super) fn page(db: &Connection, search: &Search) -> rusqlite::Result<Page> {
     let lowest = first.max(search.after.cast_signed().saturating_add(1));
     let top = search.before.map_or(newest, |before| newest.min(before.cast_signed() - 1));
     let bottom = lowest.max(top - STRIDE + 1);
-    let (text, after) = (search.text.clone(), (bottom - 1).max(0).unsigned_abs());
-    let filter = Filter { text, refused: search.refused, after, ..Filter::default() };
-    let (condition, values) = filter.condition();
+    let filter =
+        Filter { after: (bottom - 1).max(0).unsigned_abs(), ..search.wanted.clone().into() };
+    let (condition, values) = filter.condition(db)?;
     let mut select = db.prepare(&format!(
         "SELECT * FROM audit WHERE id <= {top} AND {condition} ORDER BY id DESC LIMIT {PAGE}"
     ))?;
@@ -129,6 +127,8 @@ impl Tally {
 
 #[cfg(test)]
 mod tests {
+    use askfirst_api::Only;
+
     use super::*;
     use crate::{Audit, Entry, Vault};
 
@@ -167,7 +167,9 @@ mod tests {
         call(&audit, "get_mail", "allowed", 1);
         call(&audit, "getXmail", "denied", 1);
         let rows = |text: &str, refused| {
-            let page = audit.page(&Search { text: text.into(), refused, ..Search::default() });
+            let only = if refused { Only::Refused } else { Only::All };
+            let wanted = AuditSearch { text: text.into(), only, ..AuditSearch::default() };
+            let page = audit.page(&Search { wanted, ..Search::default() });
             page.unwrap().rows.iter().map(|row| row.row).collect::<Vec<_>>()
         };
         assert_eq!(rows("GET_m", false), [1]);

@@ -5,6 +5,7 @@
 mod anchor;
 mod browse;
 mod chain;
+mod day;
 mod keeper;
 mod query;
 mod reach;
@@ -17,8 +18,10 @@ mod upgrade;
 mod uses;
 mod writer;
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
+use askfirst_core::bounds::Bound;
 use askfirst_core::names::{ProfileName, ServerName, SessionId, ToolName};
 use parking_lot::Mutex;
 
@@ -27,6 +30,8 @@ pub use self::anchor::Verified;
 use self::browse::Tally;
 pub use self::browse::{Count, Page, Search};
 pub use self::chain::{Fault, FaultKind};
+use self::day::Days;
+pub use self::day::{Alike, MOST_SUMMED_TARGETS, Sum, Sums};
 use self::keeper::Keeper;
 pub use self::query::{Filter, Row};
 pub use self::reach::Reach;
@@ -44,6 +49,7 @@ pub struct Audit {
     keeper: Mutex<Keeper>,
     opened: Opened,
     tally: Mutex<Tally>,
+    days: Mutex<Days>,
 }
 
 /// One moment, on each clock.
@@ -88,6 +94,7 @@ impl Audit {
             writer: Mutex::new(Writer::new(home)),
             opened: Opened { instant: Instant::now(), uptime: os::uptime(), wall: wall_clock() },
             tally: Mutex::default(),
+            days: Mutex::default(),
         }
     }
 
@@ -184,6 +191,18 @@ impl Audit {
     /// How each approval has been used. Call it only in the home's one gate.
     pub fn uses(&self) -> Result<Uses> {
         Database::of_gate(&self.home).with(uses::all)
+    }
+
+    /// The targets that an approval has been used for. Call it only in the home's one gate.
+    pub fn targets_under(&self, approval: &str) -> Result<BTreeSet<Bound>> {
+        Database::of_gate(&self.home).with(|db| uses::targets(db, approval))
+    }
+
+    /// Sums up the calls from one time until another, or as many as it can by the deadline. Call it
+    /// only in the home's one gate.
+    pub fn day(&self, since: u64, until: u64, deadline: Option<Instant>) -> Result<Sums> {
+        let (mut days, times) = (self.days.lock(), [since, until].map(u64::cast_signed));
+        Database::of_gate(&self.home).with(|db| days.sum(db, times, deadline))
     }
 
     /// Passes each matching row to `each`, oldest first, until that returns false.

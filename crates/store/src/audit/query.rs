@@ -1,10 +1,14 @@
 //! Reads the log as a stream, with each call's outcome joined on.
 
 pub use askfirst_api::AuditRow as Row;
+use askfirst_api::{AuditSearch, Calls, Only};
 use rusqlite::types::Value;
 use rusqlite::{Connection, OptionalExtension, params_from_iter};
+use serde_json::json;
 
+use super::chain::HASH_COLUMN;
 use super::reach::Reach;
+use crate::database::has_targets;
 
 const SEARCHED: [&str; 8] =
     ["server", "tool", "host", "profile", "kind", "decision", "reason", "arguments"];
@@ -20,8 +24,10 @@ pub struct Filter {
     pub decision: Option<String>,
     /// Found anywhere in a row's text, in any ASCII letter case.
     pub text: String,
-    /// Only calls that did not run.
-    pub refused: bool,
+    pub only: Only,
+    /// See [`AuditSearch::target`].
+    pub target: Option<String>,
+    pub calls: Option<Calls>,
     /// Milliseconds since 1970, inclusive.
     pub since: Option<u64>,
     /// Milliseconds since 1970, exclusive.
@@ -32,10 +38,17 @@ pub struct Filter {
     pub last: Option<u64>,
 }
 
+impl From<AuditSearch> for Filter {
+    fn from(AuditSearch { text, only, target, since, until, calls }: AuditSearch) -> Self {
+        Self { text, only, target, since, until, calls, ..Self::default() }
+    }
+}
+
 impl Filter {
-    pub(super) fn condition(&self) -> (String, Vec<Value>) {
+    pub(super) fn condition(&self, db: &Connection) -> rusqlite::Result<(String, Vec<Value>)> {
         let text = |value: &Option<String>| value.clone().map(Value::Text);
         let number = |value: u64| Value::Integer(value.cast_signed());
+        let of_calls = |part: fn(&Calls) -> String| self.calls.as_ref().map(part).map(Value::Text);
         let tests = [
             ("id > ?", Some(number(self.after))),
             ("profile = ?", text(&self.profile)),
@@ -46,18 +59,45 @@ impl Filter {
             ("decision = ? COLLATE NOCASE", text(&self.decision)),
             ("time >= ?", self.since.map(number)),
             ("time < ?", self.until.map(number)),
+            ("kind = 'call' AND decision = ?", of_calls(|calls| calls.decision.clone())),
+            ("profile = ?", of_calls(|calls| calls.profile.clone())),
+            ("host = ?", of_calls(|calls| calls.host.clone())),
+            ("server = ?", of_calls(|calls| calls.server.clone())),
+            (
+                "tool IN (SELECT value FROM json_each(?))",
+                of_calls(|calls| json!(calls.tools).to_string()),
+            ),
         ];
-        let (mut tests, mut values): (Vec<&str>, Vec<Value>) =
-            tests.into_iter().filter_map(|(test, value)| Some((test, value?))).unzip();
-        tests.extend(self.refused.then_some("kind = 'call' AND decision != 'allowed'"));
+        let (mut tests, mut values): (Vec<String>, Vec<Value>) =
+            tests.into_iter().filter_map(|(test, value)| Some((test.to_owned(), value?))).unzip();
+        let (effects, targets) =
+            if has_targets(db)? { ("effects", "targets") } else { ("''", "''") };
+        match self.only {
+            Only::All => {}
+            Only::Refused => tests.push("kind = 'call' AND decision != 'allowed'".to_owned()),
+            // A request for the host's model is `done` in its own row.
+            Only::Changes => tests.push(format!(
+                "kind = 'call' AND decision = 'allowed' AND outcome IS NOT 'done' AND {effects} IS NOT 'read'"
+            )),
+        }
+        if let Some(target) = &self.target {
+            // A quote within a stored value is escaped, so these match a value from its start.
+            let whole = format!(r#""value":{}"#, json!(target));
+            let start = whole.strip_suffix('"').unwrap_or(&whole);
+            let spellings = [format!("{start}/"), format!(r"{start}\\"), whole.clone()];
+            tests.push(format!(
+                "({})",
+                [(); 3].map(|()| format!("instr({targets}, ?)")).join(" OR ")
+            ));
+            values.extend(spellings.map(Value::Text));
+        }
         let literal = self.text.trim().replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
-        let found = SEARCHED.map(|column| format!(r"{column} LIKE ? ESCAPE '\'")).join(" OR ");
-        let found = format!("({found})");
         if !literal.is_empty() {
-            tests.push(&found);
+            let found = SEARCHED.map(|column| format!(r"{column} LIKE ? ESCAPE '\'")).join(" OR ");
+            tests.push(format!("({found})"));
             values.extend(SEARCHED.map(|_| Value::Text(format!("%{literal}%"))));
         }
-        (format!("call IS NULL AND {}", tests.join(" AND ")), values)
+        Ok((format!("call IS NULL AND {}", tests.join(" AND ")), values))
     }
 }
 
@@ -67,7 +107,7 @@ pub(super) fn run(
     mut each: impl FnMut(Row) -> bool,
 ) -> rusqlite::Result<()> {
     let _snapshot = db.unchecked_transaction()?;
-    let (condition, values) = filter.condition();
+    let (condition, values) = filter.condition(db)?;
     let order = filter.last.map_or("LIMIT 1".into(), |n| format!("DESC LIMIT {}", n.min(1 << 62)));
     let start =
         format!("SELECT min(id) FROM (SELECT id FROM audit WHERE {condition} ORDER BY id {order})");
@@ -101,13 +141,14 @@ pub(super) fn run(
 }
 
 pub(super) fn read(row: &rusqlite::Row<'_>) -> Row {
-    let Reach { effects, targets, more_targets, approvals } = Reach::read(row);
+    let Reach { effects, targets, more_targets, approvals } = Reach::read(row, HASH_COLUMN + 1);
     Row {
         row: number(row, 0).unwrap_or_default(),
         time: number(row, 1).unwrap_or_default(),
         kind: text(row, 2).unwrap_or_default(),
         profile: text(row, 3).unwrap_or_default(),
         host: text(row, 4),
+        app: None,
         session: text(row, 5),
         server: text(row, 6),
         tool: text(row, 7),
@@ -118,6 +159,7 @@ pub(super) fn read(row: &rusqlite::Row<'_>) -> Row {
         duration_ms: None,
         effects,
         bounds: targets,
+        targets: Vec::new(),
         more_targets,
         approvals,
     }

@@ -3,7 +3,6 @@
 use askfirst_core::bounds::Bound;
 use askfirst_core::effects::{Effect, Effects};
 
-use super::chain::HASH_COLUMN;
 use super::query::{number, text};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -37,14 +36,14 @@ impl Reach {
         }
     }
 
-    /// Of a row of `SELECT * FROM audit`. What is absent or cannot be read is empty.
-    pub(super) fn read(row: &rusqlite::Row<'_>) -> Self {
+    /// From the four columns that start at `first`. What is absent or cannot be read is empty.
+    pub(super) fn read(row: &rusqlite::Row<'_>, first: usize) -> Self {
         let [effects, targets, approvals] =
-            [1, 2, 4].map(|after| text(row, HASH_COLUMN + after).unwrap_or_default());
+            [0, 1, 3].map(|after| text(row, first + after).unwrap_or_default());
         Self {
             effects: effects.split(", ").filter_map(Effect::named).collect(),
             targets: serde_json::from_str(&targets).unwrap_or_default(),
-            more_targets: number(row, HASH_COLUMN + 3).unwrap_or_default() as u32,
+            more_targets: number(row, first + 2).unwrap_or_default() as u32,
             approvals: approvals.split_whitespace().map(str::to_owned).collect(),
         }
     }

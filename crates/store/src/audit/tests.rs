@@ -334,7 +334,17 @@ fn reading_adds_no_column_that_an_older_gate_would_stumble_over() {
     let (_dir, home) = crate::temporary_home();
     edit(&home, "PRAGMA user_version = 1");
     let audit = start(&home);
-    assert_eq!(rows(&audit, &Filter { text: "a".into(), ..Filter::default() }), []);
+    assert_eq!(rows(&audit, &Filter { target: Some("a".into()), ..Filter::default() }), []);
     assert!(audit.verify().unwrap().is_ok() && audit.due_in().is_ok() && audit.flush().is_ok());
     assert_eq!(Database::new(&home).with(crate::database::has_targets), Ok(false));
+}
+
+#[test]
+fn a_target_finds_its_own_calls_and_those_in_the_folders_below_it() {
+    let (_dir, _home, audit) = five_settled_rows();
+    audit.append(granted(&["a"], now())).unwrap();
+    let found = |target: &str| {
+        rows(&audit, &Filter { target: Some(target.into()), ..Filter::default() }).len()
+    };
+    assert_eq!(["/notes", "", "/note", "notes", "/notes/May"].map(found), [1, 1, 0, 0, 0]);
 }

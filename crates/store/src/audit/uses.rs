@@ -1,8 +1,9 @@
 //! How often and when each approval was last used. The rows say so, and the table `uses` keeps their
 //! sums, which are quick to read and outlive them. No decision rests on it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use askfirst_core::bounds::Bound;
 use rusqlite::Connection;
 
 use super::browse::span;
@@ -22,7 +23,7 @@ pub struct Use {
 pub type Uses = BTreeMap<String, Use>;
 
 impl Use {
-    fn add(&mut self, more: Self) {
+    pub fn add(&mut self, more: Self) {
         self.calls = self.calls.saturating_add(more.calls);
         self.with_targets = self.with_targets.saturating_add(more.with_targets);
         self.last = self.last.max(more.last);
@@ -81,4 +82,18 @@ pub(super) fn all(db: &Connection) -> rusqlite::Result<Uses> {
         uses.entry(id).or_default().add(Use { calls, with_targets, last });
     }
     Ok(uses)
+}
+
+/// Those of the calls that an approval let run, as far as their rows are left. It reads the whole log.
+pub(super) fn targets(db: &Connection, approval: &str) -> rusqlite::Result<BTreeSet<Bound>> {
+    let mut select = db.prepare(
+        "SELECT DISTINCT targets FROM audit
+         WHERE targets IS NOT NULL AND instr(' ' || approvals || ' ', ' ' || ? || ' ')",
+    )?;
+    let (mut rows, mut targets) = (select.query([approval])?, BTreeSet::new());
+    while let Some(row) = rows.next()? {
+        let stored = text(row, 0).unwrap_or_default();
+        targets.extend(serde_json::from_str::<Vec<Bound>>(&stored).unwrap_or_default());
+    }
+    Ok(targets)
 }

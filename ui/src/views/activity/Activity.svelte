@@ -1,8 +1,7 @@
 <!-- The audit log: a chart of its calls, and its rows, live and searchable. -->
 <script lang="ts">
-  import { untrack } from "svelte";
-
   import { ask } from "../../api/calls";
+  import type { Only, Overview } from "../../api/generated";
   import { Task } from "../../api/state.svelte";
   import Button from "../../parts/Button.svelte";
   import Empty from "../../parts/Empty.svelte";
@@ -13,30 +12,38 @@
   import Segments from "../../parts/Segments.svelte";
   import Sheet from "../../parts/Sheet.svelte";
   import { ticks } from "../../window/ticks.svelte";
+  import Revoked from "../approvals/Revoked.svelte";
+  import { Revoking } from "../approvals/revoking.svelte";
+  import { go, place } from "../place.svelte";
   import Chart from "./Chart.svelte";
   import Export from "./Export.svelte";
-  import { Feed } from "./feed.svelte";
-  import Row from "./Row.svelte";
+  import { TIMES } from "./periods";
+  import Rows from "./Rows.svelte";
 
-  const TYPING_MS = 200;
+  const { overview }: { overview: Overview } = $props();
+  const id = $props.id();
 
   let text = $state("");
-  let only = $state<"all" | "refused">("all");
-  let feed = $state.raw(new Feed("", false));
+  let only = $state<Only>("all");
+  let time = $state<keyof typeof TIMES>("Any time");
   let verified = $state<string>();
   let exporting = $state(false);
   const task = new Task();
   const tick = ticks();
+  const revoking = new Revoking(() => [overview, tick()]);
 
-  $effect(() => {
-    const next = new Feed(text, only === "refused");
-    const timer = setTimeout(() => (feed = next), text ? TYPING_MS : 0);
-    return () => (clearTimeout(timer), next.stop());
-  });
-  $effect(() => {
-    const followed = (tick(), feed);
-    void untrack(() => followed.follow());
-  });
+  const target = $derived(place.now.page === "target" ? place.now.target : undefined);
+  const [since, until] = $derived(TIMES[time]());
+  const search = $derived({ text, only, since, until, target: target?.value ?? null, calls: null });
+  const limits = $derived([
+    ...(target ? [`for ${target.label}`] : []),
+    ...(since ? [`of ${time.toLowerCase()}`] : []),
+  ]);
+
+  function showAll(): void {
+    [text, only, time] = ["", "all", "Any time"];
+    go({ view: "activity" });
+  }
 
   async function verify(): Promise<void> {
     verified = undefined;
@@ -47,46 +54,50 @@
 <Sheet
   icon="chart"
   title="Activity"
-  subtitle="Every call and decision, as it happens. Secrets are masked."
-  error={task.error}
-  onescape={() => (text = "")}
+  subtitle="Every request and decision, as it happens. Keys are masked."
+  error={task.error ?? revoking.task.error}
+  onescape={showAll}
 >
   <Chart {tick} />
   <div class="row">
-    <Field
-      bare
-      type="search"
-      label="Search the log"
-      placeholder="Search servers, tools, hosts and arguments"
-      bind:value={text}
-    />
+    <Field bare type="search" label="Search the log" placeholder="Search" bind:value={text} />
+    <label class="unseen" for={id}>When</label>
+    <select {id} class="control" bind:value={time}>
+      {#each Object.keys(TIMES) as name (name)}<option>{name}</option>{/each}
+    </select>
     <Segments
       label="Rows"
-      options={{ all: "Everything", refused: "Refusals" }}
+      options={{ all: "Everything", changes: "Changes", refused: "Refusals" }}
       value={only}
       onchoose={(chosen) => (only = chosen)}
     />
   </div>
-  {#if feed.error}<Note tone="bad" alert><Raw text={feed.error} /></Note>{/if}
-  {#if feed.rows.length > 0}
-    <div class="card">
-      {#each feed.rows as row (row.row)}<Row {row} />{/each}
-    </div>
-  {:else if feed.older === null && (text || only === "refused")}
-    <Empty icon="chart" title="No row matches" text="The whole log was searched." />
-  {:else if feed.older === null}
-    <Empty
-      icon="chart"
-      title="Nothing has happened yet"
-      text="Calls, approvals and changes will be listed here."
-    />
+  {#if target}
+    <Note tone="accent">
+      <div class="row">
+        <span class="grow">Only for <Raw text={target.label} /></span>
+        <Button look="quiet" onclick={() => go({ view: "activity" })}>Show the rest too</Button>
+      </div>
+    </Note>
   {/if}
-  <div class="row">
-    {#if feed.older}<Button busy={feed.busy} onclick={() => feed.more()}>Show older</Button>{/if}
-    {#if feed.busy}<Progress text="Searching…" />{/if}
-  </div>
+  <Rows {search} {revoking} {tick} namesProfile={overview.profiles.length > 1}>
+    {#snippet empty()}
+      {#if text || only !== "all" || limits.length > 0}
+        <Empty icon="chart" title="No row matches" text="The whole log was searched.">
+          <Button onclick={showAll}>Show everything</Button>
+        </Empty>
+      {:else}
+        <Empty
+          icon="chart"
+          title="Nothing has happened yet"
+          text="Requests, approvals and changes will be listed here."
+        />
+      {/if}
+    {/snippet}
+  </Rows>
 
   {#snippet actions()}
+    {#if revoking.notes.length > 0}<Revoked {revoking} />{/if}
     <div class="row">
       <Button busy={task.busy} onclick={() => task.run(verify)}>Verify the log</Button>
       {#if task.busy}<Progress text="Checking every row…" />{/if}
@@ -98,6 +109,4 @@
   {/snippet}
 </Sheet>
 
-{#if exporting}
-  <Export {text} refused={only === "refused"} onclose={() => (exporting = false)} />
-{/if}
+{#if exporting}<Export {search} {limits} onclose={() => (exporting = false)} />{/if}

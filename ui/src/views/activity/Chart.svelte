@@ -19,10 +19,10 @@
     bars.value?.reduce((sum, bar) => sum + bar[key], 0) ?? 0;
 </script>
 
-<section class="card" aria-label="Calls over time">
+<section class="card" aria-label="Requests over time">
   <div class="stack chart">
     <div class="row">
-      <p class="row key"><span class="ran"></span>{count(total("ran"), "call")} ran</p>
+      <p class="row key"><span class="ran"></span>{count(total("ran"), "request")} ran</p>
       <p class="row key grow">
         <span class="refused"></span>{total("refused").toLocaleString("en")} refused
       </p>
@@ -40,7 +40,7 @@
           all.map((bar) => `${bar.when}: ${bar.ran} ran, ${bar.refused} refused`),
         )}
         {const active = $derived(said.filter((_, index) => all[index]?.ran || all[index]?.refused))}
-        <div class="bars" role="img" aria-label={active.join("; ") || "No calls"}>
+        <div class="bars" role="img" aria-label={active.join("; ") || "No requests"}>
           <span class="hint peak">{peak.toLocaleString("en")}</span>
           {#each all as { ran, refused }, index (index)}
             <div class="bar" title={said[index]}>
@@ -120,5 +120,28 @@
 
   .axis {
     justify-content: space-between;
+  }
+
+  /* In a small window the rows matter more. */
+  @media (max-height: 640px) {
+    .chart {
+      gap: var(--gap-1);
+      min-height: 0;
+      padding-block: 6px;
+    }
+
+    .bars {
+      height: 22px;
+    }
+
+    .axis {
+      display: none;
+    }
+  }
+
+  @media (max-height: 480px) {
+    section {
+      display: none;
+    }
   }
 </style>

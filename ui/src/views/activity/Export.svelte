@@ -1,7 +1,7 @@
 <!-- Saves the rows that the search finds as a file. -->
 <script lang="ts">
   import { saveAudit } from "../../api/calls";
-  import type { ExportFormat } from "../../api/generated";
+  import type { AuditSearch, ExportFormat } from "../../api/generated";
   import { Task } from "../../api/state.svelte";
   import Button from "../../parts/Button.svelte";
   import Dialog from "../../parts/Dialog.svelte";
@@ -11,8 +11,14 @@
   import Segments from "../../parts/Segments.svelte";
   import { count } from "../../window/text";
 
-  const { text, refused, onclose }: { text: string; refused: boolean; onclose: () => unknown } =
-    $props();
+  interface Props {
+    search: AuditSearch;
+    /** Whom and when the search is narrowed to, each as it follows "row". */
+    limits: string[];
+    onclose: () => unknown;
+  }
+
+  const { search, limits, onclose }: Props = $props();
 
   const FORMATS: Record<ExportFormat, string> = { csv: "CSV", json: "JSON", jsonl: "JSON lines" };
   const task = new Task();
@@ -20,21 +26,23 @@
   let written = $state(0);
   let saved = $state<string>();
 
-  const rows = $derived(
-    `Every ${refused ? "refusal" : "row"}${text.trim() ? ` that holds “${text.trim()}”` : ""}`,
-  );
+  const NOUNS = { all: "row", changes: "change", refused: "refusal" };
+  const rows = $derived.by(() => {
+    const text = search.text.trim();
+    return ["Every", NOUNS[search.only], ...limits, ...(text ? [`that holds “${text}”`] : [])];
+  });
 
   async function save(): Promise<void> {
     [written, saved] = [0, undefined];
-    const [path, all] = await saveAudit({ format, text, refused }, (rows) => (written = rows));
+    const [path, all] = await saveAudit({ format, search }, (rows) => (written = rows));
     saved = `Saved ${count(all, "row")} as ${path}`;
   }
 </script>
 
 <Dialog title="Export activity" decides={undefined} error={task.error} {onclose}>
   <p class="muted">
-    <Raw text={rows} /> goes into one file in your downloads, oldest first. It includes the arguments
-    of calls, so only you can read it.
+    <Raw text={rows.join(" ")} /> goes into one file in your downloads, oldest first. It includes the
+    details of each request, so only you can read it.
   </p>
   <Segments
     label="Format"

@@ -1,12 +1,21 @@
 // The rows of one search of the audit log, growing at the old end on request and at the new by itself.
 
 import { ask, messageOf } from "../../api/calls";
-import type { AuditPage, AuditRow } from "../../api/generated";
+import type { AuditPage, AuditRow, AuditSearch } from "../../api/generated";
 
 /** As many rows as one press of "Show older" looks for. */
 const BATCH = 50;
 /** A call that has no outcome after this long is not waited for. */
 const LONGEST_CALL_MS = 10 * 60_000;
+
+export const EVERYTHING: AuditSearch = {
+  text: "",
+  only: "all",
+  target: null,
+  since: null,
+  until: null,
+  calls: null,
+};
 
 export class Feed {
   rows = $state.raw<AuditRow[]>([]);
@@ -16,10 +25,10 @@ export class Feed {
   error = $state<string>();
   #newest = 0;
   #stopped = false;
-  readonly #search: { text: string; refused: boolean };
+  readonly #search: AuditSearch;
 
-  constructor(text: string, refused: boolean) {
-    this.#search = { text, refused };
+  constructor(search: AuditSearch) {
+    this.#search = search;
   }
 
   stop(): void {
@@ -59,7 +68,7 @@ export class Feed {
 
   async #page(before: number | null, after: number): Promise<AuditPage | undefined> {
     try {
-      const page = await ask("search_audit", { ...this.#search, before, after });
+      const page = await ask("search_audit", { search: this.#search, before, after });
       this.error = undefined;
       return page;
     } catch (error) {

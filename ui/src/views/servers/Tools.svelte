@@ -45,9 +45,17 @@
   const matches = (tool: ToolView): boolean =>
     tool.name.toLowerCase().includes(filter.trim().toLowerCase());
 
-  function outcome({ name, verdict }: ToolView): string | undefined {
-    const isApproved = verdict === "runs" && chosen.get(name) === "ask";
-    return isApproved ? "Runs under an approval of yours" : VERDICTS[verdict];
+  function outcome({ verdict, runs_for, runs_until }: ToolView): string | undefined {
+    const until = runs_until ? ` until ${runs_until} quits` : "";
+    if (!runs_for) return `${VERDICTS[verdict]}${until}`;
+    return `Runs without asking for ${runs_for}${until}. ${verdict === "asks" ? "Anything else asks" : "Anything else is refused"}`;
+  }
+
+  const isApproved = ({ name, verdict, runs_for }: ToolView): boolean =>
+    chosen.get(name) === "ask" && (verdict === "runs" || runs_for !== null);
+
+  function revoke(tool: string): Promise<void> {
+    return task.run(() => ask("revoke", { profile: server.profile, server: server.name, tool }));
   }
 
   function choose(tool: string, choice: ToolChoice): Promise<void> {
@@ -115,7 +123,17 @@
                     Accept…
                   </Button>
                 {/if}
-                <p class="hint">{outcome(tool)}</p>
+                <p class="hint outcome">{outcome(tool)}</p>
+                {#if isApproved(tool)}
+                  <Button
+                    look="quiet"
+                    busy={task.busy}
+                    aria-label="Revoke {tool.name}"
+                    onclick={() => revoke(tool.name)}
+                  >
+                    Revoke
+                  </Button>
+                {/if}
               </div>
             </div>
           </article>
@@ -148,5 +166,10 @@
   .choice {
     flex: none;
     justify-items: end;
+  }
+
+  .outcome {
+    max-width: 290px;
+    text-align: right;
   }
 </style>
