@@ -4,6 +4,7 @@ import json
 import re
 
 from rig.files import contents
+from rig.hooks import event
 from rig.keys import GITHUB, PEM, TRACE, WEB_TOKEN
 from rig.profiles import profile
 from rig.server import text_result
@@ -104,7 +105,9 @@ def test_no_output_and_no_file_holds_a_planted_key(keyring, home, web, person):
     run("audit", "--csv")
     run("add", "added", "--yes", "--env", f"A_TOKEN={key('added')}", "--", *defined.command, *words)
     run("classify", input=json.dumps(DRAFT))
-    for words in (["pause"], ["resume"], ["new-session"], ["reload"], ["man"]):
+    run("pause")
+    run("hook", "cursor", input=json.dumps(event("cursor", SEND["name"], arguments, "hooked")))
+    for words in (["resume"], ["new-session"], ["reload"], ["man"]):
         run(*words)
     run("completions", "bash")
     run("unblock", "wrapped", SEND["name"])

@@ -1,5 +1,6 @@
 //! Putting the hook into hosts' files, taking it out, and telling whether a host would run it.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
@@ -39,6 +40,9 @@ impl Rig {
 fn with_hooks() -> impl Iterator<Item = Host> {
     Host::ALL.into_iter().filter(|host| ![Host::ClaudeDesktop, Host::Zed].contains(host))
 }
+
+/// One host for each way of listing hooks: in groups, with a version, and in YAML.
+const LAYOUTS: [Host; 3] = [Host::ClaudeCode, Host::Cursor, Host::Hermes];
 
 /// Files that each host could have, most with someone else's hook for the same event.
 fn samples(host: Host) -> Vec<String> {
@@ -81,11 +85,12 @@ fn samples(host: Host) -> Vec<String> {
 
 #[test]
 fn the_hook_goes_in_once_beside_others_and_the_file_comes_back_byte_for_byte() {
-    for host in with_hooks() {
+    for host in LAYOUTS {
         let rig = Rig::new();
         let path = rig.hook_file(host);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        for sample in samples(host).into_iter().flat_map(|it| [it.replace('\n', "\r\n"), it]) {
+        let both_ends = |it: String| BTreeSet::from([it.replace('\n', "\r\n"), it]);
+        for sample in samples(host).into_iter().flat_map(both_ends) {
             fs::write(&path, &sample).unwrap();
             let plan = rig.install(host);
             let text = fs::read_to_string(&path).unwrap();
@@ -106,7 +111,7 @@ fn the_hook_goes_in_once_beside_others_and_the_file_comes_back_byte_for_byte() {
 
 #[test]
 fn without_backups_the_hook_is_still_taken_out_and_nothing_else() {
-    for host in with_hooks() {
+    for host in LAYOUTS {
         let rig = Rig::new();
         let path = rig.hook_file(host);
         for sample in samples(host).into_iter().filter(|it| it.contains("theirs")) {
