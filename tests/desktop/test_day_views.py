@@ -95,3 +95,8 @@ def test_rules_and_modes_are_listed_and_end_with_everything(idle_app, home, note
     assert home.profile_file().read_text() == text and host.call("create_draft").ok
     window.choose("Ask first").wait_gone("your mode")
     assert 'mode = "ask"' in home.profile_file().read_text()
+
+    tray.click("Revoke all")
+    notes.click("End those rules too")
+    window.wait("No approvals")
+    assert person.is_asked(host, "create_draft")
