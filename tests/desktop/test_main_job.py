@@ -61,11 +61,11 @@ def test_a_tool_is_approved_remembered_and_revoked(home, app, notes):
     assert home.json("status")["store"] == "keyring"
     assert keyring_entries() > entries_before
 
-    # The tray lists it under its profile and server. One click, and the next call asks again.
+    # The tray lists it under its server. One click, and the next call asks again.
     def lists_the_grant():
         menu = "\n".join(tray.menu())
         grants = "  Revoke create_directory for /.*\n  Revoke write_file for /.*"
-        return re.search(f"Profile: default\nfiles: running\n.*\n{grants}\nRevoke all", menu)
+        return re.search(f"\nfiles: running\n.*\n{grants}\nRevoke all", menu)
 
     until(lists_the_grant, "the grants, with their folder, under their server")
     tray.click("Revoke write_file")
