@@ -43,6 +43,8 @@ def test_a_call_waits_for_the_person_and_ends_in_its_hosts_terms(gate, person, h
     assert (question["effects"], question["arguments"]) == (["send"], STRANGER)
     person.answer(question, "deny", flags=["--reason", "Not them."])
     assert hook.stopped and "Not them." in hook.reason
+    said = {"cursor": ("permission", "deny"), "hermes": ("decision", "block")}.get(host)
+    assert said in json.loads(hook.out).items() if said else hook.out == ""
 
     hook = decide(gate, "send_message", "within", OFFICE, host=host)
     assert hook.passed and bool(hook.out) == (host == "cursor")
@@ -134,6 +136,13 @@ def test_a_hosts_own_tool_passes_unless_it_would_save_a_placeholder(gate, server
     assert built_in(gate, "Write", {"file_path": "a", "content": f"KEY={placeholder}"}).stopped
     assert built_in(gate, "Edit", {"old_string": placeholder, "new_string": ""}).passed
     assert built_in(gate, "Grep", {"pattern": placeholder}).passed
+    assert built_in(gate, "apply_patch", "*** Begin Patch").passed
+    for text, passes in [("Hello", True), (placeholder, False)]:
+        edit = {
+            "agent_action_name": "pre_write_code",
+            "tool_info": {"edits": [{"new_string": text}]},
+        }
+        assert Hook(gate, "windsurf", edit).passed == passes
 
 
 def test_a_result_is_scanned_and_remembered_for_the_hosts_wrapped_servers_too(gate, full_server):

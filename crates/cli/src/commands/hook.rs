@@ -3,7 +3,7 @@
 //! Most hosts let a call through when its hook fails. So every way out of here, other than a permit,
 //! is exit code 2 with a reason.
 
-use std::io::{BufRead as _, Read as _, Write as _};
+use std::io::{BufRead as _, BufReader, Write as _};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
@@ -19,6 +19,7 @@ use askfirst_hosts::{Host, InForce, Machine, Own};
 use askfirst_wire::{Json, MAX_MESSAGE};
 use clap::Args;
 use serde::Deserialize as _;
+use serde_json::json;
 use serde_json::value::RawValue;
 
 use super::{Context, Outcome, Stop};
@@ -31,6 +32,8 @@ const FOR_GATE: Duration = Duration::from_secs(15);
 const GRACE: Duration = Duration::from_secs(3);
 
 const NO_EVENT: &str = "Askfirst's hook was not given a whole event in time. Nothing ran.";
+const NOT_JSON: &str = "Askfirst's hook was not given a whole event as JSON. Nothing ran.";
+const TOO_LARGE: &str = "Askfirst's hook was given an event over the limit of 64 MiB. Nothing ran.";
 const NO_GATE: &str = "Askfirst is not running, so it cannot ask the user. Nothing ran.";
 const NO_REPLY: &str = "Askfirst stopped, or did not answer in time. Nothing ran.";
 const CRASHED: &str = "Askfirst's hook failed. Nothing ran.";
@@ -68,8 +71,13 @@ impl Hook {
 fn stop(host: Host, reason: &str) -> ! {
     let reason = text::visible(reason);
     let _ = writeln!(std::io::stderr(), "{reason}");
-    if host == Host::Cursor {
-        let denial = serde_json::json!({ "permission": "deny", "user_message": reason, "agent_message": reason });
+    let denial = if host == Host::Cursor {
+        Some(json!({ "permission": "deny", "user_message": reason, "agent_message": reason }))
+    } else {
+        // Hermes 0.19 takes no notice of the exit code.
+        (host == Host::Hermes).then(|| json!({ "decision": "block", "reason": reason }))
+    };
+    if let Some(denial) = denial {
         let _ = writeln!(std::io::stdout(), "{denial}");
     }
     std::process::exit(STOPS.into())
@@ -116,20 +124,29 @@ fn judge(named: Host, context: Outcome<Context>, deadline: &Deadline) -> Outcome
     Ok(event.host)
 }
 
-/// Reads one JSON value and no further, as some hosts never close the input.
+/// Reads until it has one JSON value, as some hosts never close the input.
 fn read_event() -> Outcome<Box<RawValue>> {
-    let mut input = std::io::stdin().lock();
-    if input.fill_buf().is_ok_and(|start| start.starts_with("\u{feff}".as_bytes())) {
-        input.consume("\u{feff}".len());
+    let (mut input, mut given) = (BufReader::with_capacity(1 << 20, std::io::stdin()), Vec::new());
+    loop {
+        let read = input.fill_buf().map(|part| {
+            given.extend_from_slice(part);
+            part.len()
+        });
+        let length = read.unwrap_or_default();
+        input.consume(length);
+        if given.len() > MAX_MESSAGE {
+            return Err(Stop::failure(TOO_LARGE));
+        }
+        if length > 0 && !given.trim_ascii_end().ends_with(b"}") {
+            continue;
+        }
+        let text = given.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&given);
+        match Box::<RawValue>::deserialize(&mut serde_json::Deserializer::from_slice(text)) {
+            Ok(event) => return Ok(event),
+            Err(error) if error.is_eof() && length > 0 => {}
+            Err(_) => return Err(Stop::failure(NOT_JSON)),
+        }
     }
-    let mut input = input.take(MAX_MESSAGE as u64);
-    let read = Box::<RawValue>::deserialize(&mut serde_json::Deserializer::from_reader(&mut input));
-    read.map_err(|_| {
-        Stop::failure(match input.limit() {
-            0 => "Askfirst's hook was given an event larger than the limit of 64 MiB. Nothing ran.",
-            _ => "Askfirst's hook was not given a whole event as JSON. Nothing ran.",
-        })
-    })
 }
 
 /// A host's own tool passes, unless it would save what stands for a secret, or a mark.

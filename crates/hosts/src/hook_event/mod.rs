@@ -16,6 +16,9 @@ const BEFORE: [&str; 5] =
 const AFTER: [&str; 5] =
     ["PostToolUse", "afterMCPExecution", "AfterTool", "post_mcp_tool_use", "post_tool_call"];
 
+/// Windsurf has an event for each of its own tools.
+const OF_OWN_TOOLS: [&str; 2] = ["pre_write_code", "pre_run_command"];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum BadEvent {
     #[error("it is not an event about a tool's call")]
@@ -78,7 +81,7 @@ impl<'a> Event<'a> {
             name.iter().any(|own| names.iter().any(|it| it.eq_ignore_ascii_case(own)))
         };
         if event.kind() != Kind::Object
-            || (name.is_some() && !is_among(&BEFORE) && !is_among(&AFTER))
+            || (name.is_some() && ![&BEFORE[..], &AFTER, &OF_OWN_TOOLS].into_iter().any(is_among))
         {
             return Err(BadEvent::Unknown);
         }
@@ -94,12 +97,20 @@ impl<'a> Event<'a> {
             || (named == Host::Cursor && name.is_none());
         let directory = text(&["cwd"])
             .or_else(|| text_of(field(&["workspace_roots"])?.elements().first().copied()));
+        let own_tool = name.clone().filter(|_| is_among(&OF_OWN_TOOLS)).map(Tool::BuiltIn);
+        let tool = own_tool.map_or_else(|| names::tool(event, is_about_server), Ok)?;
+        let given = field(&["tool_input", "toolInput"]).or(in_info("mcp_tool_arguments"));
+        // A host's own tool may take any value, such as the text of a patch.
+        let arguments = match tool {
+            Tool::BuiltIn(_) => {
+                format!(r#"{{"input":{}}}"#, given.or(info).map_or("null", Json::raw)).into()
+            }
+            Tool::OfServer(_) => arguments(given)?,
+        };
         Ok(Self {
             host,
-            tool: names::tool(event, is_about_server)?,
-            arguments: arguments(
-                field(&["tool_input", "toolInput"]).or(in_info("mcp_tool_arguments")),
-            )?,
+            tool,
+            arguments,
             result: is_among(&AFTER)
                 .then(|| result.or(in_info("mcp_result")).map_or("null", Json::raw)),
             conversation: text(&["conversation_id", "session_id", "sessionId", "trajectory_id"]),

@@ -53,7 +53,12 @@ pub(super) const FACTS: Facts = Facts {
     hooks: Some(Hooks {
         file: |machine| under(&machine.user, ".codeium/windsurf/hooks.json"),
         own_name: Some("hooks.json"),
-        events: &[Event::every("pre_mcp_tool_use"), Event::every("post_mcp_tool_use")],
+        events: &[
+            Event::every("pre_mcp_tool_use"),
+            Event::every("pre_write_code"),
+            Event::every("pre_run_command"),
+            Event::every("post_mcp_tool_use"),
+        ],
         timeout: None,
         // The plugin for JetBrains has hooks of its own, and Devin's are not known.
         sees: |config| config.ends_with(".codeium/windsurf/mcp_config.json"),
