@@ -64,7 +64,7 @@ fn secrets(text: &str, masked: &str) -> Option<BTreeSet<String>> {
     for (old, new) in before.iter().zip(&after).filter(|(old, new)| old.raw() != new.raw()) {
         let (old, new) = (old.as_str().unwrap_or(old.raw().into()), new.as_str()?);
         let (start, new) = new.split_once(MASKED)?;
-        let (between, end) = new.rsplit_once(MASKED).unwrap_or(("", &new));
+        let (between, end) = new.rsplit_once(MASKED).unwrap_or(("", new));
         let mut rest = old.strip_prefix(start)?.strip_suffix(end)?;
         for kept in between.split(MASKED).filter(|kept| !kept.is_empty()) {
             let (secret, later) = rest.split_once(kept)?;

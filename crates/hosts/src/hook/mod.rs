@@ -96,7 +96,7 @@ pub(crate) fn added(config: &Config, hooks: &Hooks, line: &Line, system: System)
     let (host, table) = (config.place.host, &config.value[HOOKS]);
     let wanted = wanted(hooks, line, system);
     let is_list = |event: &String| table[event].is_array() || table[event].is_null();
-    if !is_empty(table) && !(table.is_object() && wanted.keys().all(is_list)) {
+    if !(is_empty(table) || table.is_object() && wanted.keys().all(is_list)) {
         let line = config.text.lines().position(|line| line.contains(HOOKS)).unwrap_or(0) + 1;
         let problem = format!(
             "does not have a list for each event under `{HOOKS}`, on line {line}, as {host} \
