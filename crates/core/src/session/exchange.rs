@@ -99,7 +99,13 @@ impl Exchange {
         }
         let Batch { parts, answers, .. } =
             self.batches.remove(&key).filter(|batch| !batch.parts.is_empty())?;
-        let line = [b"[", &parts.join(&b","[..])[..], b"]"].concat().into();
-        Some(Action::ToHost { line, answers })
+        // Each part is freed as it is copied, so that the batch is never in memory twice.
+        let mut line = Vec::with_capacity(parts.iter().map(|it| it.len() + 1).sum::<usize>() + 1);
+        for part in parts {
+            line.push(if line.is_empty() { b'[' } else { b',' });
+            line.extend_from_slice(&part);
+        }
+        line.push(b']');
+        Some(Action::ToHost { line: line.into(), answers })
     }
 }
