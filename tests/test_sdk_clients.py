@@ -3,6 +3,7 @@
 import pytest
 
 from rig import real
+from rig.keys import GITHUB
 from rig.profiles import profile
 from rig.tools import MAIL, SEND
 from rig.waiting import until
@@ -119,3 +120,20 @@ def test_a_client_takes_the_result_of_a_tool_whose_output_has_changed(gate, sdk,
     host = sdk("mail", server.command, mode="legacy")
     host.tools()
     assert person.decide(host, "send_message", "once").result["structuredContent"] == {"number": 1}
+
+
+@pytest.mark.parametrize("rule", [{"pattern": "^ghp_"}, {"maxLength": 40}, {"maxLength": 400}])
+def test_a_client_takes_a_result_with_a_placeholder_whatever_its_schema(gate, sdk, person, rule):
+    schema = {"type": "object", "properties": {"token": {"type": "string", **rule}}}
+    server = gate.mock([SEND | {"outputSchema": schema}])
+    result = {
+        "content": [{"type": "text", "text": "Made."}],
+        "structuredContent": {"token": GITHUB},
+    }
+    server.on_call["send_message"] = lambda *_: result
+    host = sdk("mail", server.command, mode="legacy")
+    host.tools()
+    given = person.decide(host, "send_message", "once").result
+    assert "askfirst-masked-" in str(given) and GITHUB not in str(given)
+    fits = rule == {"maxLength": 400}
+    assert ("structuredContent" in given, "ran and succeeded" in str(given)) == (fits, not fits)

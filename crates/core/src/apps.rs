@@ -2,26 +2,15 @@
 
 use std::sync::Arc;
 
-use askfirst_wire::{Json, Kind, with_member};
+use askfirst_wire::{Json, with_member};
 
+use crate::canonical::{VISIBILITY, visibility};
 use crate::definition::Definition;
 use crate::listing::Listing;
 use crate::names::ToolName;
 use crate::terms::Terms;
 
-const VISIBILITY: [&str; 3] = ["_meta", "ui", "visibility"];
 const LONGEST_NAME: usize = 128;
-
-/// Who may call a tool, as a JSON array in one spelling. `None` if both the model and the app may.
-pub(crate) fn visibility(meta: Json<'_>) -> Option<&'static str> {
-    let callers = meta.at(&VISIBILITY[1..]).filter(|own| own.kind() == Kind::Array)?.elements();
-    match ["model", "app"].map(|name| callers.iter().any(|own| own.is(name))) {
-        [true, true] => None,
-        [true, false] => Some(r#"["model"]"#),
-        [false, true] => Some(r#"["app"]"#),
-        [false, false] => Some("[]"),
-    }
-}
 
 /// What is shown in a tool's place, as narrowly visible as the tool unless it has a limit of its own.
 pub(crate) fn with_visibility_of(tool: &Definition, shown: String) -> String {

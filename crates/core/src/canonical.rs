@@ -4,7 +4,19 @@
 use askfirst_inspect::scan::{Subject, scan};
 use askfirst_wire::{Edits, Json, Kind, Numbers, Step, quote, with_member, without_member};
 
-use crate::apps;
+pub(crate) const VISIBILITY: [&str; 3] = ["_meta", "ui", "visibility"];
+
+/// Who may call a tool of an MCP App, as a JSON array in one spelling. `None` if both the model and the
+/// app may.
+pub(crate) fn visibility(meta: Json<'_>) -> Option<&'static str> {
+    let callers = meta.at(&VISIBILITY[1..]).filter(|own| own.kind() == Kind::Array)?.elements();
+    match ["model", "app"].map(|name| callers.iter().any(|own| own.is(name))) {
+        [true, true] => None,
+        [true, false] => Some(r#"["model"]"#),
+        [false, true] => Some(r#"["app"]"#),
+        [false, false] => Some("[]"),
+    }
+}
 
 /// Members that are meant for the host and not for the model.
 pub const ASIDES: [&str; 2] = ["icons", "_meta"];
@@ -28,7 +40,7 @@ pub fn counted(key: &str, value: Json<'_>) -> Option<String> {
     if !scan(value.raw(), Subject::Definition).is_empty() {
         return Some(value.raw().to_owned());
     }
-    let callers = apps::visibility(value).filter(|_| key == "_meta")?;
+    let callers = visibility(value).filter(|_| key == "_meta")?;
     Some(format!(r#"{{"ui":{{"visibility":{callers}}}}}"#))
 }
 

@@ -96,7 +96,7 @@ impl Definition {
         let for_all = || {
             let meta = listed.json().get("_meta")?;
             let is_plain = scan(meta.raw(), Subject::Definition).is_empty();
-            crate::apps::visibility(meta).filter(|_| is_plain)?;
+            canonical::visibility(meta).filter(|_| is_plain)?;
             Self::parse(&without_member(listed.json(), &["_meta"])?).ok()
         };
         self == listed || for_all().is_some_and(|listed| *self == listed)

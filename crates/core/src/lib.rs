@@ -12,6 +12,7 @@ pub mod coverage;
 pub mod definition;
 pub mod diff;
 pub mod digest;
+mod fit;
 pub mod grant;
 pub mod hooked;
 pub mod host;

@@ -13,6 +13,7 @@ use askfirst_wire::{
 };
 use bytes::Bytes;
 
+use super::output::past_placeholders;
 use super::running::Running;
 use super::{Action, Moment, Session};
 use crate::digest::Digest;
@@ -161,6 +162,8 @@ impl Session {
         };
         let screen = Screen { hidden: flagged.is_some(), ..self.screen() };
         let masked = screen.conceal(message.json, || (request(), definitions()))?;
+        let masked =
+            masked.map(|own| past_placeholders(message.json, &own, &definitions()).unwrap_or(own));
         if is_reading(message) {
             let read = message.member("result").unwrap_or(message.json);
             self.remember(call, masked.as_deref().unwrap_or(read.raw()));

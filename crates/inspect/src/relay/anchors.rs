@@ -26,6 +26,10 @@ pub fn placeholder(what: &str, random: u64) -> String {
     format!("{START}{}-{random:016x}-{END}", what.to_ascii_lowercase().replace(' ', "-"))
 }
 
+pub fn has_placeholder(text: &str) -> bool {
+    text.contains(START)
+}
+
 pub fn mark_name(seal: &str) -> String {
     format!("{MARK}{seal}")
 }

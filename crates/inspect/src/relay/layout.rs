@@ -5,8 +5,7 @@ use askfirst_wire::{Json, Kind, Step};
 
 use super::parts::Part;
 
-pub(super) const RESULTS: [&[&str]; 3] =
-    [&["result"], &["result", "result"], &["params", "result"]];
+pub const RESULTS: [&[&str]; 3] = [&["result"], &["result", "result"], &["params", "result"]];
 
 pub(super) fn results(message: Json<'_>) -> impl Iterator<Item = Json<'_>> {
     RESULTS.into_iter().filter_map(move |path| message.at(path))

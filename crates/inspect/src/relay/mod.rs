@@ -14,7 +14,9 @@ mod placeholders;
 mod screen;
 mod source;
 
+pub use anchors::has_placeholder;
 pub use carried::{Carried, Destination, Stray};
+pub use layout::RESULTS;
 pub use mark::mark;
 pub use pages::flagged;
 pub use parts::{masked_definition, masked_instructions, without_choices};
