@@ -83,12 +83,15 @@ impl<D: Desktop> Controller<D> {
                 let page = Page::Changes { profile, server };
                 self.desktop.tell(Toast::news(&title, &body).with_review(page));
             }
-            Notice::Unprotected { title, body, .. } => {
-                let buttons = vec![("Protect…".to_owned(), Action::OpenHosts)];
-                self.desktop.tell(Toast { buttons, ..Toast::news(&title, &body) });
-            }
+            Notice::Unprotected { title, body, .. } => self.offer_hosts("Protect…", &title, &body),
+            Notice::NotAdmitted { title, body } => self.offer_hosts("Unprotect it…", &title, &body),
             Notice::Show { page } => self.open(page),
         }
+    }
+
+    fn offer_hosts(&mut self, label: &str, title: &str, body: &str) {
+        let buttons = vec![(label.to_owned(), Action::OpenHosts)];
+        self.desktop.tell(Toast { buttons, ..Toast::news(title, body) });
     }
 
     fn open(&mut self, page: Page) {

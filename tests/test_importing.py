@@ -161,6 +161,7 @@ def test_a_hosts_own_client_is_kept_and_its_secret_is_stored(home):
         ("vscode", stdio(["x"], sandboxEnabled=True), "sandbox"),
         ("vscode", stdio(["x"], envFile="/no/such/file"), "cannot be read"),
         ("zed", stdio(["x"], remote=True), "another machine"),
+        ("codex", stdio(["x"], environment_id="cloud"), "another machine"),
         ("claude-code", {"type": "ws", "url": "wss://a.example"}, "HTTP only"),
         ("gemini", stdio(["x"], excludeTool=["a"]), "excludeTools"),
     ],

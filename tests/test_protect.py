@@ -1,5 +1,6 @@
 """`protect` and `unprotect`, and the entries that they write."""
 
+import json
 import shutil
 import subprocess
 
@@ -167,6 +168,41 @@ def test_a_remote_server_gets_its_headers_and_no_key_is_on_a_command_line(home, 
     assert sent.path == f"/mcp?token={KEY[::-1]}"
     home.run("unprotect", "--yes")
     assert config.text == config.original
+
+
+@pytest.mark.parametrize("env", [{}, {"TEAM": " "}])
+def test_a_header_that_codex_would_leave_out_is_left_out(home, web, env):
+    config = Config(home, "codex", mail={"url": web.url, "env_http_headers": {"X-Team": "TEAM"}})
+    home.run("profile", "create", "copy")
+    home.run("import", config.path, profile="copy")
+    home.run("protect", "--yes")
+    assert config.connect(env=env).listed
+    assert home.connect(profile="copy", env=env).listed
+    assert not any("X-Team" in sent.headers for sent in web.exchanges.items)
+    home.run("unprotect", "--yes")
+    assert config.text == config.original
+
+
+@pytest.mark.parametrize("key", ["environment_id", "experimental_environment"])
+def test_a_server_that_codex_runs_on_another_machine_is_left_alone(home, server, key):
+    here, there = (stdio(server, **{key: place}) for place in ("local", "remote"))
+    config = Config(home, "codex", here=here, there=there)
+    assert "another machine" in home.run("protect", "--yes").output
+    assert config.entry("there") == there and config.entry("here")["args"][-1] == here["args"][-1]
+    assert config.entry("here")["command"] != here["command"]
+
+
+def test_one_server_is_given_back_and_the_rest_stays_protected(home, web, server):
+    entry = {"httpUrl": web.url, "headers": {"Authorization": f"Bearer {KEY}"}, "timeout": 5000}
+    config = Config(home, "gemini", design=entry, mail=stdio(server))
+    home.run("protect", "--yes", "--move-keys")
+    protected = json.loads(config.text)
+    assert "nothing to unprotect" in home.run("unprotect", "--server", "other", "--yes").stdout
+    home.run("unprotect", "--server", "design", "--yes")
+    protected["mcpServers"]["design"] = entry
+    assert "hooks" in protected and json.loads(config.text) == protected
+    home.run("unprotect", "--yes")
+    assert json.loads(config.text) == json.loads(config.original)
 
 
 def test_the_variables_that_codex_forwards_become_headers(home, web):

@@ -4,6 +4,8 @@ import pytest
 from desk import tray
 from desk.main_window import MainWindow
 
+from rig.configs import Config, stdio
+from rig.provider import Provider
 from rig.remote import define, launch
 from rig.waiting import until
 
@@ -76,3 +78,24 @@ def test_the_servers_view_signs_in_for_the_typed_scopes_and_out(
     main.choose("Sign out").wait("Not signed in")
     assert issuer.tokens
     until(lambda: not any(issuer.inspect(it)["active"] for it in issuer.tokens), "the revocation")
+
+
+def test_a_server_whose_issuer_will_not_admit_askfirst_is_given_back(
+    browser, home, idle_app, notes, serve_web, server
+):
+    provider = Provider(serve_web())
+    provider.registers = False
+    entry = {"url": provider.web.url}
+    config = Config(home, design=entry, mail=stdio(server))
+    home.run("protect", "--yes")
+    protected = config.entry("mail")
+    idle_app.start()
+    greeting = config.launch("design").start_handshake()
+    idle_app.window("sign in").click("Continue in the browser")
+    assert "only apps that it knows" in greeting.reply().text
+    notes.wait("Askfirst cannot sign in to design")
+    notes.click("Unprotect it…")
+    main = MainWindow(idle_app.window(None)).wait("2 of 2 servers protected").choose("Unprotect…")
+    main.wait("Unprotect design in Cursor?").wait("reached directly").assert_accessible()
+    main.choose("Unprotect").wait("Restart Cursor").confirm("Done").wait("protected by hook")
+    assert (config.entry("design"), config.entry("mail")) == (entry, protected)

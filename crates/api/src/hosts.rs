@@ -134,7 +134,7 @@ pub struct HostsOptions {
     pub file: Option<PathBuf>,
     /// The profile that new entries use.
     pub profile: ProfileName,
-    /// The server to add or take out.
+    /// The server to add or take out, or the only one to unprotect.
     #[serde(default)]
     pub server: Option<ServerName>,
     /// Also moves plain-text keys into the keyring.

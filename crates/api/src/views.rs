@@ -255,6 +255,11 @@ pub enum Notice {
         title: String,
         body: String,
     },
+    /// A server's issuer would not register Askfirst, so it may work only without the shim.
+    NotAdmitted {
+        title: String,
+        body: String,
+    },
     /// A command needs the person, or the app was started a second time.
     Show {
         page: Page,

@@ -35,7 +35,13 @@ impl Editor<'_> {
             Some(index) => index,
             None => {
                 let earlier = Backups::new(&self.directory, &before.place).pair();
-                let unprotected = unprotect::restored(&before, earlier.as_ref(), &[])?.0;
+                let unprotected = unprotect::restored(
+                    &before,
+                    earlier.as_ref(),
+                    &[],
+                    unprotect::Extent::Everything,
+                )?
+                .0;
                 let pair = Some(Pair { unprotected, protected: after.clone() });
                 plan.changes.push(Change { pair, ..Change::new(before, after.clone()) });
                 plan.changes.len() - 1

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::entry::Entry;
 use crate::file;
-use crate::format::{Draft, Format, at};
+use crate::format::{Draft, Format, at, plain_key};
 use crate::{Host, HostsError, Place, Result, Scope, State};
 
 /// Holds the id of the extension that an entry stands in for, so that the entry alone tells.
@@ -205,11 +205,6 @@ impl Config {
     pub(crate) fn bytes(&self) -> Vec<u8> {
         self.encoding.encode(&self.text)
     }
-}
-
-/// A key without the differences between `connect_timeout` and `connectTimeout`.
-pub(crate) fn plain_key(key: &str) -> String {
-    key.trim().to_lowercase().replace(['_', '-', ' '], "")
 }
 
 /// Whether some host lists its servers under a key like this.

@@ -48,6 +48,7 @@ pub use places::Place;
 pub use plan::{Change, Editor, Left, Plan};
 pub use protect::Protect;
 pub use steering::{remembered_files, steering_names};
+pub use unprotect::Extent;
 
 /// Why a file was left as it is. The text never quotes the file, which may hold secrets.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

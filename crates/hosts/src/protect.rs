@@ -66,7 +66,8 @@ impl Editor<'_> {
         protected.remember(place);
         plan.protected = protected;
         let earlier = Backups::new(&self.directory, place).pair();
-        let unprotected = unprotect::restored(&before, earlier.as_ref(), &[])?.0;
+        let unprotected =
+            unprotect::restored(&before, earlier.as_ref(), &[], unprotect::Extent::Everything)?.0;
         let pair = Pair { unprotected: conceal(&unprotected)?.0, protected: after.clone() };
         let previous = conceal(&before)?.0;
         let change = Change::new(before, after);

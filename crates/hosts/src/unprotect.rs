@@ -1,5 +1,7 @@
-//! Plans taking the shim out of every entry in some files, and the hook out of them too.
+//! Plans taking the shim out of every entry in some files, and the hook out of them too; or the shim
+//! out of one server's entries alone.
 
+use askfirst_core::names::{ProfileName, ServerName};
 use serde_json::Value;
 
 use crate::backups::{Backups, Pair};
@@ -7,20 +9,50 @@ use crate::format::{Draft, is_empty, lines};
 use crate::protected::Protected;
 use crate::{Change, Config, Editor, Key, Place, Plan, Result, Route, Server, State, hook, keys};
 
+#[derive(Clone, Copy)]
+pub enum Extent<'a> {
+    Everything,
+    Server(&'a ProfileName, &'a ServerName),
+}
+
+impl Extent<'_> {
+    fn has(self, route: &Route) -> bool {
+        match self {
+            Self::Everything => true,
+            Self::Server(profile, name) => (&route.profile, &route.name) == (profile, name),
+        }
+    }
+
+    fn is_whole(self) -> bool {
+        matches!(self, Self::Everything)
+    }
+}
+
 impl Editor<'_> {
-    pub fn unprotect(&self, places: &[Place]) -> Result<Plan> {
+    pub fn unprotect(&self, places: &[Place], extent: Extent<'_>) -> Result<Plan> {
         let mut plan = Plan::new(Protected::load(&self.directory)?);
         for place in places {
-            let planned = Config::read(place).and_then(|c| self.unprotect_file(&mut plan, c));
+            let planned =
+                Config::read(place).and_then(|read| self.unprotect_file(&mut plan, read, extent));
             plan.errors.extend(planned.err());
         }
         Ok(plan)
     }
 
-    fn unprotect_file(&self, plan: &mut Plan, before: Config) -> Result<()> {
+    fn unprotect_file(&self, plan: &mut Plan, before: Config, extent: Extent<'_>) -> Result<()> {
         let (mut keys, mut staying) = (Vec::new(), Vec::new());
         for server in before.servers() {
             let State::Protected(route) = &server.state else { continue };
+            if !extent.has(route) {
+                staying.push(server.path);
+                continue;
+            }
+            if !extent.is_whole() && server.extension().is_some() {
+                let reason = "it stands in for an extension; unprotect the whole of its AI app";
+                plan.leave(&before, &server.path, reason, true);
+                staying.push(server.path);
+                continue;
+            }
             if before.entry(&server.path).unwrap(&server.path, None).is_none() {
                 let reason = "only Askfirst knows how to reach it; remove its entry by hand";
                 plan.leave(&before, &server.path, reason, false);
@@ -37,7 +69,7 @@ impl Editor<'_> {
         }
         let backups = Backups::new(&self.directory, &before.place);
         let pair = backups.pair();
-        let (plain, failed) = restored(&before, pair.as_ref(), &staying)?;
+        let (plain, failed) = restored(&before, pair.as_ref(), &staying, extent)?;
         let (after, unfilled) = plain.edited(&keys::revealing(&plain, &keys))?;
         if !unfilled.is_empty() {
             plan.settle(&before, &before, &unfilled);
@@ -52,7 +84,7 @@ impl Editor<'_> {
         let is_blank = after.text.chars().all(|c| c.is_whitespace() || "{}".contains(c));
         let removes = was_made && is_blank && !before.place.path.is_symlink();
         let shown = if removes { String::new() } else { plain.text };
-        let pair = pair.filter(|_| !staying.is_empty() || !failed.is_empty());
+        let pair = pair.filter(|_| !extent.is_whole() || !staying.is_empty() || !failed.is_empty());
         let change = Change::new(before, after);
         plan.changes.push(Change { servers, keys, removes, shown, pair, ..change });
         Ok(())
@@ -68,8 +100,8 @@ impl Editor<'_> {
     }
 }
 
-/// The config with no hook, and no entry wrapped but those `staying`; and the entries that could not
-/// be edited.
+/// The config with no entry wrapped but those `staying`, and no hook if the extent is everything; and
+/// the entries that could not be edited.
 ///
 /// The entries decide what the file has to say. The backups only supply its old spelling, and are
 /// used when merging them with the edits made since says the same.
@@ -77,6 +109,7 @@ pub(crate) fn restored(
     config: &Config,
     pair: Option<&Pair>,
     staying: &[Vec<String>],
+    extent: Extent<'_>,
 ) -> Result<(Config, Vec<Vec<String>>)> {
     let unwrap = |server: Server| {
         let path = &server.path;
@@ -86,6 +119,9 @@ pub(crate) fn restored(
         config.entry(path).unwrap(path, earlier).filter(|_| !staying.contains(path))
     };
     let drafts: Vec<_> = config.servers().into_iter().filter_map(unwrap).collect();
+    if !extent.is_whole() {
+        return config.edited(&drafts);
+    }
     let mut meant = config.value.clone();
     for draft in &drafts {
         draft.put_into(&mut meant);

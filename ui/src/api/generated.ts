@@ -772,7 +772,7 @@ file: string | null,
  */
 profile: ProfileName,
 /**
- * The server to add or take out.
+ * The server to add or take out, or the only one to unprotect.
  */
 server: ServerName | null,
 /**

@@ -43,7 +43,7 @@ pub enum Command {
     /// Put Askfirst in front of hosts' servers, and install its hook
     Protect(protect::Protect),
     /// Take Askfirst out of hosts' configs again
-    Unprotect(protect::Files),
+    Unprotect(protect::Unprotect),
     /// List every server of every host, and whether it is protected
     Hosts(Format),
     /// Check the keyring, desktop, gate and hosts, and say how to mend each
@@ -152,7 +152,7 @@ impl Command {
             Self::StartGate => block_on(connect::start_gate(&context()?)),
             Self::Man => manual::man(),
             Self::Protect(command) => block_on(command.run(&context()?)),
-            Self::Unprotect(files) => block_on(files.unprotect(&context()?)),
+            Self::Unprotect(command) => block_on(command.run(&context()?)),
             Self::Hosts(format) => block_on(hosts::run(&context()?, format)),
             Self::Doctor(command) => block_on(command.run(&context()?)),
             Self::Logs(command) => command.run(&context()?),

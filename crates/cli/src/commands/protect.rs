@@ -10,6 +10,7 @@ use askfirst_api::{
     Origin, PlanHosts, WrittenFile,
 };
 use askfirst_core::diff::SpanKind;
+use askfirst_core::names::ServerName;
 use askfirst_core::text;
 use askfirst_hosts::Host;
 use clap::Args;
@@ -45,6 +46,15 @@ pub struct Protect {
     /// Also move plain-text keys out of the files, into the keyring
     #[arg(long)]
     move_keys: bool,
+}
+
+#[derive(Args)]
+pub struct Unprotect {
+    #[command(flatten)]
+    files: Files,
+    /// Only this server of the profile. The others and the hook stay
+    #[arg(long, value_name = "NAME")]
+    server: Option<ServerName>,
 }
 
 pub fn hosts() -> impl TypedValueParser<Value = Host> {
@@ -86,13 +96,17 @@ impl Protect {
     }
 }
 
-impl Files {
-    pub async fn unprotect(self, context: &Context) -> Outcome {
-        let (gate, options) = (context.gate()?, self.options(context, HostsAction::Unprotect)?);
+impl Unprotect {
+    pub async fn run(self, context: &Context) -> Outcome {
+        let (files, gate) = (&self.files, context.gate()?);
+        let mut options = files.options(context, HostsAction::Unprotect)?;
+        options.server = self.server;
         let plan = gate.ask(PlanHosts { options: options.clone() }).await?;
-        self.carry_out(&gate, options, plan).await
+        files.carry_out(&gate, options, plan).await
     }
+}
 
+impl Files {
     fn options(&self, context: &Context, action: HostsAction) -> Outcome<HostsOptions> {
         let file =
             self.file.as_ref().map(std::path::absolute).transpose().map_err(Stop::wrong_use)?;

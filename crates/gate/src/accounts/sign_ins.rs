@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use askfirst_api::{Notice, Page};
 use askfirst_core::names::QuestionId;
-use askfirst_upstream::oauth::{SignIn, Stage};
+use askfirst_upstream::oauth::{AccountError, SignIn, Stage};
 use parking_lot::Mutex;
 
 use crate::audit::AuditLog;
@@ -85,6 +85,12 @@ impl SignIns {
         };
         let Key { profile, server } = key;
         tracing::info!(%profile, %server, succeeded = outcome.is_ok(), "a sign-in ended");
+        if let Err(Error::Account(AccountError::NotRegistered(_))) = outcome {
+            let title = format!("Askfirst cannot sign in to {server}");
+            let body = "Its provider may admit only the apps that it knows. If it worked in your AI \
+                        app before, unprotect it there, and it will work again.";
+            return self.events.notify(Notice::NotAdmitted { title, body: body.to_owned() });
+        }
         let Some(summary) = summary else { return };
         match outcome {
             Ok(_) => self.audit.note(key, None, "sign_in", "signed_in", &summary),

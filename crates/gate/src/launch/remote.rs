@@ -40,7 +40,10 @@ impl Builder<'_> {
         for (name, written) in &settings.headers {
             self.parts.push((format!("header {name}"), written.clone()));
             headers.retain(|(given, _)| !given.eq_ignore_ascii_case(name));
-            headers.push((name.clone(), self.expander.expand(written).value));
+            let value = self.expander.expand(written).value;
+            if !value.trim().is_empty() || value == *written {
+                headers.push((name.clone(), value));
+            }
         }
         let ca_file = settings
             .ca_file

@@ -15,7 +15,7 @@ use std::path::PathBuf;
 use askfirst_api::{
     ApplyHosts, HostId, HostsAction, HostsApplied, HostsOptions, HostsPlan, WrittenFile,
 };
-use askfirst_hosts::{Change, Editor, Host, Place, Plan, Protect, Scope};
+use askfirst_hosts::{Change, Editor, Extent, Host, Place, Plan, Protect, Scope};
 use askfirst_store::profiles;
 pub use preview::summary;
 pub use strays::stray_rules;
@@ -54,13 +54,16 @@ fn work_out(
     let host = host_of(options)?;
     let hooks = hooks::chosen(editor.machine, host, options.file.as_deref(), &places);
     let plan = match options.action {
-        HostsAction::Unprotect => {
-            hooks::join(&mut places, hooks);
-            editor.unprotect(&places).map(|mut plan| {
-                editor.release_extensions(&mut plan, options.file.is_some());
-                plan
-            })
-        }
+        HostsAction::Unprotect => match &options.server {
+            Some(server) => editor.unprotect(&places, Extent::Server(&options.profile, server)),
+            None => {
+                hooks::join(&mut places, hooks);
+                editor.unprotect(&places, Extent::Everything).map(|mut plan| {
+                    editor.release_extensions(&mut plan, options.file.is_some());
+                    plan
+                })
+            }
+        },
         HostsAction::Add => {
             let (host, server) = host.zip(options.server.as_ref()).ok_or(HostError::Unnamed)?;
             let profile = profiles::load(&stores.home, &options.profile)?;

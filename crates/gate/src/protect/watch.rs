@@ -198,7 +198,7 @@ fn nearest_folder(file: &Path) -> Option<&Path> {
 mod tests {
     use std::fs;
 
-    use askfirst_hosts::{Protect, Shim, System};
+    use askfirst_hosts::{Extent, Protect, Shim, System};
 
     use super::*;
     use crate::host_files::moved_keys::WithoutKeyring;
@@ -242,7 +242,7 @@ mod tests {
         expect(&["old", "new"]);
         apply(editor.protect(&places, &options).unwrap());
         expect(&[]);
-        apply(editor.unprotect(&places).unwrap());
+        apply(editor.unprotect(&places, Extent::Everything).unwrap());
         expect(&[]);
 
         write(&["old", "new", "while off"]);

@@ -5,7 +5,7 @@ use askfirst_core::address::exposed_host;
 use askfirst_core::profile::OAuth;
 use serde_json::{Map, Value};
 
-use crate::config::plain_key;
+use crate::format::plain_key;
 
 /// The keys under which hosts keep these settings.
 pub(super) const KEYS: [&str; 3] = ["oauth", "auth", "scopes"];

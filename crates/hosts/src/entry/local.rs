@@ -19,8 +19,6 @@ pub(crate) fn obstacle(entry: Entry<'_>) -> Option<String> {
         "its `args` are not a list of words"
     } else if entry.value["sandboxEnabled"] == true {
         "its `sandboxEnabled` would keep it from reaching Askfirst; use Askfirst's sandbox instead"
-    } else if dialect.has_remote_commands && entry.value["remote"] == true {
-        "it runs on another machine"
     } else if is_shell_line {
         "its `command` is a shell line; write it as a `command` and `args`"
     } else {

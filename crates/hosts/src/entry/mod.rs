@@ -77,6 +77,9 @@ impl<'a> Entry<'a> {
         if !matches!(self.get("env"), Value::Null | Value::Object(_)) {
             return Some("its `env` is not a set of names and values".into());
         }
+        if (self.host.dialect().runs_elsewhere)(self.value) {
+            return Some("it runs on another machine".into());
+        }
         match (self.command(), self.url()) {
             (Some(_), Some(_)) => Some("it has both a command and an address; remove one".into()),
             (Some(_), None) => local::obstacle(self),

@@ -18,8 +18,9 @@ pub(crate) const URL_VARIABLE: &str = "ASKFIRST_URL";
 const TRANSPORT_VARIABLE: &str = "ASKFIRST_WAS";
 
 /// Settings that only the host can act on, unless [`client`] carries them over.
-const HOSTS_OWN: [&str; 8] = [
+const HOSTS_OWN: [&str; 9] = [
     "headersHelper",
+    "http_headers_helper",
     "oauth",
     "auth",
     "authProviderType",
@@ -157,12 +158,13 @@ fn move_headers(entry: Entry<'_>, draft: &mut Draft, args: &mut Vec<String>) {
     draft.remove(&[], key);
 }
 
-/// Codex names variables of its own environment, and passes on only those in `env_vars`.
+/// Codex names variables of its own environment, and passes on only those in `env_vars`. It leaves
+/// out a header whose variable is not set, but fails without the token.
 fn forward_variables(entry: Entry<'_>, draft: &mut Draft, args: &mut Vec<String>) {
     let mut forwarded = Vec::new();
     for (header, variable) in pairs(&entry.value["env_http_headers"]) {
         let variable = variable.as_str().unwrap_or_default();
-        args.extend(["--header-env".to_owned(), format!("{header}={variable}")]);
+        args.extend(["--optional-header-env".to_owned(), format!("{header}={variable}")]);
         forwarded.push(variable);
     }
     if let Some(variable) = entry.value["bearer_token_env_var"].as_str() {

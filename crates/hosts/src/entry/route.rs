@@ -127,7 +127,7 @@ impl Route {
                 "--url-env" => remote.url_env = Some(value.to_owned()),
                 "--bearer-env" => remote.bearer_env = Some(value.to_owned()),
                 "--header" => remote.headers.push(pair(':')?),
-                "--header-env" => remote.header_env.push(pair('=')?),
+                "--header-env" | "--optional-header-env" => remote.header_env.push(pair('=')?),
                 _ => return None,
             }
         }

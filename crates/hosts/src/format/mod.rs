@@ -11,6 +11,11 @@ use std::path::Path;
 pub(crate) use draft::{Draft, at, is_empty};
 use serde_json::Value;
 
+/// A key without the differences between `connect_timeout` and `connectTimeout`.
+pub(crate) fn plain_key(key: &str) -> String {
+    key.trim().to_lowercase().replace(['_', '-', ' '], "")
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
     /// With comments and trailing commas.

@@ -47,6 +47,10 @@ pub(super) const FACTS: Facts = Facts {
         section: "mcp_servers",
         headers: "http_headers",
         names_header_variables: true,
+        runs_elsewhere: |entry| {
+            let keys = ["environment_id", "experimental_environment"];
+            keys.iter().any(|key| entry[key].as_str().is_some_and(|place| place != "local"))
+        },
         timeouts: &[
             Timeout { key: "startup_timeout_sec", least: 90, add: true },
             Timeout { key: "tool_timeout_sec", least: 600, add: true },

@@ -22,8 +22,8 @@ pub(crate) struct Dialect {
     pub args: Args,
     /// Whether an entry with no command and no address is one that an extension starts.
     pub has_extension_entries: bool,
-    /// Whether `"remote": true` runs the command on another machine.
-    pub has_remote_commands: bool,
+    /// Whether an entry is started, or connected to, from another machine.
+    pub runs_elsewhere: fn(&Value) -> bool,
     /// Whether an entry's `PATH` is added to the host's own.
     pub extends_path: bool,
     /// The `PATH` that it gives on Unix, if it does not ask the login shell.
@@ -44,7 +44,7 @@ impl Dialect {
         command: Command::Program,
         args: Args::List,
         has_extension_entries: false,
-        has_remote_commands: false,
+        runs_elsewhere: |_| false,
         extends_path: false,
         short_path: None,
     };

@@ -28,7 +28,7 @@ pub(super) const FACTS: Facts = Facts {
         command: Command::ShellLine,
         args: Args::RequiredList,
         has_extension_entries: true,
-        has_remote_commands: true,
+        runs_elsewhere: |entry| entry["remote"] == true && entry["settings"].is_null(),
         ..Dialect::USUAL
     },
     placeholders: Placeholders::NONE,

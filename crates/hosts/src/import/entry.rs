@@ -8,13 +8,13 @@ use askfirst_core::address::exposed_host;
 use askfirst_core::names::ServerName;
 use askfirst_core::profile::{Seconds, Server};
 use askfirst_core::text;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::placeholders::{Placeholders, literal};
-use super::values::{Result, flag, pairs, scalar};
+use super::values::{Result, pairs, scalar};
 use super::{Imported, Source, env_file};
-use crate::config::plain_key;
 use crate::entry::{Entry, local, remote};
+use crate::format::plain_key;
 use crate::hosts::dialect::Unit;
 use crate::{Host, State};
 
@@ -118,7 +118,7 @@ impl Reader<'_> {
             }
             "envhttpheaders" => {
                 for (name, variable) in pairs(value)? {
-                    let value = self.placeholders.variable(&scalar(variable)?, false)?;
+                    let value = self.placeholders.variable(&scalar(variable)?, true)?;
                     self.server.headers.insert(name.clone(), value);
                 }
             }
@@ -139,7 +139,9 @@ impl Reader<'_> {
             "startuptimeoutms" => {
                 self.server.connect_timeout.get_or_insert(seconds(number(value)? / 1000.0)?);
             }
-            "remote" if host.is_some_and(|it| it.dialect().has_remote_commands) && flag(value)? => {
+            "remote" | "environmentid" | "experimentalenvironment"
+                if host.is_some_and(|it| (it.dialect().runs_elsewhere)(&json!({ key: value }))) =>
+            {
                 return Err("makes it run on another machine".into());
             }
             "type" | "transport" | "transporttype" | "description" | "source" => {}

@@ -9,7 +9,7 @@ use similar::TextDiff;
 use super::entry::Reader;
 use super::values::{Result, flag, list, pairs};
 use crate::Server;
-use crate::config::plain_key;
+use crate::format::plain_key;
 
 /// A key that is nearly spelt like one of these is a slip.
 const FILTERS: [&str; 9] = [

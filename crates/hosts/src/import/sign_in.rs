@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::entry::Reader;
 use super::values::{Result, flag, list, pairs, scalar};
-use crate::config::plain_key;
+use crate::format::plain_key;
 
 impl Reader<'_> {
     /// Whether the key is one of these settings.

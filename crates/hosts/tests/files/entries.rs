@@ -240,6 +240,7 @@ fn an_entry_that_wrapping_would_break_is_left_with_the_reason() {
         (json!({"url": "http://localhost.example:80/"}), "--allow-http"),
         (json!({"url": "wss://a.example"}), "HTTP only"),
         (json!({"url": "https://a.example", "headersHelper": "x"}), "`headersHelper`"),
+        (json!({"url": "https://a.example", "http_headers_helper": "x"}), "`http_headers_helper`"),
         (json!({"url": "https://a.example", "oauth": {"clientId": "x"}}), "`oauth`"),
         (json!({"command": "x", "sandboxEnabled": true}), "`sandboxEnabled`"),
         (json!({"command": "x", "args": "-y"}), "`args`"),

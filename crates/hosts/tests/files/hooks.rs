@@ -28,7 +28,10 @@ impl Rig {
     }
 
     fn uninstall(&self, host: Host) {
-        let plan = self.editor().unprotect(&[self.machine.hook_place(host).unwrap()]).unwrap();
+        let plan = self
+            .editor()
+            .unprotect(&[self.machine.hook_place(host).unwrap()], Extent::Everything)
+            .unwrap();
         assert_eq!(self.apply(plan).errors, []);
     }
 

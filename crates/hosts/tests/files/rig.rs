@@ -84,7 +84,9 @@ impl Rig {
     }
 
     pub fn unprotect(&self) -> Plan {
-        self.apply(self.editor().unprotect(&self.editor().places().unwrap()).unwrap())
+        self.apply(
+            self.editor().unprotect(&self.editor().places().unwrap(), Extent::Everything).unwrap(),
+        )
     }
 
     pub fn lose_backups(&self) {

@@ -69,7 +69,7 @@ pub enum AccountError {
     #[error(
         "the issuer did not register Askfirst ({0}), and may admit only apps that it knows; \
          register a client there and set oauth.client_id for this server in the profile, or give \
-         the server back to your AI app with `askfirst unprotect`"
+         the server back to your AI app with `askfirst unprotect --server NAME`"
     )]
     NotRegistered(String),
     #[error("the issuer refused the sign-in ({0})")]

@@ -8,8 +8,13 @@
   import Raw from "../../parts/Raw.svelte";
   import { baseName, count } from "../../window/text";
 
-  const { host, onprotect }: { host: HostView; onprotect?: (moveKeys: boolean) => unknown } =
-    $props();
+  interface Props {
+    host: HostView;
+    onprotect?: (moveKeys: boolean) => unknown;
+    onunprotect?: (server: { profile: string; name: string }) => unknown;
+  }
+
+  const { host, onprotect, onunprotect }: Props = $props();
 
   const STATES = {
     protected: { words: "protected", tone: "good" },
@@ -23,7 +28,7 @@
 {#each host.files as { error, warnings, servers }, index (index)}
   {#if error}<div><Problem text={error} /></div>{/if}
   {#each warnings as text, index (index)}<div><Problem tone="warn" {text} /></div>{/each}
-  {#each servers as { name, project, source, protection, plain_keys, problem, stranded }, index (index)}
+  {#each servers as { name, project, source, remote, protection, plain_keys, problem, stranded }, index (index)}
     <div class="stack tight">
       <div class="row">
         <Raw text={name} />
@@ -39,6 +44,10 @@
         </div>
         {#if onprotect && plain_keys.length > 0 && protection.state === "protected"}
           <Button look="quiet" onclick={() => onprotect(true)}>Lock away…</Button>
+        {/if}
+        {#if onunprotect && remote && protection.state === "protected"}
+          {const server = $derived({ profile: protection.profile, name: protection.server })}
+          <Button look="quiet" onclick={() => onunprotect(server)}>Unprotect…</Button>
         {/if}
         <Chip tone={STATES[protection.state].tone}>{STATES[protection.state].words}</Chip>
       </div>

@@ -75,7 +75,11 @@
               <Button look="quiet" onclick={() => protect(host, false)}>Protect fully…</Button>
             </div>
           {/if}
-          <HostFiles {host} onprotect={(moveKeys) => protect(host, moveKeys)} />
+          <HostFiles
+            {host}
+            onprotect={(moveKeys) => protect(host, moveKeys)}
+            onunprotect={(server) => (target = { action: "unprotect", host: host.host, server })}
+          />
           {#if covered > 0}
             <Details label="If it asks you too">
               <p class="hint"><Message text={host.own_prompts} /></p>

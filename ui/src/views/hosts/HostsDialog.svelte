@@ -29,6 +29,7 @@
   const question = $derived.by(() => {
     if (!target.server) return `${verb} ${object}?`;
     const { name } = target.server;
+    if (target.action === "unprotect") return `Unprotect ${name} in ${object}?`;
     return target.action === "add" ? `Add ${name} to ${object}?` : `Take ${name} out of ${object}?`;
   });
 </script>
@@ -46,7 +47,11 @@
       hosts={hosts.value ?? []}
     />
   {:else}
-    {#if target.action === "unprotect" && edit.id}
+    {#if target.action === "unprotect" && edit.id && target.server}
+      <Note tone="warn">
+        It will be reached directly. Askfirst will ask for its tools only if this app has the hook.
+      </Note>
+    {:else if target.action === "unprotect" && edit.id}
       <Note tone="warn">
         These servers will be reached directly, and Askfirst will no longer ask.
       </Note>

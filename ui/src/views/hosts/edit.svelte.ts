@@ -20,7 +20,7 @@ export interface Target {
   action: HostsAction;
   /** Null for every host. */
   host: Host | null;
-  /** The server to add or take out. */
+  /** The server to add or take out, or the only one to unprotect. */
   server?: { profile: string; name: string };
   /** Whether moving keys starts out ticked. */
   moveKeys?: boolean;

@@ -31,6 +31,9 @@ pub struct Connect {
     /// A header whose value is in a variable
     #[arg(long, value_name = "K=VAR", requires = "remote", conflicts_with = "command")]
     header_env: Vec<String>,
+    /// The same, but left out if the variable is empty or not set
+    #[arg(long, value_name = "K=VAR", requires = "remote", conflicts_with = "command")]
+    optional_header_env: Vec<String>,
     /// The variable that holds a token to send as "Authorization: Bearer"
     #[arg(long, value_name = "VAR", requires = "remote", conflicts_with = "command")]
     bearer_env: Option<String>,
@@ -44,6 +47,9 @@ impl Connect {
         if let Some(name) = &self.bearer_env {
             self.header.push(format!("Authorization: Bearer {}", variable(name)?));
         }
+        let is_blank = |name: &str| std::env::var(name).unwrap_or_default().trim().is_empty();
+        let is_left_out = |pair: &String| pair.split_once('=').is_some_and(|it| is_blank(it.1));
+        self.header_env.extend(self.optional_header_env.into_iter().filter(|it| !is_left_out(it)));
         let target = match self.url_env.as_deref().map(variable).transpose()?.or(self.url) {
             Some(url) => Target::Url { url, headers: self.header, header_env: self.header_env },
             None if self.command.is_empty() => Target::Defined,
