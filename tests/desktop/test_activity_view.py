@@ -51,4 +51,6 @@ def test_an_export_that_cannot_be_written_says_where_and_why(idle_app, home):
 
 def test_a_host_goes_by_the_name_that_people_know(app, home, mail, person):
     person.decide(home.connect(mail, name="claude-ai"), "create_draft", "deny")
-    assert "claude-ai" not in MainWindow.open(app, "Activity").wait("Claude Desktop").text
+    window = MainWindow.open(app, "Activity").wait("create_draft")
+    window.script("document.querySelector('.entry button').click()")
+    assert "claude-ai" not in window.wait("Claude Desktop").text

@@ -38,7 +38,7 @@ def test_a_hook_that_is_switched_off_or_taken_out_is_told_of_and_put_back(idle_a
     window = MainWindow(idle_app.start().window(None)).choose("Done")
     save(settings, json.loads(settings.read_text()) | {"disableAllHooks": True})
     notes.wait("disableAllHooks")
-    window.wait("Nothing waits").go("AI apps").wait("disableAllHooks").assert_accessible()
+    window.wait("Nothing yet today").go("AI apps").wait("disableAllHooks").assert_accessible()
     save(settings, {})
     notes.wait("hook was taken out of Claude Code")
     window.choose("Install the hook…").wait("the hooks of Claude Code").choose("Protect")

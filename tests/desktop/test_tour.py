@@ -25,7 +25,7 @@ def test_the_tour_asks_real_questions_and_leaves_nothing_behind(home, app, notes
     notes.click("Deny")
     window.wait("Nothing was sent").click("Next")
     notes.wait("Monday")
-    notes.click("Review")
+    window.wait("Approve an address").click("Open the question")
     app.window().click("Always").click("Approve to this address")
     window.wait("holds 2 messages")
     notes.wait("search_mail")

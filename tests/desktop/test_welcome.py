@@ -25,7 +25,7 @@ def test_one_click_protects_and_the_first_connection_is_ticked(first_start):
     config.connect()
     window.wait("Connected").assert_accessible()
     assert window.heading == "Askfirst is connected" and "Restart" not in window.text
-    window.choose("Done").wait("Nothing waits for you")
+    window.choose("Done").wait("Nothing yet today")
 
 
 def test_one_apps_connection_ticks_no_other_that_shares_its_server(idle_app, home, server):
@@ -41,15 +41,15 @@ def test_one_apps_connection_ticks_no_other_that_shares_its_server(idle_app, hom
 
 def test_the_welcome_comes_once_and_declining_it_edits_nothing(first_start, home):
     app, config, window = first_start
-    window.choose("Not now").wait("Nothing waits for you")
+    window.choose("Not now").wait("Nothing yet today")
     home.quit()
-    MainWindow.open(app.start()).wait("Nothing waits for you")
+    MainWindow.open(app.start()).wait("Nothing yet today")
     assert config.text == config.original
 
 
 def test_unprotect_everything_restores_what_a_switch_protected(first_start):
     _, config, window = first_start
-    window.choose("Not now").wait("Nothing waits").go("AI apps").wait("0 of 1 server protected")
+    window.choose("Not now").wait("Nothing yet today").go("AI apps").wait("0 of 1 server protected")
     window.assert_accessible()
     window.choose("Claude Desktop").wait('"connect"').assert_accessible()
     assert config.text == config.original
