@@ -31,3 +31,8 @@ pub fn tool_text(id: &Id, text: &str, is_error: bool, stateless: bool) -> String
         &format!(r#"{{"content":[{{"type":"text","text":{text}}}],"isError":{is_error}{more}}}"#),
     )
 }
+
+/// A block of a result's `content`.
+pub fn text_block(text: &str) -> String {
+    format!(r#"{{"type":"text","text":{}}}"#, quote(text))
+}

@@ -4,7 +4,8 @@
 
 use std::borrow::Cow;
 
-use askfirst_wire::{Json, Kind, Message, quote, with_member, without_member};
+use askfirst_wire::compose::text_block;
+use askfirst_wire::{Json, Kind, Message, with_member, without_member};
 
 use super::Session;
 
@@ -34,6 +35,6 @@ pub fn with_output_as_text(response: &Message<'_>) -> Option<String> {
     if response.field("content").is_some_and(|blocks| blocks.length() > 0) {
         return Some(bare);
     }
-    let blocks = format!(r#"[{{"type":"text","text":{}}}]"#, quote(output.raw()));
+    let blocks = format!("[{}]", text_block(output.raw()));
     Some(with_member(Json::parse(&bare).ok()?, &["result", "content"], &blocks))
 }

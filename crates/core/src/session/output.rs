@@ -3,7 +3,8 @@
 //! fits no longer, by Askfirst's doing, goes in the one form that a host does not check: an error.
 
 use askfirst_inspect::relay;
-use askfirst_wire::{Json, Kind, MAX_DEPTH, Message, quote, with_member, without_member};
+use askfirst_wire::compose::text_block;
+use askfirst_wire::{Json, Kind, MAX_DEPTH, Message, with_member, without_member};
 
 use super::Session;
 use super::running::Running;
@@ -57,7 +58,6 @@ fn is_taken(schema: Json<'_>, output: Json<'_>) -> bool {
 /// The message, with the result at `path` as an error that holds all its output as text.
 fn as_error(message: Json<'_>, path: &[&str], why: &str) -> Option<String> {
     let result = message.at(path)?;
-    let block = |text: &str| format!(r#"{{"type":"text","text":{}}}"#, quote(text));
     let own = result.get("content").filter(|own| own.kind() == Kind::Array)?.elements();
     let is_object = |block: &Json<'_>| {
         block.get("text").and_then(Json::as_str).is_some_and(|it| it.trim_start().starts_with('{'))
@@ -65,10 +65,10 @@ fn as_error(message: Json<'_>, path: &[&str], why: &str) -> Option<String> {
     let note = format!(
         "Askfirst: this call ran and succeeded, so do not repeat it. {why} The output follows."
     );
-    let mut blocks = vec![block(&note)];
+    let mut blocks = vec![text_block(&note)];
     blocks.extend(own.iter().map(|own| own.raw().to_owned()));
     let output = result.get(OUTPUT).filter(|_| !own.iter().any(is_object));
-    blocks.extend(output.map(|output| block(output.raw())));
+    blocks.extend(output.map(|output| text_block(output.raw())));
     let bare = without_member(result, &[OUTPUT]);
     let bare = Json::parse(bare.as_deref().unwrap_or(result.raw())).ok()?;
     let told = with_member(bare, &["content"], &format!("[{}]", blocks.join(",")));

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use askfirst_wire::compose::text_block;
 use askfirst_wire::{Edits, Json, Kind, Step, quote, with_member};
 
 use super::layout::{self, Enclosed, Remedy};
@@ -83,8 +84,7 @@ impl Marks {
         if let Some(structured) = structured {
             edits.replace(structured, self.in_structure(structured, definitions));
         }
-        let block = |text: &str| format!(r#"{{"type":"text","text":{}}}"#, quote(text));
-        let (first, last) = (block(&self.opening), block(&self.closing));
+        let (first, last) = (text_block(&self.opening), text_block(&self.closing));
         let own = content.map(Json::elements).unwrap_or_default();
         let blocks: Vec<&str> =
             [&*first].into_iter().chain(own.into_iter().map(Json::raw)).chain([&*last]).collect();
