@@ -65,3 +65,9 @@ export function apart(message: string): { plain: string; commands: string } {
   if (!plain.join("").trim()) return { plain: message, commands: "" };
   return { plain: plain.join("").trimEnd(), commands: commands.join("").trimEnd() };
 }
+
+/** The first `most` names and a count of the rest, unless that would stand for a single name. */
+export function someTools(names: string[], most: number): string[] {
+  const more = names.length - most;
+  return more > 1 ? [...names.slice(0, most), count(more, "other tool")] : names;
+}

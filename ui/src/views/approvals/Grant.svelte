@@ -6,7 +6,7 @@
   import EffectChips from "../../parts/EffectChips.svelte";
   import Icon from "../../parts/Icon.svelte";
   import Raw from "../../parts/Raw.svelte";
-  import { count, list, moment } from "../../window/text";
+  import { list, moment, someTools } from "../../window/text";
   import type { Revoking } from "./revoking.svelte";
   import { usage } from "./usage";
 
@@ -17,11 +17,7 @@
   let most = $state(8);
   const busy = $derived(revoking.task.busy);
   const others = $derived(grant.tools.filter((tool) => tool !== grant.tool));
-  const named = $derived(
-    others.length > MOST_NAMED + 1
-      ? [...others.slice(0, MOST_NAMED), count(others.length - MOST_NAMED, "other tool")]
-      : others,
-  );
+  const named = $derived(someTools(others, MOST_NAMED));
   const given = $derived(grant.granted ? `Given on ${moment(Date.parse(grant.granted))}.` : "");
 </script>
 

@@ -5,7 +5,7 @@
   import Chip from "../../parts/Chip.svelte";
   import EffectChips from "../../parts/EffectChips.svelte";
   import Raw from "../../parts/Raw.svelte";
-  import { count, list } from "../../window/text";
+  import { list, someTools } from "../../window/text";
   import type { Revoking } from "./revoking.svelte";
   import { usage } from "./usage";
 
@@ -17,10 +17,7 @@
     unattended: "tools that only read run without asking",
   };
 
-  const more = $derived(rule.tools.length - MOST_NAMED);
-  const tools = $derived(
-    more > 1 ? [...rule.tools.slice(0, MOST_NAMED), count(more, "other tool")] : rule.tools,
-  );
+  const tools = $derived(someTools(rule.tools, MOST_NAMED));
 </script>
 
 <article class="row">
