@@ -11,7 +11,7 @@ wine_target=x86_64-pc-windows-gnu
 case $(uname -s) in
   Linux) os=linux venv_bin=bin exe= ;;
   Darwin) os=macos venv_bin=bin exe= ;;
-  MINGW* | MSYS* | CYGWIN*) os=windows venv_bin=Scripts exe=.exe ;;
+  MINGW* | MSYS* | CYGWIN*) os=windows venv_bin=Scripts exe=.exe PATH="$PATH:/c/Program Files (x86)/NSIS" ;;
   *) os=other venv_bin=bin exe= ;;
 esac
 

@@ -1,6 +1,6 @@
 //! What a click on a menu item or a notification does, as plain data.
 
-use askfirst_api::Page;
+use askfirst_api::{Page, Tried};
 use askfirst_core::digest::Digest;
 use askfirst_core::names::{ProfileName, QuestionId, ServerName, ToolName};
 use askfirst_core::prompt::Choice;
@@ -11,7 +11,7 @@ use tokio::sync::mpsc;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Action {
     Open(Page),
-    /// Opens a page that nobody clicked for, unless its window is already in use.
+    /// Opens a page that nobody clicked for, without the keyboard, unless its window is in use.
     Offer(Page),
     /// Opens the main window at its Hosts view.
     OpenHosts,
@@ -53,6 +53,8 @@ pub enum Action {
     NewSession,
     SetPaused(bool),
     Tour,
+    /// Answers the self-test.
+    Tried(Tried),
     Quit,
 }
 

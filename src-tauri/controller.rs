@@ -12,7 +12,7 @@ use tokio::sync::{broadcast, mpsc, watch};
 use tokio::task::JoinSet;
 
 use crate::action::Action;
-use crate::desktop::Desktop;
+use crate::desktop::{Desktop, unopened};
 use crate::notifications::Toast;
 
 pub struct Controller<D> {
@@ -85,6 +85,7 @@ impl<D: Desktop> Controller<D> {
             }
             Notice::Unprotected { title, body, .. } => self.offer_hosts("Protect…", &title, &body),
             Notice::NotAdmitted { title, body } => self.offer_hosts("Unprotect it…", &title, &body),
+            Notice::Offer { page } => self.desktop.open_aside(page),
             Notice::Show { page } => self.open(page),
         }
     }
@@ -96,8 +97,7 @@ impl<D: Desktop> Controller<D> {
 
     fn open(&mut self, page: Page) {
         if let Err(error) = self.desktop.open(page) {
-            crate::report(&error);
-            self.desktop.tell(Toast::news("Askfirst cannot open its window", &error.to_string()));
+            self.desktop.tell(unopened(&*error));
         }
     }
 
@@ -108,7 +108,7 @@ impl<D: Desktop> Controller<D> {
         } else if let Action::Offer(page) = action {
             self.refresh().await;
             if !self.desktop.is_open(&page) {
-                self.open(page);
+                self.desktop.open_aside(page);
             }
         } else if action == Action::OpenHosts {
             self.open(Page::Home);
@@ -176,7 +176,11 @@ async fn request(gate: Service, action: Action) -> Result<Vec<Toast>, Failure> {
         Action::NewSession => gate.ask(person, NewSession {}).await?,
         Action::SetPaused(paused) => gate.ask(person, SetPaused { paused }).await?,
         Action::Quit => gate.ask(person, Quit {}).await?,
-        Action::Open(_) | Action::Offer(_) | Action::OpenHosts | Action::Tour => {}
+        Action::Open(_)
+        | Action::Offer(_)
+        | Action::OpenHosts
+        | Action::Tour
+        | Action::Tried(_) => {}
     }
     Ok(toasts)
 }
@@ -199,6 +203,7 @@ mod tests {
         State { paused: bool },
         Toast(String),
         Window(Page),
+        Aside(Page),
         Hosts,
         Tour,
     }
@@ -220,6 +225,10 @@ mod tests {
                 return Err("there is no web view".into());
             }
             Ok(self.0.send(Shown::Window(page))?)
+        }
+
+        fn open_aside(&mut self, page: Page) {
+            let _ = self.0.send(Shown::Aside(page));
         }
 
         fn is_open(&self, page: &Page) -> bool {
@@ -304,12 +313,12 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn an_offered_page_never_takes_a_window_that_is_in_use() {
+    async fn an_offered_page_takes_neither_the_keyboard_nor_a_window_that_is_in_use() {
         with_app(async |app| {
             let question = Page::Question { id: "q".into() };
             app.actions.send(Action::Offer(Page::Home));
             app.actions.send(Action::Offer(question.clone()));
-            assert_eq!(app.next_but_state().await, Shown::Window(question));
+            assert_eq!(app.next_but_state().await, Shown::Aside(question));
         })
         .await;
     }

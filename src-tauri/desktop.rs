@@ -7,21 +7,30 @@ use askfirst_api::{Overview, Page};
 use askfirst_gate::Service;
 
 use crate::notifications::{Notifier, Toast};
+use crate::platform;
 use crate::tour::Tour;
 use crate::tray::Tray;
-use crate::windows::Windows;
+use crate::windows::{Entrance, Windows};
 
 pub trait Desktop {
     /// Brings whatever is shown into line with the gate.
     fn follow(&mut self, overview: Overview);
     fn tell(&mut self, toast: Toast);
     fn open(&mut self, page: Page) -> Result<(), Box<dyn Error>>;
+    /// Opens a page that nobody clicked for, and leaves the keyboard where it is.
+    fn open_aside(&mut self, page: Page);
     /// Whether the window that would show this page is in use.
     fn is_open(&self, page: &Page) -> bool;
     fn turn_to_hosts(&mut self);
     fn start_tour(&mut self, gate: &Service);
     /// Returns once the app may exit.
     async fn settle(&self);
+}
+
+/// Logs that a window did not open, and returns what to tell the person.
+pub fn unopened(error: &dyn Error) -> Toast {
+    crate::report(error);
+    Toast::news("Askfirst cannot open its window", &error.to_string())
 }
 
 pub struct TauriDesktop {
@@ -50,7 +59,18 @@ impl Desktop for TauriDesktop {
     }
 
     fn open(&mut self, page: Page) -> Result<(), Box<dyn Error>> {
-        Ok(self.windows.open(page)?)
+        Ok(self.windows.open(page, Entrance::Front)?)
+    }
+
+    fn open_aside(&mut self, page: Page) {
+        let (windows, notifier) = (self.windows.clone(), self.notifier.clone());
+        tokio::spawn(async move {
+            platform::typing_paused().await;
+            let opened = tokio::task::spawn_blocking(move || windows.open(page, Entrance::Aside));
+            if let Ok(Err(error)) = opened.await {
+                notifier.tell(unopened(&error));
+            }
+        });
     }
 
     fn is_open(&self, page: &Page) -> bool {

@@ -35,6 +35,7 @@ pub fn question(id: &str) -> Prompt {
         offers: Vec::new(),
         buttons: vec![button("Approve tool", Some(Answer::Tool)), button("Review", None)],
         reach: "Until Cursor quits.".to_owned(),
+        beyond_reach: String::new(),
     }
 }
 

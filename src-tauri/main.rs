@@ -4,6 +4,7 @@
 #![windows_subsystem = "windows"]
 
 mod action;
+mod command_path;
 mod controller;
 #[cfg(target_os = "linux")]
 mod dark_mode;
@@ -13,10 +14,8 @@ mod fixtures;
 mod login;
 mod message;
 mod notifications;
-#[cfg_attr(target_os = "linux", path = "platform/linux.rs")]
-#[cfg_attr(target_os = "macos", path = "platform/macos.rs")]
-#[cfg_attr(windows, path = "platform/windows.rs")]
 mod platform;
+mod probe;
 mod tour;
 mod tray;
 mod welcome;
@@ -40,7 +39,8 @@ use tokio::runtime::Runtime;
 use crate::action::{Action, Actions};
 use crate::controller::Controller;
 use crate::desktop::TauriDesktop;
-use crate::notifications::{Notifier, Toast};
+use crate::notifications::Notifier;
+use crate::probe::Probe;
 use crate::tray::Tray;
 use crate::windows::Windows;
 
@@ -57,16 +57,37 @@ struct Flags {
     /// Offer the tour in a notification
     #[arg(long)]
     offer_tour: bool,
+    /// For the uninstaller: undo what the app has set in Windows, and exit
+    #[cfg(windows)]
+    #[arg(long, hide = true)]
+    forget: bool,
 }
 
 fn main() -> ExitCode {
-    match start(Flags::parse()) {
+    let flags = Flags::parse();
+    #[cfg(windows)]
+    if flags.forget {
+        return forget(flags.home);
+    }
+    let by_shim = flags.by_shim;
+    match start(flags) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            report(error);
+            report(&error);
+            // A shim waits for the app to exit, and tells its host.
+            if !by_shim || cfg!(target_os = "linux") {
+                platform::last_words("Askfirst cannot start", &error.to_string());
+            }
             ExitCode::FAILURE
         }
     }
+}
+
+#[cfg(windows)]
+fn forget(home: Option<PathBuf>) -> ExitCode {
+    notifications::forget_app();
+    let left_login = Home::locate(home).is_ok_and(|home| login::set(&home, false).is_ok());
+    ExitCode::from(u8::from(command_path::set(false).is_err() || !left_login))
 }
 
 /// Writes to the log, and to standard error, which may be a pipe that a shim has long closed.
@@ -88,12 +109,7 @@ fn start(flags: Flags) -> Result<(), Box<dyn Error>> {
         Ok(gate) => run(&runtime, gate, flags.offer_tour, flags.by_shim),
         Err(OpenError::AlreadyRunning) if flags.by_shim => Ok(()),
         Err(OpenError::AlreadyRunning) => runtime.block_on(show_running_app(&home)),
-        Err(OpenError::Failed(failure)) => {
-            // Started from a launcher, the app has no terminal to say this in.
-            let toast = Toast::news("Askfirst cannot start", &failure.message);
-            runtime.block_on(notifications::last_words(&toast));
-            Err(failure.into())
-        }
+        Err(OpenError::Failed(failure)) => Err(failure.into()),
     }
 }
 
@@ -109,7 +125,7 @@ fn run(
     by_shim: bool,
 ) -> Result<(), Box<dyn Error>> {
     let (actions, inbox) = Actions::channel();
-    let mut app = windows::commands(tauri::Builder::default()).build(tauri::generate_context!())?;
+    let mut app = windows::commands(platform::builder()).build(tauri::generate_context!())?;
     platform::keep_out_of_dock(&mut app);
     #[cfg(target_os = "linux")]
     let _following = dark_mode::follow();
@@ -120,6 +136,7 @@ fn run(
     app.manage(actions.clone());
 
     let notifier = Notifier::start(runtime.handle(), actions.clone());
+    gate.attach_desktop(Probe { home: gate.home().clone(), notifier: notifier.clone() });
     if offer_tour {
         notifier.tell(tour::offer());
     }

@@ -11,6 +11,6 @@ pub async fn offer(gate: Service, actions: Actions) {
         && let Ok(hosts) = gate.ask(Caller::Person, GetHosts { origin: None }).await
         && hosts.iter().any(|host| host.found)
     {
-        actions.send(Action::Offer(Page::Home));
+        actions.send(Action::Open(Page::Home));
     }
 }

@@ -11,7 +11,7 @@ fn path(name: &str) -> io::Result<PathBuf> {
 
 pub fn program() -> io::Result<PathBuf> {
     let own = env::current_exe()?;
-    if own.starts_with("/Volumes/Askfirst") || own.iter().any(|part| part == "AppTranslocation") {
+    if askfirst_api::programs::is_passing(&own) {
         return Err(io::Error::other("move Askfirst into the Applications folder first"));
     }
     Ok(own)

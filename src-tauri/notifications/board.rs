@@ -25,6 +25,8 @@ pub enum Topic {
     Edit(QuestionId),
     Question(QuestionId),
     Questions(u64),
+    /// The self-test's.
+    Trial,
 }
 
 struct News {
@@ -66,7 +68,7 @@ impl Board {
             Topic::Digest(number) => self.news.retain(|news| news.digest != Some(*number)),
             Topic::Question(id) => self.dismissed.extend([id.clone()]),
             Topic::Questions(_) => self.dismissed.append(&mut self.folded),
-            Topic::Edit(_) => {}
+            Topic::Edit(_) | Topic::Trial => {}
         }
     }
 

@@ -6,6 +6,7 @@
 
 use std::collections::HashMap;
 
+use askfirst_api::Notifications;
 use futures_lite::StreamExt as _;
 use tauri::image::Image;
 use zbus::message::Type;
@@ -13,13 +14,17 @@ use zbus::names::OwnedUniqueName;
 use zbus::zvariant::Value;
 use zbus::{Connection, MatchRule, Message, MessageStream};
 
+use super::room::on_one_line;
 use super::toast::BODY;
 use super::{Event, Events, Posted, Toast};
 
 const SERVICE: &str = "org.freedesktop.Notifications";
 const PATH: &str = "/org/freedesktop/Notifications";
 const BUS: &str = "org.freedesktop.DBus";
+/// The package's, by which the desktop's settings know the app.
+const DESKTOP_ENTRY: &str = "Askfirst";
 const CRITICAL: u8 = 2;
+const CLOSED_BY_PERSON: u32 = 2;
 const ICON: Image = tauri::include_image!("icons/32x32.png");
 
 /// The bus itself stamps each message with its sender and never reuses a name, so a signal
@@ -47,6 +52,15 @@ impl Service {
         Self { events, bus: None }
     }
 
+    pub(super) async fn state(&mut self) -> Notifications {
+        let Ok(bus) = Connection::session().await else { return Notifications::NoService };
+        match abilities(&bus, SERVICE).await {
+            Some(all) if all.iter().any(|one| one == "actions") => Notifications::Working,
+            Some(_) => Notifications::NoButtons,
+            None => Notifications::NoService,
+        }
+    }
+
     pub(super) async fn post(&mut self, toast: &Toast) -> Option<Posted> {
         self.notify(SERVICE, 0, toast).await
     }
@@ -64,8 +78,7 @@ impl Service {
 
     async fn notify(&mut self, to: &str, replaces: u32, toast: &Toast) -> Option<Posted> {
         let bus = self.connect().await.ok()?;
-        let reply = bus.call_method(Some(to), PATH, Some(SERVICE), "GetCapabilities", &()).await;
-        let abilities: Vec<String> = reply.ok()?.body().deserialize().ok()?;
+        let abilities = abilities(&bus, to).await?;
         let can = |ability: &str| abilities.iter().any(|listed| listed == ability);
 
         let mut note = toast.notification();
@@ -73,16 +86,24 @@ impl Service {
         if !can("actions") {
             note.actions.clear();
         }
+        if is_gnome(&bus, to).await {
+            note.body = on_one_line(&note.body);
+        }
         if can("body-markup") {
             note.body = escape(&note.body);
         }
         let (width, height) = (ICON.width() as i32, ICON.height() as i32);
         let pixels = (width, height, width * 4, true, 8, 4, ICON.rgba().to_vec());
-        let mut hints = HashMap::from([("image-data", Value::from(pixels))]);
+        let mut hints = HashMap::from([
+            ("image-data", Value::from(pixels)),
+            ("desktop-entry", Value::from(DESKTOP_ENTRY)),
+        ]);
         if toast.asks {
             // GNOME hides any other after four seconds, and shows none under Do Not Disturb.
             hints.insert("urgency", Value::from(CRITICAL));
             hints.insert("sound-name", Value::from("dialog-question"));
+            // GNOME would take it down as soon as any window of the app's gets the keyboard.
+            hints.insert("resident", Value::from(true));
         }
         let timeout = i32::from(note.timeout);
         let arguments = (
@@ -119,6 +140,21 @@ impl Service {
     }
 }
 
+/// No service here asks for the person's leave.
+pub async fn ask_permission() {}
+
+async fn abilities(bus: &Connection, to: &str) -> Option<Vec<String>> {
+    let reply = bus.call_method(Some(to), PATH, Some(SERVICE), "GetCapabilities", &()).await;
+    reply.ok()?.body().deserialize().ok()
+}
+
+async fn is_gnome(bus: &Connection, to: &str) -> bool {
+    let reply = bus.call_method(Some(to), PATH, Some(SERVICE), "GetServerInformation", &()).await;
+    let about =
+        reply.and_then(|reply| reply.body().deserialize::<(String, String, String, String)>());
+    about.is_ok_and(|(name, ..)| name == "gnome-shell")
+}
+
 async fn listen(
     mut signals: impl futures_lite::Stream<Item = zbus::Result<Message>> + Unpin,
     events: Events,
@@ -139,8 +175,19 @@ fn event(signal: &Message) -> Option<Event> {
             Some(Event::Clicked(Ticket::from(signal, id)?, key))
         }
         "NotificationClosed" => {
-            let (id, _reason): (u32, u32) = body.deserialize().ok()?;
-            Some(Event::Closed(Ticket::from(signal, id)?))
+            let (id, reason): (u32, u32) = body.deserialize().ok()?;
+            let ticket = Ticket::from(signal, id)?;
+            Some(if reason == CLOSED_BY_PERSON {
+                Event::Dismissed(ticket)
+            } else {
+                Event::Lost(ticket)
+            })
+        }
+        // It comes just before the click. A forged one can only fail to raise a window.
+        "ActivationToken" => {
+            let (_id, token): (u32, String) = body.deserialize().ok()?;
+            crate::platform::keep_activation_token(token);
+            None
         }
         "NameOwnerChanged" if header.sender()?.as_str() == BUS => {
             let (_name, before, _now): (String, String, String) = body.deserialize().ok()?;

@@ -1,17 +1,18 @@
 //! One notification as plain data, and its form for notify-rust.
 
-use askfirst_api::{Page, Revoked, RuleEdit};
+use askfirst_api::{Page, Revoked, RuleEdit, Tried};
 use askfirst_core::digest::Digest;
 use askfirst_core::names::ProfileName;
-use askfirst_core::prompt::{Button, Prompt};
+use askfirst_core::prompt::{Answer, Button, Prompt};
 use askfirst_core::text;
-use notify_rust::{Notification, Timeout};
 
+use super::room::Room;
 use crate::action::Action;
 use crate::message::without_commands;
 
 /// The key that every platform's file reports for a click on the body.
 pub const BODY: &str = "default";
+const REVIEW: &str = "Review";
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Toast {
@@ -22,12 +23,14 @@ pub struct Toast {
     pub page: Page,
     /// Whether it waits for an answer. It then stays up, and its page opens if it has no buttons.
     pub asks: bool,
+    /// Whether its call has stopped waiting.
+    pub is_late: bool,
 }
 
 impl Toast {
     pub fn news(title: &str, body: &str) -> Self {
         let (title, body) = (title.to_owned(), without_commands(body));
-        Self { title, body, buttons: Vec::new(), page: Page::Home, asks: false }
+        Self { title, body, buttons: Vec::new(), page: Page::Home, asks: false, is_late: false }
     }
 
     /// What a revocation has left running, if anything.
@@ -36,31 +39,64 @@ impl Toast {
     }
 
     pub fn with_review(self, page: Page) -> Self {
-        Self { buttons: vec![("Review".to_owned(), Action::Open(page.clone()))], page, ..self }
+        Self { buttons: vec![(REVIEW.to_owned(), Action::Open(page.clone()))], page, ..self }
     }
 
     pub fn question(prompt: &Prompt) -> Self {
+        Self::question_in(Room::HERE, prompt)
+    }
+
+    /// The targets come first, then how far each button reaches. A button is left out unless the
+    /// person can read all that it would approve.
+    fn question_in(room: Room, prompt: &Prompt) -> Self {
         let page = Page::Question { id: prompt.id.clone() };
-        let button = |button: &Button| {
-            let answer = |choice| Action::Answer { id: prompt.id.clone(), choice };
-            (button.label.clone(), button.choice().map_or(Action::Open(page.clone()), answer))
+        let shows_targets = room.holds(&prompt.whom);
+        let shows_reach = room.holds(&lines([&prompt.whom, &prompt.reach]));
+        let button = |button: &Button| match button.choice() {
+            Some(choice)
+                if !choice.answer.approves()
+                    || shows_reach
+                    || (shows_targets && choice.answer == Answer::Once) =>
+            {
+                (button.label.clone(), Action::Answer { id: prompt.id.clone(), choice })
+            }
+            Some(_) | None => (REVIEW.to_owned(), Action::Open(page.clone())),
         };
+        let mut buttons: Vec<_> = prompt.buttons.iter().map(button).collect();
+        buttons.dedup();
         // A title is cut after a few words, so the sentence goes on in the body at its first target.
         let start =
             prompt.headline.strip_suffix(&prompt.whom).unwrap_or(&prompt.headline).trim_end();
         let is_late = prompt.is_late();
         let late = format!("It did not run. If you approve now, ask {} to try again.", prompt.host);
-        let late = if is_late { late } else { String::new() };
-        let lines = [&prompt.whom, &late, &prompt.reason, &prompt.summary, &prompt.reach];
-        let lines: Vec<&str> =
-            lines.map(String::as_str).into_iter().filter(|it| !it.is_empty()).collect();
+        let late = if is_late { &late } else { "" };
+        let [reach, beyond] =
+            if shows_reach { [&*prompt.reach, &prompt.beyond_reach] } else { [""; 2] };
         Self {
             title: if is_late { format!("Too late: {start}") } else { start.to_owned() },
-            body: lines.join("\n"),
-            buttons: prompt.buttons.iter().map(button).collect(),
+            body: lines([&prompt.whom, reach, late, &prompt.reason, &prompt.summary, beyond]),
+            buttons,
             page,
             asks: true,
+            is_late,
         }
+    }
+
+    /// As long as the part of a question that must be seen.
+    pub fn trial() -> Self {
+        let (mut body, end) = ("Can you read this up to its last word?".to_owned(), " END");
+        let more =
+            " This only fills the room that a question may need.".split_inclusive(' ').cycle();
+        for word in more {
+            if !Room::HERE.holds(&format!("{body}{word}{end}")) {
+                break;
+            }
+            body += word;
+        }
+        let buttons = [("It ends in END", Tried::ReadWhole), ("It is cut off", Tried::CutOff)];
+        let buttons = buttons.map(|(label, tried)| (label.to_owned(), Action::Tried(tried))).into();
+        let toast = Self::news("Askfirst's self-test", &format!("{}{end}", body.trim_end()));
+        Self { buttons, asks: true, ..toast }
     }
 
     /// Stands for several questions, and so can approve none.
@@ -106,17 +142,22 @@ impl Toast {
         self.buttons.iter().map(|(label, _)| Digest::of(label).short())
     }
 
-    pub fn notification(&self) -> Notification {
-        let mut notification = Notification::new();
+    #[cfg(unix)]
+    pub fn notification(&self) -> notify_rust::Notification {
+        let mut notification = notify_rust::Notification::new();
         notification.appname("Askfirst").summary(&self.title).body(&self.body);
         if self.asks {
-            notification.timeout(Timeout::Never);
+            notification.timeout(notify_rust::Timeout::Never);
         }
         for (key, (label, _)) in self.keys().zip(&self.buttons) {
             notification.action(&key, label);
         }
         notification
     }
+}
+
+fn lines<const N: usize>(all: [&str; N]) -> String {
+    Vec::from_iter(all.into_iter().filter(|line| !line.is_empty())).join("\n")
 }
 
 fn first_lines<'a>(mut lines: impl Iterator<Item = &'a str>) -> String {
@@ -126,4 +167,57 @@ fn first_lines<'a>(mut lines: impl Iterator<Item = &'a str>) -> String {
         more => shown.push(format!("and {more} more")),
     }
     shown.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::question;
+
+    fn mailing(people: usize) -> Prompt {
+        let button = |label: &str, answer| Button {
+            label: label.to_owned(),
+            answer: Some(answer),
+            always: false,
+            breadth: None,
+        };
+        Prompt {
+            whom: vec!["somebody.else@acme.example (new)"; people].join(", "),
+            reach: "Always to these addresses: send_mail, until you revoke it.".to_owned(),
+            reason: "You have not approved what is marked new. ".repeat(9),
+            buttons: vec![
+                button("Approve once", Answer::Once),
+                button("Always to these addresses", Answer::Within),
+                button("Deny", Answer::Deny),
+            ],
+            ..question("q")
+        }
+    }
+
+    fn labels(toast: &Toast) -> Vec<&str> {
+        toast.buttons.iter().map(|(label, _)| label.as_str()).collect()
+    }
+
+    #[test]
+    fn the_targets_and_the_reach_come_before_all_that_may_be_cut_off() {
+        let prompt = Prompt { waiting: 0, ..mailing(2) };
+        let toast = Toast::question_in(Room::SMALL, &prompt);
+        assert!(toast.body.starts_with(&format!("{}\n{}\n", prompt.whom, prompt.reach)));
+        assert_eq!(labels(&toast), ["Approve once", "Always to these addresses", "Deny"]);
+    }
+
+    #[test]
+    fn no_button_approves_what_the_system_would_cut_off() {
+        let buttons = |room, people| labels(&Toast::question_in(room, &mailing(people))).join(", ");
+        assert_eq!(buttons(Room::SMALL, 4), "Approve once, Review, Deny");
+        assert_eq!(buttons(Room::SMALL, 5), "Review, Deny");
+        assert_eq!(buttons(Room::LINUX, 4), "Approve once, Always to these addresses, Deny");
+    }
+
+    #[test]
+    fn the_self_test_fills_the_room_and_no_more() {
+        let body = Toast::trial().body;
+        assert!(body.ends_with(" END") && Room::HERE.holds(&body));
+        assert!(!Room::HERE.holds(&format!("{body} and some more words")));
+    }
 }

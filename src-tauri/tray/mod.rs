@@ -35,7 +35,7 @@ impl Tray {
         let menu = native_menu(app, &items)?;
         // On Linux the id names the icon's file, which the apps of two homes must not share.
         let icon = TrayIconBuilder::with_id(format!("askfirst-{}", std::process::id()))
-            .icon_templated(image(Mood::Idle))
+            .icon(image(Mood::Idle))
             .tooltip("Askfirst")
             .menu(&menu)
             .on_menu_event(move |_, event| {
@@ -70,7 +70,7 @@ impl Tray {
         }
         let mood = Mood::of(overview);
         if mood != self.mood {
-            self.icon.set_icon_templated(Some(image(mood)))?;
+            self.icon.set_icon(Some(image(mood)))?;
             self.mood = mood;
         }
         Ok(())

@@ -3,11 +3,20 @@
 use askfirst_api::Page;
 use tauri::{AppHandle, Url, WebviewUrl, WebviewWindowBuilder, Wry};
 
-/// Builds it hidden: it appears once its page has loaded, and so never as a blank.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Entrance {
+    /// The person asked for it. It appears once its page has loaded, and so never as a blank.
+    Front,
+    /// It leaves the keyboard where it is. It appears at once, as on Windows and macOS showing a
+    /// hidden window takes the keyboard.
+    Aside,
+}
+
 pub fn builder<'a>(
     app: &'a AppHandle,
     label: &str,
     page: &Page,
+    entrance: Entrance,
 ) -> WebviewWindowBuilder<'a, Wry, AppHandle> {
     let (title, width, height) = match page {
         Page::Question { .. } => ("Askfirst: approval", 600.0, 740.0),
@@ -29,8 +38,10 @@ pub fn builder<'a>(
             if is_question { 640.0 } else { f64::min(height, 360.0) },
         )
         .prevent_overflow()
-        .visible(false)
+        .visible(entrance == Entrance::Aside)
+        .focused(entrance == Entrance::Front)
         .always_on_top(is_question)
+        .visible_on_all_workspaces(is_question && entrance == Entrance::Aside)
         .minimizable(!is_question)
         .disable_drag_drop_handler()
         .on_navigation(is_embedded);

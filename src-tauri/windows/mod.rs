@@ -26,6 +26,7 @@ use tauri::{AppHandle, Manager as _, WindowEvent};
 use tokio::sync::oneshot;
 
 pub use self::commands::commands;
+pub use self::frame::Entrance;
 use self::scene::Scene;
 use self::stage::Stage;
 
@@ -66,21 +67,21 @@ impl Windows {
         self.label_for(page).is_some()
     }
 
-    /// Brings a page to the front. One that has nothing left to show is not opened.
-    pub fn open(&self, page: Page) -> tauri::Result<()> {
+    /// A page that has nothing left to show is not opened.
+    pub fn open(&self, page: Page, entrance: Entrance) -> tauri::Result<()> {
         let mut state = self.state.lock();
         let Some(page) = scene::current(&page, &state.overview) else { return Ok(()) };
         if let Some(label) = state.label_for(&page) {
             drop(state);
             self.with(&label, |stage| stage.turn_to(page));
-            return self.raise(&label);
+            return self.raise(&label, entrance);
         }
         state.opened += 1;
         let label = format!("window-{}", state.opened);
         let stage = Stage::new(Scene::new(page.clone(), &state.overview));
         state.stages.insert(label.clone(), stage);
         drop(state);
-        self.build(&label, &page).inspect_err(|_| self.close(&label))
+        self.build(&label, &page, entrance).inspect_err(|_| self.close(&label))
     }
 
     /// Tells each window of a change, and closes those that have nothing left to show.
@@ -137,12 +138,12 @@ impl Windows {
         self.state.lock().label_for(page)
     }
 
-    fn build(&self, label: &str, page: &Page) -> tauri::Result<()> {
+    fn build(&self, label: &str, page: &Page, entrance: Entrance) -> tauri::Result<()> {
         let windows = self.clone();
-        let window = frame::builder(&self.app, label, page)
+        let window = frame::builder(&self.app, label, page, entrance)
             .on_page_load(move |window, load| {
                 if load.event() == PageLoadEvent::Finished
-                    && let Err(error) = windows.raise(window.label())
+                    && let Err(error) = windows.raise(window.label(), entrance)
                 {
                     crate::report(format_args!("cannot show a window: {error}"));
                 }
@@ -164,18 +165,21 @@ impl Windows {
         // The tour has ended with its window.
         let again = state.reopenings <= MOST_REOPENINGS && page != Page::Tour;
         drop(state);
-        if again && let Err(error) = self.open(page) {
+        if again && let Err(error) = self.open(page, Entrance::Aside) {
             crate::report(format_args!("cannot open a window again: {error}"));
         }
     }
 
-    fn raise(&self, label: &str) -> tauri::Result<()> {
+    fn raise(&self, label: &str, entrance: Entrance) -> tauri::Result<()> {
         let Some(window) = self.app.get_webview_window(label) else { return Ok(()) };
         self.with(label, Stage::disturb);
         self.restack();
+        if entrance == Entrance::Aside {
+            return Ok(());
+        }
         window.show()?;
         window.unminimize()?;
-        window.set_focus()
+        crate::platform::focus(&window)
     }
 
     fn observe(&self, label: &str, event: &WindowEvent) {

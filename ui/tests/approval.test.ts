@@ -9,7 +9,7 @@ import { app, button, click, draw, key, outwaitGuard, wait } from "./rig.svelte"
 function offer(answer: Offer["answer"], label: string, lasts: boolean): Offer {
   const reach_always = lasts ? "Until revoked." : null;
   const words = { reach: "For now.", reach_always, extent: `Just ${label}` };
-  return { answer, label, ...words, around_time: ["", "."], covers: 1, still_ask: [] };
+  return { answer, label, ...words, around_time: ["", "."], subject: "", covers: 1, still_ask: [] };
 }
 
 const OFFERS = [

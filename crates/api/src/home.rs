@@ -93,7 +93,18 @@ impl Home {
 fn canonical(path: &Path) -> io::Result<PathBuf> {
     let path = path.canonicalize()?;
     let plain = path.to_str().and_then(|text| text.strip_prefix(r"\\?\"));
-    Ok(plain.filter(|text| text.get(1..2) == Some(":")).map_or_else(|| path.clone(), Into::into))
+    let plain = plain.filter(|text| text.get(1..2) == Some(":"));
+    Ok(plain.map_or_else(|| path.clone(), |text| outside_package(text).into()))
+}
+
+/// An app from the Microsoft Store, and each program that it starts, may be shown its private
+/// copy of a folder under `AppData`. The shim must name the home as the gate does.
+fn outside_package(path: &str) -> String {
+    let unpacked = path.split_once(r"\AppData\Local\Packages\").and_then(|(user, rest)| {
+        let rest = rest.split_once('\\')?.1.strip_prefix(r"LocalCache\Local\")?;
+        Some(format!(r"{user}\AppData\Local\{rest}"))
+    });
+    unpacked.unwrap_or_else(|| path.to_owned())
 }
 
 fn default_path() -> Option<PathBuf> {
@@ -124,6 +135,15 @@ mod tests {
         assert_eq!(again.id(), home.id());
         assert_ne!(temporary().1.id(), home.id());
         assert!(!home.is_default());
+    }
+
+    #[test]
+    fn a_store_apps_copy_of_the_home_is_the_home() {
+        let local = |rest: &str| format!(r"C:\Users\Jo\AppData\Local\{rest}");
+        let copy = local(r"Packages\Claude_pzs8sxrjxfjjc\LocalCache\Local\Askfirst");
+        assert_eq!(outside_package(&copy), local("Askfirst"));
+        let other = local(r"Packages\Notes\LocalState\Askfirst");
+        assert_eq!(outside_package(&other), other);
     }
 
     #[cfg(unix)]

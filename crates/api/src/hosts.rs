@@ -39,6 +39,10 @@ pub struct HostView {
     pub own_prompts: String,
     /// Sentences on the tools that it reaches without Askfirst.
     pub out_of_reach: Vec<String>,
+    /// Those of them that are about a copy or a project of its on this machine.
+    pub gaps: Vec<String>,
+    /// How many of its projects were not read, as macOS would ask the person about their folders.
+    pub spared_projects: u32,
     /// `None` for a host that runs no hooks.
     pub hook: Option<HookView>,
 }
@@ -168,6 +172,8 @@ pub struct HostsPlan {
     pub guarded: Vec<PathBuf>,
     /// Keys that `move_keys` would move, each as "VARIABLE of server".
     pub plain_keys: Vec<String>,
+    /// Sentences on what these edits would upset, to be read before they are made.
+    pub cautions: Vec<String>,
     /// Sentences on what is out of reach, or odd about a file.
     pub notes: Vec<String>,
     /// Sentences on files and servers that should change and cannot.

@@ -13,6 +13,7 @@ use askfirst_wire::MAX_MESSAGE;
 use serde::{Deserialize, Serialize};
 
 use crate::hook::HookEvent;
+use crate::hosts::HostId;
 use crate::origin::Origin;
 use crate::pipe::{Inbox, Outbox};
 use crate::socket;
@@ -67,6 +68,9 @@ pub struct Connect {
     pub server: ServerName,
     pub target: Target,
     pub origin: Origin,
+    /// The host that the entry says it is for.
+    #[serde(default)]
+    pub host: Option<HostId>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -93,7 +97,7 @@ impl Connect {
     /// To a server that its profile defines.
     pub fn defined(profile: &ProfileName, server: &ServerName, origin: Origin) -> Self {
         let (profile, server) = (profile.clone(), server.clone());
-        Self { profile, server, target: Target::Defined, origin }
+        Self { profile, server, target: Target::Defined, origin, host: None }
     }
 }
 

@@ -12,6 +12,7 @@ use crate::activity::*;
 use crate::approvals::*;
 use crate::day::Day;
 use crate::decision::Decision;
+use crate::desktop::*;
 use crate::edits::*;
 use crate::evidence::*;
 use crate::file_change::FileChange;
@@ -130,6 +131,8 @@ requests! {
 
     /// All nine hosts, found or not, with their files and servers.
     GetHosts { origin: Option<Origin> } -> Vec<HostView>;
+    /// From now on the app also reads the projects that [`HostView::spared_projects`] counts.
+    LookInPrivateFolders {} -> ();
     /// The rules of every profile that are under a name that no server has.
     GetStrayRules { origin: Option<Origin> } -> Vec<StrayRule>;
     /// What protecting or unprotecting would change. Nothing is written.
@@ -186,6 +189,14 @@ requests! {
 
     /// Reads a profile's entries, and fails if the keyring does not give them.
     CheckStore { profile: ProfileName } -> StoreKind;
+    /// Stores an entry, reads it back and deletes it.
+    TryStore {} -> StoreKind;
+    /// Moves a file home's entries into the keyring, and deletes the file.
+    MoveToKeyring {} -> ();
+    /// `None` from a gate that is not the tray app.
+    CheckDesktop {} -> Option<DesktopState>;
+    /// Shows a notification that approves nothing, and waits for the person.
+    TryNotification {} -> Tried;
     /// Among the servers that the stores know, and those that are `also` named.
     FindLostRecords { also: Vec<(ProfileName, ServerName)> } -> LostRecords;
     /// A sentence, if rows of the audit log are known to be gone or changed.

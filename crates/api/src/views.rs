@@ -260,7 +260,11 @@ pub enum Notice {
         title: String,
         body: String,
     },
-    /// A command needs the person, or the app was started a second time.
+    /// A command or a server needs the person, who may be busy with something else.
+    Offer {
+        page: Page,
+    },
+    /// The person has asked for the window, as by starting the app a second time.
     Show {
         page: Page,
     },

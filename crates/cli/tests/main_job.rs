@@ -2,6 +2,9 @@
 //! is what `scripts/wine-test` runs. The server is the tour's mailbox.
 #![allow(clippy::unwrap_used)]
 
+#[cfg(windows)]
+#[path = "main_job/job.rs"]
+mod job;
 #[path = "main_job/rig.rs"]
 mod rig;
 
@@ -134,6 +137,24 @@ fn quitting_ends_the_gate_and_nothing_runs_afterwards() {
     host.start_draft("after");
     assert!(!host.has_run());
     assert_eq!(home.drafts(), 1);
+}
+
+#[cfg(windows)]
+#[test]
+#[ignore = "needs a desktop with a taskbar"]
+fn a_gate_outlives_the_job_of_the_shim_that_started_it() {
+    let home = Home::new();
+    let (first, job) = home.connect_in_job();
+    let mut second = home.connect();
+    second.start_draft("approved for the session");
+    home.answer(&["tool"]);
+    assert!(second.has_run());
+
+    drop(job);
+    first.await_end();
+    second.start_draft("by the same gate");
+    assert!(second.has_run());
+    assert_eq!((home.drafts(), home.gates_started()), (2, 1));
 }
 
 /// `npx` is such a file.

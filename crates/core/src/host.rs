@@ -6,7 +6,7 @@ use crate::text;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Host {
-    /// Its `clientInfo.name`. Any program can claim any name, so no approval depends on it.
+    /// Its `clientInfo.name`, or its entry's if that tells more. Any program can claim any name, so no approval depends on it.
     pub given_name: String,
     /// In the person's words.
     pub name: String,
@@ -50,7 +50,19 @@ pub enum ListChanges {
 
 impl Host {
     pub fn named(given: &str, known: KnownHosts) -> Self {
-        let (given_name, habits) = (text::line(given, 60), known(given));
+        Self::with_habits(given, known(given))
+    }
+
+    /// Its own name counts if that is another known host's, as hosts read each other's configs.
+    pub fn launching(entry: Option<Habits>, given: &str, known: KnownHosts) -> Self {
+        let own = known(given);
+        let entry = entry.filter(|entry| own.is_none_or(|own| own.name == entry.name));
+        let name = entry.filter(|_| own.is_none()).map_or(given, |entry| entry.name);
+        Self::with_habits(name, entry.or(own))
+    }
+
+    fn with_habits(given: &str, habits: Option<Habits>) -> Self {
+        let given_name = text::line(given, 60);
         let name = habits.map_or_else(|| given_name.clone(), |habits| habits.name.to_owned());
         let Habits { patience, patience_at_start, list_changes, .. } =
             habits.unwrap_or(Habits::usual(""));

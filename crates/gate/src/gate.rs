@@ -17,6 +17,7 @@ use crate::accounts::{self, Accounts, SignIns};
 use crate::additions::Additions;
 use crate::audit::AuditLog;
 use crate::clock::Clock;
+use crate::desktop::Desktop;
 use crate::events::Events;
 use crate::inbox::Inbox;
 use crate::last_revocation::LastRevocation;
@@ -38,6 +39,7 @@ pub struct Gate {
     pub additions: Arc<Additions>,
     pub audit: Arc<AuditLog>,
     pub clock: Arc<Clock>,
+    pub desktop: Arc<Desktop>,
     pub events: Arc<Events>,
     pub inbox: Arc<Inbox>,
     pub last_revocation: Arc<LastRevocation>,
@@ -49,6 +51,8 @@ pub struct Gate {
     pub sign_ins: Arc<SignIns>,
     pub tasks: Arc<Tasks>,
     pub terms: Arc<TermsInForce>,
+    /// Only to ask whether it is waiting for the person. Its entries are for the queue's jobs.
+    pub vault: Vault,
     queue: StoreQueue,
 }
 
@@ -60,7 +64,7 @@ impl Gate {
         let clock = Arc::new(Clock::default());
         let events = Arc::new(Events::default());
         let tasks = Arc::new(Tasks::default());
-        let audit = Arc::new(AuditLog::new(Audit::new(&home, vault), events.clone()));
+        let audit = Arc::new(AuditLog::new(Audit::new(&home, vault.clone()), events.clone()));
         let sessions = Arc::new(Sessions::new(state.paused, clock.clone(), events.clone()));
         let terms =
             TermsInForce::new(state.strict, clock.clone(), events.clone(), sessions.clone());
@@ -110,6 +114,7 @@ impl Gate {
             additions: Arc::default(),
             audit,
             clock,
+            desktop: Arc::default(),
             events,
             inbox,
             last_revocation: Arc::default(),
@@ -121,6 +126,7 @@ impl Gate {
             sign_ins,
             tasks,
             terms,
+            vault,
             queue,
         }
     }

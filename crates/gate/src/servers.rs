@@ -25,13 +25,16 @@ pub fn refresh(gate: &Gate, stores: &Stores, key: &Key) {
 /// The same before each call, so that an edit holds from the very next one. With nothing to read
 /// it costs one `stat`, and waits for no job.
 pub async fn refresh_if_stale(gate: &Gate, key: &Key) {
-    let is_current = gate.profiles.is_current(&gate.home, &key.profile)
-        && gate.secrets.in_memory(&key.profile).is_some()
-        && gate.records.is_loaded(key);
-    if !is_current {
+    if !is_current(gate, key) {
         let key = key.clone();
         gate.with_stores(move |gate, stores| refresh(gate, stores, &key)).await;
     }
+}
+
+pub fn is_current(gate: &Gate, key: &Key) -> bool {
+    gate.profiles.is_current(&gate.home, &key.profile)
+        && gate.secrets.in_memory(&key.profile).is_some()
+        && gate.records.is_loaded(key)
 }
 
 /// Reads every profile, record and account, and reports what is wrong with the stores.

@@ -18,12 +18,13 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::control::{self, Admission};
+use crate::desktop::DesktopProbe;
 use crate::export::ExportFormat;
 use crate::gate::Gate;
 use crate::hooks::Hooks;
 use crate::run_as::RunAs;
 use crate::tasks::Stop;
-use crate::{inbox, profiles, protect, relay, servers};
+use crate::{inbox, keyring, profiles, protect, relay, servers};
 
 /// The lock may be held by a gate that is letting calls finish, or by a command that is testing a
 /// server.
@@ -179,6 +180,11 @@ impl Service {
         &self.gate.home
     }
 
+    /// Only the first counts.
+    pub fn attach_desktop(&self, probe: impl DesktopProbe + 'static) {
+        let _ = self.gate.desktop.set(Box::new(probe));
+    }
+
     /// Fires when the overview has changed, other than in its counters.
     pub fn changes(&self) -> watch::Receiver<()> {
         self.gate.events.changes()
@@ -312,7 +318,9 @@ fn start_chores(gate: &Gate) -> JoinSet<()> {
     }
     if gate.run_as.is_tray() {
         chores.spawn(protect::watch(gate.clone()));
+        chores.spawn(keyring::await_arrival(gate.clone()));
     }
+    chores.spawn(keyring::follow_dialogs(gate.clone()));
     chores.spawn(crate::grants::expire(gate.clone()));
     let gate = gate.clone();
     chores.spawn(async move {
@@ -372,6 +380,7 @@ mod tests {
             server: "mail".parse().unwrap(),
             target: Target::Defined,
             origin: Origin::default(),
+            host: None,
         }));
         let mut open = Vec::new();
         for _ in 0..1000 {

@@ -14,6 +14,7 @@ mod entry;
 mod extensions;
 mod file;
 mod format;
+mod gaps;
 mod git;
 mod hook;
 pub mod hook_event;

@@ -23,6 +23,8 @@ pub struct Machine {
     pub variables: BTreeMap<String, String>,
     /// The folder that a command was run in.
     pub directory: Option<PathBuf>,
+    /// Whether to leave remembered projects unread where macOS would ask the person about each.
+    pub spares_private_folders: bool,
 }
 
 /// Whom a config is for.

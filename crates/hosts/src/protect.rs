@@ -93,13 +93,7 @@ impl Editor<'_> {
                         None => plan.leave(config, &server.path, "no name is free for it", true),
                     }
                 }
-                State::Protected(route) if route.is_stranded() => {
-                    let mut draft = Draft::new(&server.path, entry.value);
-                    let (table, key) = entry.command_key();
-                    draft.set(table, key, shim.command());
-                    drafts.push(draft);
-                }
-                State::Protected(_) => {}
+                State::Protected(route) => drafts.extend(entry.mend(&server.path, route, shim)),
             }
         }
         drafts

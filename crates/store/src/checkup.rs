@@ -15,6 +15,18 @@ pub fn store_kind(vault: &Vault, profile: &ProfileName) -> Result<StoreKind> {
     })
 }
 
+/// Stores an entry, reads it back and deletes it.
+pub fn try_store(vault: &Vault, value: &str) -> Result<StoreKind> {
+    const KEY: &str = "self-test";
+    vault.set(KEY, value)?;
+    let read = vault.get(KEY)?;
+    vault.delete(KEY)?;
+    if read.as_deref() != Some(value) || vault.get(KEY)?.is_some() {
+        return Err(StoreError::Keyring("it did not keep, or did not delete, an entry".into()));
+    }
+    store_kind(vault, &ProfileName::default())
+}
+
 /// Reads what is stored now, whatever a gate remembers.
 pub fn lost_records(
     home: &Home,

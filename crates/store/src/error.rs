@@ -9,6 +9,8 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 pub enum StoreError {
     #[error("The keyring is locked, or did not answer ({0}). Unlock it and try again.")]
     KeyringLocked(String),
+    #[error("The keyring is waiting for you in a dialog of its own. Answer that, and try again.")]
+    KeyringAsking,
     #[error(
         "The keyring cannot be reached ({0}). Start and unlock it, then try again: \
          a home that uses the keyring never falls back to a file."

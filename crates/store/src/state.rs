@@ -14,6 +14,8 @@ pub struct HomeState {
     pub paused: bool,
     pub tray_used: bool,
     pub welcomed: bool,
+    /// Whether the app may read projects in the folders that macOS asks the person about.
+    pub looks_in_private_folders: bool,
     /// The variables that lead to the desktop, which a host may withhold from the shim.
     pub desktop: BTreeMap<String, String>,
     /// For each profile, the version of its rules that the audit log last noted.

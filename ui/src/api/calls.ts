@@ -2,7 +2,7 @@
 
 import { Channel, invoke } from "@tauri-apps/api/core";
 
-import type { AuditSearch, ExportFormat, Page, Requests, Scene } from "./generated";
+import type { AuditSearch, ExportFormat, Host, Page, Requests, Scene } from "./generated";
 
 export function ask<Name extends keyof Requests>(
   name: Name,
@@ -18,6 +18,10 @@ export const tour = (): Promise<unknown> => invoke("tour");
 export const goOn = (): Promise<unknown> => invoke("go_on");
 export const startAtLogin = (on: boolean | null): Promise<boolean> =>
   invoke("start_at_login", { on });
+export const commandInTerminals = (on: boolean | null): Promise<boolean | null> =>
+  invoke("command_in_terminals", { on });
+export const allowNotifications = (): Promise<null> => invoke("allow_notifications");
+export const hostsToQuit = (): Promise<Host[]> => invoke("hosts_to_quit");
 export const decodeText = (bytes: ArrayBuffer): Promise<string> => invoke("decode_text", bytes);
 export const chooseFolder = (): Promise<string | null> => invoke("choose_folder");
 export const openRules = (profile: string): Promise<null> => invoke("open_rules", { profile });

@@ -267,6 +267,11 @@ restart: Array<string>, diff: Diff,
 findings: Array<Finding>, };
 
 /**
+ * `None` from a gate that is not the tray app.
+ */
+export type CheckDesktop = Record<symbol, never>;
+
+/**
  * How the servers differ from a lock file.
  */
 export type CheckLock = { profile: ProfileName, text: string, origin: Origin | null, };
@@ -374,6 +379,12 @@ export type DenyAll = { ids: Array<QuestionId>, };
  * A line for each thing that [`ImportLock`] would acknowledge.
  */
 export type DescribeLock = { text: string, };
+
+export type DesktopState = { notifications: Notifications,
+/**
+ * Unless they work: what that means, and how to mend it.
+ */
+advice: string | null, starts_at_login: boolean, };
 
 /**
  * All that the approval window shows. Beyond `prompt`, its text is raw: a view makes it visible.
@@ -743,6 +754,14 @@ own_prompts: string,
  */
 out_of_reach: Array<string>,
 /**
+ * Those of them that are about a copy or a project of its on this machine.
+ */
+gaps: Array<string>,
+/**
+ * How many of its projects were not read, as macOS would ask the person about their folders.
+ */
+spared_projects: number,
+/**
  * `None` for a host that runs no hooks.
  */
 hook: HookView | null, };
@@ -806,6 +825,10 @@ guarded: Array<string>,
  */
 plain_keys: Array<string>,
 /**
+ * Sentences on what these edits would upset, to be read before they are made.
+ */
+cautions: Array<string>,
+/**
  * Sentences on what is out of reach, or odd about a file.
  */
 notes: Array<string>,
@@ -836,6 +859,11 @@ export type Kept = "stored" | "variable" | "missing" | "written" | "by_host";
 export type ListSecrets = { profile: ProfileName, };
 
 /**
+ * From now on the app also reads the projects that [`HostView::spared_projects`] counts.
+ */
+export type LookInPrivateFolders = Record<symbol, never>;
+
+/**
  * What a lost, damaged or rolled-back database has taken of the records, in whole sentences.
  */
 export type LostRecords = {
@@ -845,6 +873,11 @@ export type LostRecords = {
 damage: string | null, records: Array<[ProfileName, string]>, };
 
 export type Mode = "ask" | "trust" | "unattended";
+
+/**
+ * Moves a file home's entries into the keyring, and deletes the file.
+ */
+export type MoveToKeyring = Record<symbol, never>;
 
 /**
  * Holds the grant to those targets. A plan that is out of date fails.
@@ -865,6 +898,8 @@ targets: Array<BoundView>, };
  */
 export type NewSession = Record<symbol, never>;
 
+export type Notifications = "working" | "not_asked" | "refused" | "no_buttons" | "no_service" | "no_bundle";
+
 export type Offer = { answer: Answer, label: string,
 /**
  * How far and how long it reaches: "Reading and writing (11 tools), until Claude quits."
@@ -881,7 +916,11 @@ extent: string,
 /**
  * What comes before and after the time in `reach`, for any other time.
  */
-around_time: [string, string], covers: number, still_ask: Array<ToolName>, };
+around_time: [string, string],
+/**
+ * What it covers, without the targets: "send_mail and 1 tool like it".
+ */
+subject: string, covers: number, still_ask: Array<ToolName>, };
 
 export type Only = "all" | "changes" | "refused";
 
@@ -1045,9 +1084,13 @@ wider: Offer | null,
  */
 buttons: Array<Button>,
 /**
- * How far and how long the approving buttons reach, for the notification's text.
+ * How far and how long the approving buttons reach, for the notification's text. A line each.
  */
-reach: string, };
+reach: string,
+/**
+ * What those buttons leave asking, as sentences.
+ */
+beyond_reach: string, };
 
 export type ProseDiff = {
 /**
@@ -1490,9 +1533,24 @@ export type ToolsView = { tools: Array<ToolView>, warnings: Array<string>,
 connect_ms: number | null, };
 
 /**
+ * What came of the self-test's notification.
+ */
+export type Tried = "read_whole" | "cut_off" | "put_away" | "unanswered" | "not_shown";
+
+/**
  * Makes the example call, if there is one.
  */
 export type TryExample = { profile: ProfileName, server: ServerName, origin: Origin | null, };
+
+/**
+ * Shows a notification that approves nothing, and waits for the person.
+ */
+export type TryNotification = Record<symbol, never>;
+
+/**
+ * Stores an entry, reads it back and deletes it.
+ */
+export type TryStore = Record<symbol, never>;
 
 /**
  * A new server, as the person typed it.
@@ -1661,6 +1719,7 @@ export type Requests = {
   review: { request: Review; reply: null };
   acknowledge: { request: Acknowledge; reply: Array<ToolName> };
   get_hosts: { request: GetHosts; reply: Array<HostView> };
+  look_in_private_folders: { request: LookInPrivateFolders; reply: null };
   get_stray_rules: { request: GetStrayRules; reply: Array<StrayRule> };
   plan_hosts: { request: PlanHosts; reply: HostsPlan };
   apply_hosts: { request: ApplyHosts; reply: HostsApplied };
@@ -1689,6 +1748,10 @@ export type Requests = {
   check_lock: { request: CheckLock; reply: Array<ChangeView> };
   settle_audit: { request: SettleAudit; reply: null };
   check_store: { request: CheckStore; reply: StoreKind };
+  try_store: { request: TryStore; reply: StoreKind };
+  move_to_keyring: { request: MoveToKeyring; reply: null };
+  check_desktop: { request: CheckDesktop; reply: DesktopState | null };
+  try_notification: { request: TryNotification; reply: Tried };
   find_lost_records: { request: FindLostRecords; reply: LostRecords };
   find_lost_rows: { request: FindLostRows; reply: string | null };
   plan_edit: { request: PlanEdit; reply: EditPlan };

@@ -100,10 +100,14 @@ fn check_peer(
     let mut process = 0;
     // SAFETY: the caller keeps the pipe open, and `process` is a valid place for the result.
     succeeded(unsafe { process_of(pipe, &mut process) })?;
-    if user_of(process)? != user_of(std::process::id())? {
+    if !is_this_users(process)? {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it belongs to another user"));
     }
     Ok(())
+}
+
+pub fn is_this_users(process: u32) -> io::Result<bool> {
+    Ok(user_of(process)? == user_of(std::process::id())?)
 }
 
 /// The security id of a process's user, as text.

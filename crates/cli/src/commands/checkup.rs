@@ -29,6 +29,7 @@ pub async fn losses(context: &Context, gate: Option<&Client>) -> Outcome<Losses>
         ),
         // Looking must not make the choice between the keyring and a file.
         None if !home.path().join("store.json").exists() => return Ok(Losses::default()),
+        None if crate::start::app_owns_keyring(home) => return Ok(Losses::default()),
         None => {
             let vault = Vault::beside_gate(home);
             (checkup::lost_records(home, &vault, &[])?, Audit::new(home, vault).loss()?)

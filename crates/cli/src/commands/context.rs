@@ -6,7 +6,7 @@ use askfirst_core::names::{ProfileName, ServerName};
 use askfirst_gate::installed_shim;
 use askfirst_store::{Home, StoreError, profiles};
 
-use crate::output;
+use crate::{output, start};
 
 pub type Outcome<T = ()> = Result<T, Stop>;
 
@@ -67,11 +67,20 @@ impl Context {
     /// The running gate, or else one inside this process.
     pub fn gate(&self) -> Outcome<Client> {
         self.check_profile_exists()?;
-        Ok(Client::any(&self.home, askfirst_gate::STAND_IN))
+        Ok(Client::any(&self.home, start::STAND_IN))
     }
 
     pub async fn running_gate(&self) -> Outcome<Option<Client>> {
         Ok(Client::running(&self.home).await?)
+    }
+
+    /// The same for a command that would otherwise open the keyring itself.
+    pub async fn keyring_owner(&self) -> Outcome<Option<Client>> {
+        if start::app_owns_keyring(&self.home) {
+            // If it cannot start, this program is all there is.
+            let _ = start::gate(&self.home).await;
+        }
+        self.running_gate().await
     }
 
     /// Has the gate read a profile that was just edited. Fails unless the edit is in force.

@@ -125,7 +125,7 @@ pub enum Command {
     #[command(hide = true)]
     DemoServer(demo::DemoServer),
     #[command(hide = true, name = askfirst_shim::START_GATE)]
-    StartGate,
+    StartGate(connect::StartGate),
     /// Print completions for a shell
     Completions(manual::Completions),
     /// Print the manual page
@@ -149,7 +149,7 @@ impl Command {
             Self::Demo(command) => block_on(command.run()),
             Self::DemoServer(command) => command.run(),
             Self::Completions(command) => command.run(),
-            Self::StartGate => block_on(connect::start_gate(&context()?)),
+            Self::StartGate(command) => block_on(command.run(&context()?)),
             Self::Man => manual::man(),
             Self::Protect(command) => block_on(command.run(&context()?)),
             Self::Unprotect(command) => block_on(command.run(&context()?)),

@@ -126,6 +126,13 @@ impl Files {
         let action = options.action;
         plan.edits.iter().for_each(|edit| show(edit, action));
         self.explain(&plan, action);
+        for host in Host::ALL.into_iter().filter(|host| host.must_quit()) {
+            if plan.edits.iter().any(|edit| edit.host.as_str() == host.id()) {
+                say(format!(
+                    "{host} can write its old settings back while it runs. Quit it first, or check with `askfirst doctor` afterwards."
+                ));
+            }
+        }
         let mut errors = plan.errors;
         if self.dry_run && !plan.edits.is_empty() {
             say("Nothing was changed, as this is a dry run.");
@@ -143,7 +150,7 @@ impl Files {
     }
 
     fn explain(&self, plan: &HostsPlan, action: HostsAction) {
-        plan.notes.iter().for_each(say);
+        plan.notes.iter().chain(&plan.cautions).for_each(say);
         for path in &plan.guarded {
             say(format!(
                 "{} stays as it is, because git tracks it. The hook guards its servers.",

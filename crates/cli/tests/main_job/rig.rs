@@ -24,9 +24,14 @@ pub fn until<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// The one that was built, unless a variable names one that was installed.
 fn askfirst() -> String {
+    let built = env!("CARGO_BIN_EXE_askfirst").into();
     // Under Wine this gives the path a drive.
-    std::path::absolute(env!("CARGO_BIN_EXE_askfirst")).unwrap().display().to_string()
+    std::path::absolute(env::var_os("ASKFIRST_TEST_PROGRAM").unwrap_or(built))
+        .unwrap()
+        .display()
+        .to_string()
 }
 
 pub struct Home(TempDir);
@@ -113,6 +118,26 @@ impl Home {
     pub fn connect(&self) -> Host {
         let words = [["connect", "mail", "--"].map(String::from), self.server_line()].concat();
         self.launch(&json!({ "command": askfirst(), "args": words }))
+    }
+
+    /// The same for a host that keeps the shim in a job. Closing the job ends all that is in it.
+    #[cfg(windows)]
+    pub fn connect_in_job(&self) -> (Host, std::os::windows::io::OwnedHandle) {
+        let mut command = self.command(&askfirst());
+        command.args(["connect", "mail", "--"]).args(self.server_line());
+        // The shim starts no gate before it has this lock.
+        let lock = fs::File::create(self.folder("home").join("start.lock")).unwrap();
+        lock.lock().unwrap();
+        let shim = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let job = crate::job::killing_on_close(&shim);
+        drop(lock);
+        (Host::greet(shim), job)
+    }
+
+    /// Differs once another gate has taken over.
+    #[cfg(windows)]
+    pub fn gates_started(&self) -> usize {
+        String::from_utf8(self.run(&["logs"])).unwrap().matches("the gate has started").count()
     }
 
     /// A host that has launched this entry of its config, and listed the tools.
@@ -224,6 +249,12 @@ impl Host {
     /// Waits for the last call to be run or refused.
     pub fn has_run(&self) -> bool {
         self.result()["isError"] != true
+    }
+
+    /// Waits for the shim to be killed.
+    #[cfg(windows)]
+    pub fn await_end(mut self) {
+        until("the shim to end", || self.shim.has_ended().then_some(()));
     }
 
     /// Closes the shim's input, and waits for the end of its output, as hosts do.

@@ -45,11 +45,15 @@ impl Asker {
             (headline.trim_end().to_owned(), grounds.reason(tool))
         };
         let buttons = offers::buttons(asked, !grounds.guards.is_empty() || !sentence.is_whole);
-        let reach = |button: &Button| {
-            let offer = self.offer(asked, button.answer?, button.breadth)?;
-            let reach = offer.reach_always.filter(|_| button.always).unwrap_or(offer.reach);
-            Some(format!("{}: {reach}", button.label))
-        };
+        let (mut reach, mut beyond) = (Vec::new(), Vec::new());
+        for Button { label, answer, always, breadth } in &buttons {
+            if let Some(offer) = answer.and_then(|answer| self.offer(asked, answer, *breadth)) {
+                let time = if *always { offers::LASTING } else { &self.until };
+                reach.push(format!("{label}: {}, {time}.", offer.subject));
+                beyond.push(offer.around_time.1.trim_start_matches(['.', ' ']).to_owned());
+            }
+        }
+        beyond.retain(|sentences| !sentences.is_empty());
         let is_named = |value: &str| {
             sentence.is_whole && grounds.targets.iter().any(|target| target.shown == value)
         };
@@ -74,7 +78,8 @@ impl Asker {
             summary: arguments::summary(&name, arguments, is_named),
             whom: sentence.whom,
             targets: grounds.targets,
-            reach: buttons.iter().filter_map(reach).collect::<Vec<_>>().join("\n"),
+            reach: reach.join("\n"),
+            beyond_reach: beyond.join(" "),
             offers: self.offers(asked),
             wider: self.offer(asked, Answer::Within, Some(Breadth::Wider)),
             buttons,

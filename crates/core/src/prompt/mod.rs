@@ -79,8 +79,10 @@ pub struct Prompt {
     pub wider: Option<Offer>,
     /// The buttons of its notification, in order.
     pub buttons: Vec<Button>,
-    /// How far and how long the approving buttons reach, for the notification's text.
+    /// How far and how long the approving buttons reach, for the notification's text. A line each.
     pub reach: String,
+    /// What those buttons leave asking, as sentences.
+    pub beyond_reach: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -95,6 +97,8 @@ pub struct Offer {
     pub extent: String,
     /// What comes before and after the time in `reach`, for any other time.
     pub around_time: (String, String),
+    /// What it covers, without the targets: "send_mail and 1 tool like it".
+    pub subject: String,
     pub covers: u32,
     pub still_ask: Vec<ToolName>,
 }
@@ -181,6 +185,7 @@ impl Asker {
             wider: None,
             buttons: vec![Button::review(), Button::deny()],
             reach: String::new(),
+            beyond_reach: String::new(),
         }
     }
 }

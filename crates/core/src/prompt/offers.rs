@@ -9,6 +9,8 @@ use crate::reach::Asked;
 use crate::sampling::is_sampling;
 use crate::text;
 
+pub(super) const LASTING: &str = "until you revoke it";
+
 /// A folder's name on a button is no longer than this.
 const LONGEST_PLACE: usize = 24;
 
@@ -22,6 +24,7 @@ impl Offer {
             reach_always: None,
             extent: String::new(),
             around_time: Default::default(),
+            subject: String::new(),
             covers: u32::from(answer.approves()),
             still_ask: Vec::new(),
         }
@@ -72,6 +75,7 @@ impl Asker {
             reach.others.iter().chain(always_ask).map(|tool| tool.tool.name().clone()).collect();
         let mut name = reach.grant.label();
         let bounds = reach.grant.bounds.clone().unwrap_or_default();
+        let mut only_for = String::new();
         let (label, extent, what) = match reach.grant.scope {
             Scope::Within(_) if bounds.is_empty() => {
                 let what = format!("Calls of {name} that name no person, place or thing");
@@ -84,8 +88,8 @@ impl Asker {
                     0 | 1 => String::new(),
                     all => format!(" and {} like it", text::count(all - 1, "tool")),
                 };
-                let what = format!("{name}{like}, only for {}", bounds.label(asked.user));
-                (format!("Approve {joint}{extent}"), capitalised(extent), what)
+                only_for = format!(", only for {}", bounds.label(asked.user));
+                (format!("Approve {joint}{extent}"), capitalised(extent), format!("{name}{like}"))
             }
             Scope::Tool(_) => {
                 let what = format!("Every call of {name}, for anyone and anywhere");
@@ -100,7 +104,8 @@ impl Asker {
                 (label.to_owned(), extent.to_owned(), name)
             }
         };
-        let what = what + &reach.grant.place();
+        let place = reach.grant.place();
+        let (subject, what) = (format!("{what}{place}"), format!("{what}{only_for}{place}"));
         let mut rest = ".".to_owned();
         if answer == Answer::Server && !still_ask.is_empty() {
             let names = text::names(still_ask.iter().map(|name| name.as_str()), 3);
@@ -115,13 +120,14 @@ impl Asker {
         let offer = Offer {
             extent,
             around_time: (format!("{what}, "), rest),
+            subject,
             covers: covered.len() as u32,
             still_ask,
             ..Offer::plain(answer, &label, "")
         };
         Some(Offer {
             reach: offer.reach_for(&self.until),
-            reach_always: Some(offer.reach_for("until you revoke it")),
+            reach_always: Some(offer.reach_for(LASTING)),
             ..offer
         })
     }

@@ -5,7 +5,7 @@ use askfirst_wire::{Id, Json, Message, mcp, quote, with_member, without_member};
 use bytes::Bytes;
 
 use super::{Action, Moment, Session, Sighting};
-use crate::host::{Host, ListChanges};
+use crate::host::{Habits, Host, ListChanges};
 use crate::terms::Terms;
 
 #[derive(Default)]
@@ -18,6 +18,9 @@ pub struct Greeting {
     /// The server's, as JSON.
     pub capabilities: Option<String>,
     version: Option<String>,
+    client_name: String,
+    /// The host that the entry says it is for.
+    expected: Option<Habits>,
     /// Responses that wait until their instructions have been compared.
     held: Vec<(Id, Bytes)>,
 }
@@ -38,6 +41,11 @@ impl Session {
     /// The version that the server gave for itself, as raw text.
     pub fn server_version(&self) -> Option<&str> {
         self.greeting.version.as_deref()
+    }
+
+    /// For a host that does not give a name of its own, or whose entry has it wait longer.
+    pub fn expect_host(&mut self, habits: Habits) {
+        self.greeting.expected = Some(habits);
     }
 
     /// Takes up a connection whose host set this up with an earlier gate.
@@ -75,9 +83,10 @@ impl Session {
         };
         if let Some(name) = client.and_then(|client| client.get("name")?.as_str())
             && !name.trim().is_empty()
-            && name != self.host.given_name
+            && self.greeting.client_name != name
         {
-            self.host = Host::named(&name, self.known_hosts);
+            self.host = Host::launching(self.greeting.expected, &name, self.known_hosts);
+            self.greeting.client_name = name.into_owned();
             self.actions.push_back(Action::Changed);
         }
     }

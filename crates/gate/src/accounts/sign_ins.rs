@@ -71,7 +71,7 @@ impl SignIns {
         let steps = async {
             let stage = wait_for(sign_in, |stage| *stage != Stage::Preparing).await?;
             if matches!(stage, Stage::Proposed(_)) {
-                self.events.notify(Notice::Show { page: Page::SignIn { id: id.clone() } });
+                self.events.notify(Notice::Offer { page: Page::SignIn { id: id.clone() } });
             }
             let stage = wait_for(sign_in, |stage| matches!(stage, Stage::Browser(..))).await?;
             if let Stage::Browser(proposal, _) = stage {

@@ -112,7 +112,7 @@ impl<R: Clone + Into<Request>> Access<R> {
                 Page::Command { id: gate.inbox.hold_command(title, details, request) }
             }
         };
-        gate.events.notify(Notice::Show { page });
+        gate.events.notify(Notice::Offer { page });
         Err(Error::Held)
     }
 }

@@ -2,7 +2,7 @@
 
 use askfirst_api::{
     ApplyHosts, Caller, GetHosts, GetStrayRules, HostView, HostsAction, HostsApplied, HostsPlan,
-    PlanHosts, StrayRule,
+    LookInPrivateFolders, PlanHosts, StrayRule,
 };
 
 use super::Handler;
@@ -20,6 +20,21 @@ impl Handler for GetHosts {
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<Vec<HostView>> {
         gate.with_stores(move |gate, stores| protect::host_views(gate, stores, self.origin)).await
+    }
+}
+
+impl Handler for LookInPrivateFolders {
+    fn access(&self) -> Access<Self> {
+        Access::harmless(Window::Main)
+    }
+
+    async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {
+        gate.with_stores(|gate, stores| {
+            gate.settings.change(stores, |home| home.looks_in_private_folders = true)
+        })
+        .await?;
+        gate.events.changed();
+        Ok(())
     }
 }
 

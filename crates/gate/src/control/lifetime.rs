@@ -70,7 +70,7 @@ impl Handler for ShowWindow {
 
 impl Handler for Quit {
     fn access(&self) -> Access<Self> {
-        Access::harmless(Window::None)
+        Access::harmless(Window::Main)
     }
 
     async fn handle(self, gate: &Gate, _: Caller) -> Result<()> {

@@ -9,6 +9,7 @@ mod catalog;
 mod changes;
 mod checkup;
 mod decide;
+mod desktop;
 mod edits;
 mod file_change;
 mod grants;

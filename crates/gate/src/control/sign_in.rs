@@ -49,7 +49,7 @@ impl Handler for StartSignIn {
         let id = gate.sign_ins.follow(&key, sign_in.clone());
         let stage = wait_for(&sign_in, |stage| *stage != Stage::Preparing).await?;
         if joined && gate.run_as.is_tray() {
-            gate.events.notify(Notice::Show { page: Page::SignIn { id: id.clone() } });
+            gate.events.notify(Notice::Offer { page: Page::SignIn { id: id.clone() } });
         }
         Ok(sign_in_view(&key, id, stage))
     }

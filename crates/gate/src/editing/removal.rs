@@ -72,7 +72,8 @@ pub fn spare_moved_keys(
     if !stored.iter().any(|name| moved::may_be_secret_name(name.as_str())) {
         return Ok(());
     }
-    let entries = reader(&stores.home, &machine(None)?).entries().map_err(HostError::config)?;
+    let entries =
+        reader(&stores.home, &machine(&stores.home, None)?).entries().map_err(HostError::config)?;
     let mut lines = Vec::new();
     for (entry, route, variable) in placeholders(&stores.home, &entries, profile) {
         let secret = secret_of(route, variable)?;

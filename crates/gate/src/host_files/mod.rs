@@ -9,12 +9,12 @@ use askfirst_api::Origin;
 use askfirst_core::names::ProfileName;
 use askfirst_core::profile::{Aliases, Profile};
 use askfirst_hosts::{Editor, Keys, Machine};
-use askfirst_store::Home;
+use askfirst_store::{Home, HomeState};
 
 use crate::error::{HostError, Result};
 
 /// With a command's origin, hosts' files are looked for where its variables put them.
-pub fn machine(origin: Option<&Origin>) -> Result<Machine> {
+pub fn machine(home: &Home, origin: Option<&Origin>) -> Result<Machine> {
     let mut machine = Machine::current().ok_or(HostError::NoUserFolder)?;
     if let Some(origin) = origin {
         let set = |name: &str| Some((name.to_owned(), origin.variable(name)?.to_owned()));
@@ -23,6 +23,10 @@ pub fn machine(origin: Option<&Origin>) -> Result<Machine> {
         let user = origin.variable(if cfg!(windows) { "USERPROFILE" } else { "HOME" });
         machine.user = user.filter(|user| !user.is_empty()).map_or(machine.user, Into::into);
     }
+    // A person who gives a command expects it to look.
+    machine.spares_private_folders = machine.spares_private_folders
+        && origin.is_none()
+        && !HomeState::load(home).is_ok_and(|state| state.looks_in_private_folders);
     Ok(machine)
 }
 
@@ -39,7 +43,7 @@ pub fn reader<'a>(home: &Home, machine: &'a Machine) -> Editor<'a> {
 /// some of its rules might not be found.
 pub fn aliases(home: &Home, name: &ProfileName, rules: &[&Profile]) -> Result<Aliases> {
     let has_names = |it: &&Profile| !it.forbidden.is_empty() || !it.mcp_servers.is_empty();
-    match machine(None) {
+    match machine(home, None) {
         Ok(machine) if rules.iter().any(has_names) => {
             Ok(reader(home, &machine).aliases(name).map_err(HostError::config)?)
         }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use askfirst_api::programs;
 use askfirst_core::names::ProfileName;
 use askfirst_hosts::{Route, Shim};
 use askfirst_store::Home;
@@ -34,9 +35,8 @@ fn is_same(one: &Path, other: &Path) -> bool {
 }
 
 fn beside_this_program() -> Result<PathBuf, HostError> {
-    let path = env::current_exe().unwrap_or_default().with_file_name(NAME);
-    let is_on_disk_image = cfg!(target_os = "macos") && path.starts_with("/Volumes/Askfirst");
-    if is_on_disk_image || path.iter().any(|part| part == "AppTranslocation") {
+    let path = programs::command().unwrap_or_default();
+    if programs::is_passing(&path) {
         return Err(HostError::NotInstalled);
     }
     if !path.is_file() {
@@ -46,7 +46,11 @@ fn beside_this_program() -> Result<PathBuf, HostError> {
 }
 
 /// Homebrew, Nix and their like keep each release in its own folder, behind a link that stays.
+/// An app stays where it is, and the link that its settings offer can be taken away again.
 fn link_to(program: &Path) -> Option<PathBuf> {
+    if programs::bundle_of(program).is_some() {
+        return None;
+    }
     let called_as = env::args_os().next().map(|own| Path::new(&own).with_file_name(NAME));
     let search_path = env::var_os("PATH").unwrap_or_default();
     let mut paths =

@@ -39,7 +39,7 @@ pub struct Resolved {
 }
 
 pub fn resolve(gate: &Gate, stores: &Stores, connect: &Connect) -> Result<Resolved> {
-    let Connect { profile, server, target, origin } = connect;
+    let Connect { profile, server, target, origin, .. } = connect;
     let accepted = gate.profiles.get(stores, profile)?;
     let mut settings = accepted.server(server);
     match (target, settings.is_defined()) {

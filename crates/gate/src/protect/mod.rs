@@ -102,14 +102,14 @@ fn work_out(
 }
 
 pub fn plan(stores: &Stores, options: &HostsOptions) -> Result<HostsPlan> {
-    let machine = machine(options.origin.as_ref())?;
+    let machine = machine(&stores.home, options.origin.as_ref())?;
     let (plan, places) = work_out(stores, &editor(&stores.home, &machine, stores), options)?;
     Ok(preview::of(&machine, &plan, &places, options.action, stores))
 }
 
 /// Plans afresh, so that whatever else a host has written since the preview is kept.
 pub fn apply(gate: &Gate, stores: &Stores, request: &ApplyHosts) -> Result<HostsApplied> {
-    let machine = machine(request.options.origin.as_ref())?;
+    let machine = machine(&stores.home, request.options.origin.as_ref())?;
     let editor = editor(&stores.home, &machine, stores);
     let _lock = editor.lock().map_err(HostError::config)?;
     let (plan, _) = work_out(stores, &editor, &request.options)?;

@@ -1,5 +1,6 @@
 //! Puts a plan into words and diffs, with no secret in them.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use askfirst_api::{HostEdit, HostsAction, HostsPlan, Hunk};
@@ -43,7 +44,11 @@ pub(super) fn of(
     let left =
         |failed| plan.left.iter().filter(move |left| left.is_failure == failed).map(sentence);
     let warnings = plan.warnings.iter().map(|(path, text)| format!("{}: {text}", path.display()));
+    let edited = plan.changes.iter().filter(|change| !change.servers.is_empty());
+    let edited = edited.filter(|_| action == HostsAction::Protect).map(|it| it.before.place.host);
+    let cautions = BTreeSet::from_iter(edited).into_iter().flat_map(|host| machine.cautions(host));
     HostsPlan {
+        cautions: cautions.collect(),
         id: plan.id(),
         files: places.len().max(plan.changes.len()) as u32,
         edits: plan.changes.iter().map(edit).collect(),

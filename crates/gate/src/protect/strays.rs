@@ -35,7 +35,7 @@ pub fn stray_rules(
             continue;
         }
         if entries.is_none() {
-            let read = reader(&gate.home, &machine(origin)?).entries();
+            let read = reader(&gate.home, &machine(&gate.home, origin)?).entries();
             entries = Some(read.map_err(HostError::config)?);
         }
         known.extend(entries.iter().flatten().filter_map(|it| name_in(gate, &name, it)));

@@ -16,7 +16,7 @@ use crate::sessions::OWN_HOST;
 use crate::stores::Stores;
 
 pub fn host_views(gate: &Gate, stores: &Stores, origin: Option<Origin>) -> Result<Vec<HostView>> {
-    let machine = machine(origin.as_ref())?;
+    let machine = machine(&gate.home, origin.as_ref())?;
     let editor = reader(&gate.home, &machine);
     let (places, hooks) = (editor.places().map_err(HostError::config)?, machine.hooks());
     let caller = origin.unwrap_or_else(Origin::here);
@@ -28,6 +28,7 @@ pub fn host_views(gate: &Gate, stores: &Stores, origin: Option<Origin>) -> Resul
         let mut files: Vec<HostFile> = own.map(|it| host_file(gate, stores, it, around)).collect();
         extensions::show(&editor, host, &extensions, hook, &caller, &mut files);
         let rest = host.out_of_reach().iter().filter(|_| !hook.is_some_and(Hook::sees_the_rest));
+        let gaps = machine.gaps(host);
         HostView {
             host: askfirst_api::HostId::new(host.id()),
             name: host.to_string(),
@@ -35,7 +36,9 @@ pub fn host_views(gate: &Gate, stores: &Stores, origin: Option<Origin>) -> Resul
             files,
             restart: host.restart(),
             own_prompts: host.own_prompts().to_owned(),
-            out_of_reach: rest.map(|&sentence| sentence.to_owned()).collect(),
+            out_of_reach: rest.map(|&sentence| sentence.to_owned()).chain(gaps.clone()).collect(),
+            gaps,
+            spared_projects: machine.spared_projects(host) as u32,
             hook: hook.map(hooks::view),
         }
     };

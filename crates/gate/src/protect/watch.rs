@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use super::lapses::{self, Lapses};
 use crate::events::Part;
 use crate::gate::Gate;
-use crate::host_files::{reader, shim};
+use crate::host_files::{machine, reader, shim};
 
 /// Among the editor's files. A first line with the format, then one for each entry that was seen.
 const SEEN_FILE: &str = "seen";
@@ -114,7 +114,10 @@ struct Watched {
 impl Watched {
     fn of(editor: &Editor<'_>) -> Self {
         let configs = editor.places().unwrap_or_default().into_iter().map(|place| place.path);
-        let awaited = [editor.machine.awaited_files(), lapses::files(editor)].concat();
+        let mut awaited = [editor.machine.awaited_files(), lapses::files(editor)].concat();
+        // It changes when the person lets the app look there.
+        let state = editor.directory.with_file_name("state.json");
+        awaited.extend(editor.machine.spares_private_folders.then_some(state));
         let lists = [editor.machine.project_lists(), editor.machine.extension_folders()].concat();
         let files = configs.chain(awaited).chain(lists.clone()).flat_map(with_target).collect();
         Self { files, lists }
@@ -135,7 +138,6 @@ impl Watched {
 }
 
 pub async fn watch(gate: Gate) {
-    let Some(machine) = Machine::current().map(Arc::new) else { return };
     let watched = Arc::new(Mutex::new(Watched::default()));
     let edited = Arc::new(tokio::sync::Notify::new());
     let (wanted, signal) = (watched.clone(), edited.clone());
@@ -147,7 +149,8 @@ pub async fn watch(gate: Gate) {
     let Ok(watcher) = watcher else { return };
     let mut round = (watcher, None);
     loop {
-        let (own, machine) = (gate.clone(), machine.clone());
+        let Ok(machine) = machine(&gate.home, None) else { return };
+        let own = gate.clone();
         let (watched, again) = (watched.clone(), edited.clone());
         let look = tokio::task::spawn_blocking(move || {
             let (watcher, lookout) = &mut round;
@@ -208,7 +211,14 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (user, root) = (folder.path().to_owned(), folder.path().to_owned());
         let variables = Default::default();
-        let machine = Machine { system: System::Linux, user, root, variables, directory: None };
+        let machine = Machine {
+            system: System::Linux,
+            user,
+            root,
+            variables,
+            directory: None,
+            spares_private_folders: false,
+        };
         let editor =
             Editor { machine: &machine, directory: folder.path().join("s"), keys: &WithoutKeyring };
         let write = |names: &[&str]| {

@@ -99,7 +99,10 @@ impl Records {
         // One locked keyring would make each of the others wait as long.
         let is_locked = |(profile, server)| {
             let read = self.get(stores, &Key { profile, server });
-            matches!(read, Err(Error::Store(StoreError::KeyringLocked(_))))
+            matches!(
+                read,
+                Err(Error::Store(StoreError::KeyringLocked(_) | StoreError::KeyringAsking))
+            )
         };
         if stored.unwrap_or_default().into_iter().any(is_locked) {
             return;

@@ -22,9 +22,9 @@ use tokio::time::Instant;
 use crate::error::{Error, LaunchError, Result};
 use crate::gate::Gate;
 use crate::key::Key;
-use crate::servers;
 use crate::sessions::Live;
 use crate::tasks::Stop;
+use crate::{keyring, servers};
 
 /// With this much waiting for one side, the other is not read.
 const BACKLOG: usize = 4 << 20;
@@ -59,7 +59,7 @@ struct Relay {
 
 /// Returns when the host has gone.
 pub async fn run(gate: Gate, connect: Connect, from_shim: Inbox, to_shim: Outbox) {
-    servers::refresh_if_stale(&gate, &Key::new(&connect.profile, &connect.server)).await;
+    keyring::read_for_session(&gate, &Key::new(&connect.profile, &connect.server)).await;
     let live = gate.terms.open_session(connect);
     gate.secrets.mask_for(&live, Vec::new());
     tracing::info!(profile = %live.key.profile, server = %live.key.server, "a host connected");

@@ -68,6 +68,9 @@ impl Sessions {
             Host::habits_of,
             now,
         );
+        if let Some(host) = connect.host.as_ref().and_then(|id| id.as_str().parse::<Host>().ok()) {
+            session.expect_host(host.habits_with_entry());
+        }
         let mut open = self.open.lock();
         session.set_time(now, timestamp());
         session.set_paused(now, open.paused);

@@ -94,8 +94,7 @@ impl Setup {
     }
 
     async fn connect(&self) -> Result<OwnHost> {
-        let own = std::env::current_exe().map_err(Error::bug)?;
-        let program = own.with_file_name(format!("askfirst{}", std::env::consts::EXE_SUFFIX));
+        let program = askfirst_api::programs::command().map_err(Error::bug)?;
         let connect = Connect {
             profile: self.profile.clone(),
             server: "mail".parse()?,
@@ -105,6 +104,7 @@ impl Setup {
                 self.mailbox.path().into(),
             ]),
             origin: Origin::here(),
+            host: None,
         };
         let mut host = OwnHost::connect(&self.gate, HOST, connect).await?;
         host.request(mcp::LIST_TOOLS, json!({})).await?;

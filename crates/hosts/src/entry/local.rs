@@ -66,7 +66,7 @@ pub(crate) fn command_words(entry: Entry<'_>) -> Vec<String> {
 
 pub(super) fn wrap(entry: Entry<'_>, draft: &mut Draft, shim: &Shim, name: &ServerName) {
     let (table, key) = entry.command_key();
-    let start = [shim.connect(name), vec!["--".to_owned()]].concat();
+    let start = [shim.connect_for(entry.host, name), vec!["--".to_owned()]].concat();
     draft.set(table, key, shim.command());
     if entry.get("args").is_array() {
         draft.shift(table, "args", 0, [start, command_words(entry)].concat());

@@ -131,10 +131,31 @@ impl<'a> Entry<'a> {
 
     /// The entry that has a host reach a server that the profile defines.
     pub fn for_defined(host: Host, shim: &Shim, name: &ServerName) -> Value {
-        let value = json!({ "command": shim.command(), "args": shim.connect(name) });
+        let value = json!({ "command": shim.command(), "args": shim.connect_for(host, name) });
         let mut draft = Draft::new(&[], &value);
         Entry { host, value: &value }.raise_timeouts(&mut draft);
         draft.value
+    }
+
+    /// The edit that brings a protected entry up to date, if it needs one.
+    pub fn mend(self, path: &[String], route: &Route, shim: &Shim) -> Option<Draft> {
+        let (mut draft, (table, key)) = (Draft::new(path, self.value), self.command_key());
+        if route.is_stranded() {
+            draft.set(table, key, shim.command());
+        }
+        let naming = route::naming(self.host);
+        // Another installation's shim may be too old for the flag.
+        let is_ours = route.is_stranded() || route.shim == shim.program;
+        if let Some(count) = route.unnamed
+            && is_ours
+            && !naming.is_empty()
+            && self.get("args").is_array()
+        {
+            let start = local::arguments(self)?.into_iter().take(count);
+            draft.shift(table, "args", count, start.chain(naming).collect());
+            self.raise_timeouts(&mut draft);
+        }
+        (draft.value != *self.value).then_some(draft)
     }
 
     /// So that the host waits while the person is asked.

@@ -106,7 +106,7 @@ pub(super) fn wrap(
     name: &ServerName,
     keys: &dyn Keys,
 ) {
-    let mut args = shim.connect(name);
+    let mut args = shim.connect_for(entry.host, name);
     let hides_url = keys.is_secret("", url);
     args.extend(
         if hides_url { ["--url-env", URL_VARIABLE] } else { ["--url", url] }.map(Into::into),

@@ -6,6 +6,7 @@ use askfirst_core::names::{ProfileName, ServerName};
 use serde_json::{Map, Value, json};
 
 use super::{Entry, local};
+use crate::Host;
 
 /// How an entry reaches this installation.
 #[derive(Debug, Clone)]
@@ -30,8 +31,13 @@ impl Shim {
         self.program.to_string_lossy().into_owned()
     }
 
-    pub(super) fn connect(&self, name: &ServerName) -> Vec<String> {
+    fn connect(&self, name: &ServerName) -> Vec<String> {
         [self.options(), vec!["connect".to_owned(), name.to_string()]].concat()
+    }
+
+    /// The same for this host's config.
+    pub(super) fn connect_for(&self, host: Host, name: &ServerName) -> Vec<String> {
+        [self.connect(name), naming(host)].concat()
     }
 
     /// What comes before any command.
@@ -45,6 +51,12 @@ impl Shim {
         }
         args
     }
+}
+
+/// The words with which an entry says whose it is, if that tells the gate anything.
+pub(super) fn naming(host: Host) -> Vec<String> {
+    let words = host.dialect().entry_patience.map(|_| ["--host", host.id()].map(str::to_owned));
+    words.map(Vec::from).unwrap_or_default()
 }
 
 pub(crate) fn is_askfirst(program: &str) -> bool {
@@ -61,6 +73,8 @@ pub struct Route {
     /// The server's name on Askfirst's side.
     pub name: ServerName,
     pub(super) target: Target,
+    /// How many words there are up to the name, unless the entry says whose it is.
+    pub(super) unnamed: Option<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -109,13 +123,14 @@ impl Route {
         let mut rest = args.iter().map(String::as_str).enumerate();
         let (mut home, mut profile, mut words) = (None, ProfileName::default(), Vec::new());
         let (mut remote, mut target) = (Remote::default(), Target::Defined);
+        let mut is_named = false;
         while let Some((index, word)) = rest.next() {
             if word == "--" {
                 target = Target::Command { program: rest.next()?.1.to_owned(), skip: index + 2 };
                 break;
             }
             if !word.starts_with('-') {
-                words.push(word);
+                words.push((word, index));
                 continue;
             }
             let (flag, value) = word.split_once('=').or_else(|| Some((word, rest.next()?.1)))?;
@@ -123,6 +138,7 @@ impl Route {
             match flag {
                 "--home" => home = Some(value.into()),
                 "-p" | "--profile" => profile = value.parse().ok()?,
+                "--host" => is_named = true,
                 "--url" => remote.url = Some(value.to_owned()),
                 "--url-env" => remote.url_env = Some(value.to_owned()),
                 "--bearer-env" => remote.bearer_env = Some(value.to_owned()),
@@ -134,7 +150,15 @@ impl Route {
         if remote.url.is_some() || remote.url_env.is_some() {
             target = Target::Remote(remote);
         }
-        let ["connect", name] = words[..] else { return None };
-        Some(Self { shim: command.into(), home, profile, name: name.parse().ok()?, target })
+        let [("connect", _), (name, index)] = words[..] else { return None };
+        let unnamed = (!is_named).then_some(index + 1);
+        Some(Self {
+            shim: command.into(),
+            home,
+            profile,
+            name: name.parse().ok()?,
+            target,
+            unnamed,
+        })
     }
 }

@@ -31,6 +31,7 @@ pub(super) const FACTS: Facts = Facts {
         restart: Restart::Sessions,
         own_prompts: "Run /permissions and add the allow rule mcp__NAME for each protected server.",
         out_of_reach: &["Without the hook, connectors from claude.ai and plugins are not covered."],
+        ..Advice::USUAL
     },
     files: Files {
         user: configs,

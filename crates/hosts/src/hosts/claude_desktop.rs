@@ -18,12 +18,14 @@ const CONNECTORS: &str = "Connectors added on claude.ai are called from Anthropi
 pub(super) const FACTS: Facts = Facts {
     id: "claude-desktop",
     name: "Claude Desktop",
-    client_names: &["claude-ai", "claude-desktop"],
+    client_names: &["claude-ai", "claude-desktop", "local-agent-mode-*"],
     habits: Habits::usual("Claude Desktop"),
     advice: Advice {
         restart: Restart::AppFromMenu,
         own_prompts: "When Claude asks to use a tool of a protected server, choose \"Always allow\".",
         out_of_reach: &[CONNECTORS],
+        cautions: private_data,
+        must_quit: Some(is_program),
     },
     files: Files { user: configs, own_names: &["claude_desktop_config.json"], ..Files::NONE },
     steering: Steering {
@@ -47,16 +49,65 @@ pub(super) const FACTS: Facts = Facts {
 
 /// On Windows the packaged app reads its own copy, and "Edit Config" may open the other.
 fn configs(machine: &Machine) -> Vec<PathBuf> {
+    let folders =
+        private_app_data(machine).map(|it| it.join("Roaming")).chain([machine.settings()]);
+    folders.map(|folder| under(&folder, "Claude/claude_desktop_config.json")).collect()
+}
+
+/// Where Windows puts what the packaged app, and each server that it starts, writes to `AppData`.
+fn private_app_data(machine: &Machine) -> impl Iterator<Item = PathBuf> {
     let packages = match machine.system {
         System::Windows => folders_in(&machine.local_app_data().join("Packages")),
         System::Linux | System::Macos => Vec::new(),
     };
-    let is_claude = |package: &PathBuf| {
-        package.file_name().is_some_and(|name| name.to_string_lossy().starts_with("Claude_"))
+    let is_claude = |package: &PathBuf| name_of(package).starts_with("Claude_");
+    packages.into_iter().filter(is_claude).map(|package| package.join("LocalCache"))
+}
+
+/// Folders there that are Claude's own, or caches that fill again by themselves.
+const NOT_A_SERVERS: [&str; 9] =
+    ["anthropicclaude", "askfirst", "claude", "microsoft", "node-gyp", "npm", "pip", "temp", "uv"];
+
+/// Askfirst starts a protected server outside the package, where it sees the real `AppData`.
+fn private_data(machine: &Machine) -> Vec<String> {
+    let is_a_servers = |name: &String| {
+        let name = name.to_lowercase();
+        let is_own = |own: &&str| {
+            name.strip_prefix(own)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['-', ' ']))
+        };
+        !NOT_A_SERVERS.iter().any(is_own)
     };
-    let packaged = packages.into_iter().filter(is_claude);
-    let folders = packaged.map(|it| under(&it, "LocalCache/Roaming")).chain([machine.settings()]);
-    folders.map(|folder| under(&folder, "Claude/claude_desktop_config.json")).collect()
+    let caution = |(private, real): (PathBuf, PathBuf)| {
+        let names = folders_in(&private).into_iter().map(|folder| name_of(&folder));
+        let names: Vec<String> = names.filter(is_a_servers).collect();
+        (!names.is_empty()).then(|| {
+            format!(
+                "Claude Desktop keeps its servers' files apart, where a protected server does not \
+                 find them, so it may ask you to sign in again. To keep them, copy {} from {} to {}.",
+                text::names(&names, 10), private.display(), real.display()
+            )
+        })
+    };
+    let pairs = |cache: PathBuf| {
+        [
+            (cache.join("Roaming"), machine.settings()),
+            (cache.join("Local"), machine.local_app_data()),
+        ]
+    };
+    private_app_data(machine).flat_map(pairs).filter_map(caution).collect()
+}
+
+/// Claude Code's program has the same name on Windows.
+fn is_program(path: &str) -> bool {
+    match path.rsplit('/').next() {
+        Some("claude") => path.ends_with("/applications/claude.app/contents/macos/claude"),
+        Some("claude.exe") => {
+            path.contains("/windowsapps/claude_") || path.contains("/anthropicclaude/")
+        }
+        Some("electron") => path.contains("/claude-desktop/"),
+        name => name == Some("claude-desktop"),
+    }
 }
 
 const BUNDLES: &str = "Claude Extensions";

@@ -27,6 +27,7 @@ pub(super) const FACTS: Facts = Facts {
         restart: Restart::Sessions,
         own_prompts: "When Codex asks to run a tool of a protected server, choose to always allow it.",
         out_of_reach: &["Apps and connectors that run in OpenAI's cloud are not covered."],
+        ..Advice::USUAL
     },
     files: Files {
         user: configs,
@@ -55,6 +56,7 @@ pub(super) const FACTS: Facts = Facts {
             Timeout { key: "startup_timeout_sec", least: 90, add: true },
             Timeout { key: "tool_timeout_sec", least: 600, add: true },
         ],
+        entry_patience: Some(Duration::from_secs(300)),
         ..Dialect::USUAL
     },
     placeholders: Placeholders::NONE,

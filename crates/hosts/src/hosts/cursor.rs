@@ -6,7 +6,7 @@ use askfirst_core::host::Habits;
 
 use super::dialect::{Command, Dialect, Form, Import, Placeholders};
 use super::extension::{Extension, Extensions, name_of};
-use super::facts::{Advice, EXTENSIONS, Facts, Files, Restart, Steering};
+use super::facts::{Advice, EXTENSIONS, Facts, Files, Steering};
 use super::hooks::{Event, Hooks};
 use crate::Machine;
 use crate::machine::{folders_in, under};
@@ -21,14 +21,14 @@ pub(super) const FACTS: Facts = Facts {
         ..Habits::usual("Cursor")
     },
     advice: Advice {
-        restart: Restart::App,
         own_prompts: "When Cursor asks to run a tool of a protected server, add it to the allowlist.",
         out_of_reach: &[EXTENSIONS],
+        ..Advice::USUAL
     },
     files: Files {
         user: |machine| vec![under(&machine.user, ".cursor/mcp.json")],
         project: &[".cursor/mcp.json"],
-        workspaces: Some("Cursor"),
+        workspaces: &["Cursor"],
         ..Files::NONE
     },
     steering: Steering {

@@ -1,5 +1,7 @@
 //! How a host spells its entries, and what it takes them to mean.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use crate::format::Format;
@@ -18,6 +20,9 @@ pub(crate) struct Dialect {
     pub names_header_variables: bool,
     pub transport: Transport,
     pub timeouts: &'static [Timeout],
+    /// How long a call can wait once they are raised, for a host whose name does not tell that.
+    /// Its entries then say whose they are.
+    pub entry_patience: Option<Duration>,
     pub command: Command,
     pub args: Args,
     /// Whether an entry with no command and no address is one that an extension starts.
@@ -41,6 +46,7 @@ impl Dialect {
         names_header_variables: false,
         transport: Transport::Detected,
         timeouts: &[],
+        entry_patience: None,
         command: Command::Program,
         args: Args::List,
         has_extension_entries: false,

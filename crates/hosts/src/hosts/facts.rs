@@ -16,6 +16,7 @@ pub(crate) struct Facts {
     pub id: &'static str,
     pub name: &'static str,
     /// Words of the name that it gives itself as a client, in lower case and joined by hyphens.
+    /// One that ends in `*` is followed by the server's name.
     pub client_names: &'static [&'static str],
     pub habits: Habits,
     pub advice: Advice,
@@ -28,11 +29,26 @@ pub(crate) struct Facts {
     pub extensions: Extensions,
 }
 
-/// What a person is told after protecting it.
+/// What a person is told about protecting it.
 pub(crate) struct Advice {
     pub restart: Restart,
     pub own_prompts: &'static str,
     pub out_of_reach: &'static [&'static str],
+    /// Sentences on what protecting it would upset on this machine.
+    pub cautions: fn(&Machine) -> Vec<String>,
+    /// If it writes its config back while it runs: whether this path, in lower case and with `/`,
+    /// is its program.
+    pub must_quit: Option<fn(&str) -> bool>,
+}
+
+impl Advice {
+    pub const USUAL: Self = Self {
+        restart: Restart::App,
+        own_prompts: "",
+        out_of_reach: &[],
+        cautions: |_| Vec::new(),
+        must_quit: None,
+    };
 }
 
 pub(crate) enum Restart {
@@ -56,8 +72,10 @@ pub(crate) struct Files {
     pub project: &'static [&'static str],
     /// The projects that its own config remembers.
     pub known_projects: fn(&Machine) -> Vec<PathBuf>,
-    /// The name of its settings' folder, if it remembers projects there as VS Code does.
-    pub workspaces: Option<&'static str>,
+    /// The name of each edition's settings folder, if it remembers projects there as VS Code does.
+    pub workspaces: &'static [&'static str],
+    /// The ids of its Flatpaks.
+    pub flatpaks: &'static [&'static str],
     /// File names, in lower case, that no other host uses.
     pub own_names: &'static [&'static str],
     /// Whether a config in its format, with this content and lower-case file name, is its own.
@@ -75,7 +93,8 @@ impl Files {
         managed: |_| None,
         project: &[],
         known_projects: |_| Vec::new(),
-        workspaces: None,
+        workspaces: &[],
+        flatpaks: &[],
         own_names: &[],
         is_own: |_, _| false,
         shared_folders: &[],

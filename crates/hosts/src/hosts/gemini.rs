@@ -29,7 +29,7 @@ pub(super) const FACTS: Facts = Facts {
     advice: Advice {
         restart: Restart::Sessions,
         own_prompts: "Add \"trust\": true to each protected server in settings.json.",
-        out_of_reach: &[],
+        ..Advice::USUAL
     },
     files: Files {
         user: |machine| vec![config(machine)],

@@ -25,7 +25,7 @@ pub(super) const FACTS: Facts = Facts {
     advice: Advice {
         restart: Restart::Sessions,
         own_prompts: "Give each protected server `trust: full`.",
-        out_of_reach: &[],
+        ..Advice::USUAL
     },
     files: Files {
         user: |machine| vec![config(machine)],
@@ -48,6 +48,8 @@ pub(super) const FACTS: Facts = Facts {
         section: "mcp_servers",
         transport: Transport::Key,
         timeouts: &[Timeout { key: "timeout", least: 600, add: true }],
+        // It gives the name that Python's SDK gives every client, `mcp`.
+        entry_patience: Some(Duration::from_secs(300)),
         args: Args::ListOrString,
         ..Dialect::USUAL
     },

@@ -19,6 +19,7 @@ mod windsurf;
 mod zed;
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use askfirst_core::host::Habits;
@@ -71,10 +72,30 @@ impl Host {
     /// Cursor's `cursor-vscode` does, so the least patient match counts.
     pub fn habits_of(client_name: &str) -> Option<Habits> {
         let words = format!("-{}-", client_name.to_lowercase().replace([' ', '_'], "-"));
-        let is_named =
-            |facts: &&Facts| facts.client_names.iter().any(|it| words.contains(&format!("-{it}-")));
-        let named = Self::ALL.into_iter().map(Self::facts).filter(is_named);
-        named.map(|facts| facts.habits).min_by_key(|habits| habits.patience)
+        let named = |is_it: &dyn Fn(&str) -> bool| {
+            let all = Self::ALL.into_iter().map(Self::facts);
+            let named = all.filter(|facts| facts.client_names.iter().any(|name| is_it(name)));
+            named.map(|facts| facts.habits).min_by_key(|habits| habits.patience)
+        };
+        named(&|name| name.strip_suffix('*').is_some_and(|start| words[1..].starts_with(start)))
+            .or_else(|| named(&|name| words.contains(&format!("-{name}-"))))
+    }
+
+    /// Its habits with an entry that names it, whose time-out Askfirst has raised.
+    pub fn habits_with_entry(self) -> Habits {
+        let habits = self.facts().habits;
+        Habits { patience: self.dialect().entry_patience.unwrap_or(habits.patience), ..habits }
+    }
+
+    /// Whether it writes its config back while it runs, and so should be quit before an edit.
+    pub fn must_quit(self) -> bool {
+        self.facts().advice.must_quit.is_some()
+    }
+
+    /// The host that must quit, of which this is the program.
+    pub fn running_as(program: &Path) -> Option<Self> {
+        let path = program.to_string_lossy().to_lowercase().replace('\\', "/");
+        Self::ALL.into_iter().find(|host| host.facts().advice.must_quit.is_some_and(|is| is(&path)))
     }
 
     /// The host whose sessions go by this name, which is that of its [`Habits`].
@@ -171,6 +192,32 @@ mod tests {
         assert_eq!(seconds("Visual Studio Code"), Some(300));
         assert_eq!(seconds("Windsurf Visual Studio Code"), Some(50));
         assert_eq!(seconds("precursor customized"), None);
+    }
+
+    #[test]
+    fn a_cowork_session_is_claude_desktops_whatever_its_server_is_called() {
+        for name in ["local-agent-mode-files", "local-agent-mode-cursor"] {
+            assert_eq!(Host::habits_of(name).unwrap().name, "Claude Desktop");
+        }
+    }
+
+    #[test]
+    fn claude_desktops_program_is_told_from_claude_codes_and_from_its_helpers() {
+        for (path, is_it) in [
+            ("/Applications/Claude.app/Contents/MacOS/Claude", true),
+            (r"C:\Program Files\WindowsApps\Claude_1.1.0_x64__p\app\Claude.exe", true),
+            (r"C:\Users\Jo\AppData\Local\AnthropicClaude\app-1.1.0\claude.exe", true),
+            ("/usr/lib/claude-desktop/claude-desktop", true),
+            (r"C:\Users\Jo\.local\bin\claude.exe", false),
+            ("/home/jo/.local/bin/claude", false),
+            ("/Applications/Claude.app/Contents/Helpers/chrome-native-host", false),
+        ] {
+            assert_eq!(
+                Host::running_as(Path::new(path)),
+                is_it.then_some(Host::ClaudeDesktop),
+                "{path}"
+            );
+        }
     }
 
     #[test]

@@ -21,18 +21,37 @@ pub(super) fn listed_in(configs: &[PathBuf], format: Format) -> Vec<PathBuf> {
 
 /// Where VS Code and its forks keep a folder for each project that they have opened.
 pub(crate) fn workspace_lists(machine: &Machine) -> impl Iterator<Item = PathBuf> {
-    let editors = Host::ALL.into_iter().filter_map(|host| host.facts().files.workspaces);
-    editors.map(|editor| under(&machine.settings().join(editor), "User/workspaceStorage"))
+    Host::ALL.into_iter().flat_map(|host| lists_of(machine, host))
+}
+
+fn lists_of(machine: &Machine, host: Host) -> impl Iterator<Item = PathBuf> {
+    let editions = host.facts().files.workspaces.iter();
+    editions.map(|edition| under(&machine.settings().join(edition), "User/workspaceStorage"))
+}
+
+pub(crate) fn workspace_states(machine: &Machine) -> impl Iterator<Item = PathBuf> {
+    Host::ALL.into_iter().flat_map(|host| states_of(machine, host))
 }
 
 /// The file in each of those folders that names its project, whether or not it is there yet.
-pub(crate) fn workspace_states(machine: &Machine) -> impl Iterator<Item = PathBuf> {
-    let folders = workspace_lists(machine).flat_map(|list| folders_in(&list));
+pub(crate) fn states_of(machine: &Machine, host: Host) -> impl Iterator<Item = PathBuf> {
+    let folders = lists_of(machine, host).flat_map(|list| folders_in(&list));
     folders.map(|folder| folder.join("workspace.json"))
 }
 
 pub(crate) fn workspace(state: &Path) -> Option<PathBuf> {
     path_of_url(read(state, Format::Json)?["folder"].as_str()?)
+}
+
+/// Where a project is that is not on this system: "in WSL".
+pub(crate) fn remote_kind(state: &Path) -> Option<&'static str> {
+    let state = read(state, Format::Json)?;
+    let url = state["folder"].as_str().or(state["workspace"].as_str())?;
+    Some(match url.strip_prefix("vscode-remote://")?.split(['+', '%']).next()? {
+        "wsl" => "in WSL",
+        "attached-container" | "dev-container" | "k8s-container" => "in containers",
+        _ => "on other computers",
+    })
 }
 
 fn read(path: &Path, format: Format) -> Option<Value> {

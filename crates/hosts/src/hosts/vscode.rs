@@ -1,4 +1,4 @@
-//! Visual Studio Code, and its Insiders edition.
+//! Visual Studio Code, its Insiders edition, and VSCodium.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,30 +8,34 @@ use serde_json::Value;
 
 use super::dialect::{Dialect, Form, Import, Placeholders, Transport};
 use super::extension::Extensions;
-use super::facts::{Advice, EXTENSIONS, Facts, Files, Restart, Steering};
+use super::facts::{Advice, EXTENSIONS, Facts, Files, Steering};
 use super::hooks::{Event, Hooks, Switches};
 use super::settings;
 use crate::machine::{folders_in, under};
 use crate::{Machine, Scope};
 
+const EDITIONS: [&str; 3] = ["Code", "Code - Insiders", "VSCodium"];
+
 pub(super) const FACTS: Facts = Facts {
     id: "vscode",
     name: "VS Code",
-    client_names: &["visual-studio-code"],
+    client_names: &["visual-studio-code", "vscodium"],
     habits: Habits {
         patience: Duration::from_secs(300),
         list_changes: ListChanges::Follows,
         ..Habits::usual("VS Code")
     },
     advice: Advice {
-        restart: Restart::App,
         own_prompts: "Run \"Chat: Manage Tool Approval\" and tick each protected server's tools.",
         out_of_reach: &[EXTENSIONS],
+        cautions: settings_sync,
+        ..Advice::USUAL
     },
     files: Files {
         user: configs,
         project: &[".vscode/mcp.json"],
-        workspaces: Some("Code"),
+        workspaces: &EDITIONS,
+        flatpaks: &["com.visualstudio.code", "com.vscodium.codium"],
         ..Files::NONE
     },
     steering: Steering {
@@ -66,12 +70,20 @@ pub(super) const FACTS: Facts = Facts {
 
 /// Each edition has one, and so has each of its profiles.
 fn configs(machine: &Machine) -> Vec<PathBuf> {
-    ["Code/User", "Code - Insiders/User"]
+    EDITIONS
         .into_iter()
-        .map(|edition| under(&machine.settings(), edition))
+        .map(|edition| machine.settings().join(edition).join("User"))
         .flat_map(|user| [vec![user.clone()], folders_in(&user.join("profiles"))].concat())
         .map(|folder| folder.join("mcp.json"))
         .collect()
+}
+
+fn settings_sync(machine: &Machine) -> Vec<String> {
+    let is_on = |edition| under(&machine.settings().join(edition), "User/sync/mcp").is_dir();
+    let caution = "VS Code's Settings Sync will carry these entries to your other computers, where \
+                   they start only if Askfirst is at the same path. Run \"Settings Sync: Configure\" \
+                   in VS Code, and untick \"MCP Servers\".";
+    Vec::from_iter(EDITIONS.into_iter().any(is_on).then(|| caution.to_owned()))
 }
 
 fn hook_settings(machine: &Machine) -> Vec<(PathBuf, Scope)> {

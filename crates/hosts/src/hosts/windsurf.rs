@@ -6,7 +6,7 @@ use askfirst_core::host::Habits;
 
 use super::dialect::{Dialect, Form, Import, Placeholders};
 use super::extension::Extensions;
-use super::facts::{Advice, Facts, Files, Restart, Steering};
+use super::facts::{Advice, Facts, Files, Steering};
 use super::hooks::{Event, Hooks};
 use crate::Machine;
 use crate::machine::under;
@@ -17,14 +17,13 @@ pub(super) const FACTS: Facts = Facts {
     client_names: &["windsurf"],
     habits: Habits::usual("Windsurf"),
     advice: Advice {
-        restart: Restart::App,
         own_prompts: "When Windsurf asks to run a tool of a protected server, choose to always allow it.",
-        out_of_reach: &[],
+        ..Advice::USUAL
     },
     files: Files {
         user: configs,
         project: &[".devin/mcp_config.json", ".devin/mcp_config.local.json"],
-        workspaces: Some("Windsurf"),
+        workspaces: &["Windsurf"],
         own_names: &["mcp_config.json"],
         shared_folders: &[".codeium"],
         ..Files::NONE

@@ -1,12 +1,13 @@
 //! Zed.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use askfirst_core::host::{Habits, ListChanges};
 
 use super::dialect::{Args, Command, Dialect, Import, Placeholders, Timeout, Unit};
 use super::extension::Extensions;
-use super::facts::{Advice, EXTENSIONS, Facts, Files, Restart, Steering};
+use super::facts::{Advice, EXTENSIONS, Facts, Files, Steering};
 use crate::machine::under;
 use crate::{Machine, System};
 
@@ -16,15 +17,21 @@ pub(super) const FACTS: Facts = Facts {
     client_names: &["zed"],
     habits: Habits { list_changes: ListChanges::Follows, ..Habits::usual("Zed") },
     advice: Advice {
-        restart: Restart::App,
         own_prompts: "When Zed asks to run a tool of a protected server, choose to always allow it.",
         out_of_reach: &[EXTENSIONS],
+        ..Advice::USUAL
     },
-    files: Files { user: configs, project: &[".zed/settings.json"], ..Files::NONE },
+    files: Files {
+        user: configs,
+        project: &[".zed/settings.json"],
+        flatpaks: &["dev.zed.Zed"],
+        ..Files::NONE
+    },
     steering: Steering { anywhere: &[".zed/settings.json"], ..Steering::NONE },
     dialect: Dialect {
         section: "context_servers",
         timeouts: &[Timeout { key: "timeout", least: 600, add: true }],
+        entry_patience: Some(Duration::from_secs(300)),
         command: Command::ShellLine,
         args: Args::RequiredList,
         has_extension_entries: true,

@@ -57,7 +57,14 @@ impl Machine {
         };
         let set = |name: &str| Some((name.to_owned(), env::var(name).ok()?));
         let variables = Self::variable_names().filter_map(set).collect();
-        Some(Self { system, user: env::home_dir()?, root: root.into(), variables, directory: None })
+        Some(Self {
+            system,
+            user: env::home_dir()?,
+            root: root.into(),
+            variables,
+            directory: None,
+            spares_private_folders: system == System::Macos,
+        })
     }
 
     /// Every config that exists, each once however many links lead to it.
@@ -110,12 +117,18 @@ impl Machine {
         let is_own = |folder: &Path| folder.is_dir() && !shared.iter().any(|other| other == folder);
         self.user_files(host).iter().any(|path| path.exists() || path.parent().is_some_and(is_own))
             || host.facts().files.own_folders.iter().any(|it| self.user.join(it).is_dir())
+            || self.flatpaks(host).next().is_some()
             || host.hooks().is_some_and(|hooks| (hooks.file)(self).exists())
     }
 
     /// The project that a command runs in, and those that hosts remember.
     pub fn projects(&self) -> BTreeSet<PathBuf> {
         projects::known(self)
+    }
+
+    /// How many of those that this host remembers are left unread.
+    pub fn spared_projects(&self, host: Host) -> usize {
+        projects::remembered(self, host).iter().filter(|it| projects::is_spared(self, it)).count()
     }
 
     fn user_files(&self, host: Host) -> Vec<PathBuf> {

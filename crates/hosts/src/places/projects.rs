@@ -5,8 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::Place;
 use crate::Host;
-use crate::hosts::projects::{workspace, workspace_states};
+use crate::hosts::projects::{states_of, workspace};
 use crate::machine::{Machine, Scope, under};
+
+/// The folders in the user's that macOS asks about, when an app first reads in them.
+const PRIVATE: [&str; 5] =
+    ["Desktop", "Documents", "Downloads", "Library/CloudStorage", "Library/Mobile Documents"];
 
 /// Each config that a project may hold, with its host.
 pub(super) fn files() -> impl Iterator<Item = (Host, &'static str)> {
@@ -29,10 +33,19 @@ pub(super) fn known(machine: &Machine) -> BTreeSet<PathBuf> {
         let top = directory.ancestors().position(|folder| folder.join(".git").exists());
         projects.extend(directory.ancestors().take(top.unwrap_or(0) + 1).map(Path::to_owned));
     }
-    for host in Host::ALL {
-        projects.extend((host.facts().files.known_projects)(machine));
-    }
-    projects.extend(workspace_states(machine).filter_map(|state| workspace(&state)));
+    let remembered = Host::ALL.into_iter().flat_map(|host| remembered(machine, host));
+    projects.extend(remembered.filter(|project| !is_spared(machine, project)));
     projects.retain(|project| project.is_absolute());
     projects
+}
+
+pub(super) fn remembered(machine: &Machine, host: Host) -> BTreeSet<PathBuf> {
+    let opened = states_of(machine, host).filter_map(|state| workspace(&state));
+    opened.chain((host.facts().files.known_projects)(machine)).collect()
+}
+
+pub(super) fn is_spared(machine: &Machine, project: &Path) -> bool {
+    let private = PRIVATE.iter().map(|folder| under(&machine.user, folder));
+    machine.spares_private_folders
+        && private.chain([machine.root.join("Volumes")]).any(|folder| project.starts_with(folder))
 }

@@ -36,7 +36,14 @@ impl Rig {
         let user = root.join("user");
         Self {
             _folder: folder,
-            machine: Machine { system: System::Linux, user, root, variables, directory: None },
+            machine: Machine {
+                system: System::Linux,
+                user,
+                root,
+                variables,
+                directory: None,
+                spares_private_folders: false,
+            },
             options: Protect { shim, reserved, move_keys: false, confirmed },
             keyring: RefCell::default(),
         }

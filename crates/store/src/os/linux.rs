@@ -7,6 +7,19 @@ use keyring_core::{CredentialStore, Entry, Error};
 /// Under the user's directory, and outside every home.
 pub(crate) const KEYRING_HOMES: &str = ".local/state/askfirst/keyring-homes";
 
+pub(crate) const KEEPS_ONE_ITEM: bool = false;
+/// Whether a search has all that it finds unlocked, in one dialog.
+pub(crate) const ASKS_FOR_SEVERAL: bool = true;
+
+/// The keyring's own name on the bus, if it answers now. A keyring that restarts gets a new one.
+pub(crate) fn keyring_that_answers() -> Option<String> {
+    let bus = zbus::blocking::connection::Builder::session().ok()?;
+    let bus = bus.method_timeout(std::time::Duration::from_secs(1)).build().ok()?;
+    let (service, peer) = (Some("org.freedesktop.secrets"), Some("org.freedesktop.DBus.Peer"));
+    let reply = bus.call_method(service, "/org/freedesktop/secrets", peer, "Ping", &()).ok()?;
+    Some(reply.header().sender()?.to_string())
+}
+
 pub(crate) fn connect_keyring() -> Result<Arc<CredentialStore>, Error> {
     Ok(zbus_secret_service_keyring_store::Store::new()?)
 }

@@ -7,6 +7,14 @@ use keyring_core::{CredentialStore, Entry, Error};
 /// Under the user's directory, and outside every home.
 pub(crate) const KEYRING_HOMES: &str = "Library/Application Support/Askfirst keyring homes";
 
+pub(crate) const KEEPS_ONE_ITEM: bool = true;
+pub(crate) const ASKS_FOR_SEVERAL: bool = false;
+
+/// The keychain is part of the system, so only its dialog makes it slow.
+pub(crate) fn keyring_that_answers() -> Option<String> {
+    Some(String::new())
+}
+
 pub(crate) fn connect_keyring() -> Result<Arc<CredentialStore>, Error> {
     Ok(apple_native_keyring_store::keychain::Store::new()?)
 }

@@ -9,6 +9,14 @@ use keyring_core::{CredentialStore, Entry, Error};
 /// Under the user's directory, and outside every home.
 pub(crate) const KEYRING_HOMES: &str = r"AppData\Local\Askfirst keyring homes";
 
+pub(crate) const KEEPS_ONE_ITEM: bool = false;
+pub(crate) const ASKS_FOR_SEVERAL: bool = false;
+
+/// The Credential Manager has no dialog to wait for.
+pub(crate) fn keyring_that_answers() -> Option<String> {
+    None
+}
+
 pub(crate) fn connect_keyring() -> Result<Arc<CredentialStore>, Error> {
     Ok(windows_native_keyring_store::Store::new()?)
 }

@@ -4,8 +4,10 @@
 mod choice;
 mod escape;
 mod file;
+mod items;
 mod keyring;
 mod marks;
+mod one_item;
 mod opening;
 mod pieces;
 mod secrets;
@@ -13,6 +15,7 @@ mod secrets;
 use std::fs::File;
 use std::sync::{Arc, OnceLock};
 
+use parking_lot::{Mutex, RwLock};
 use serde::de::DeserializeOwned;
 
 use self::choice::Choice;
@@ -27,7 +30,9 @@ struct Shared {
     home: Home,
     /// False in a command that reads the stores by itself, perhaps while a gate runs.
     is_the_gates: bool,
-    kind: OnceLock<Kind>,
+    kind: Mutex<Option<Kind>>,
+    /// Shared by every read and write, and held alone while the entries move into the keyring.
+    in_place: RwLock<()>,
     /// Set once the keyring's entries are known to be in this version's form, and at this path.
     prepared: OnceLock<()>,
     keyring: Keyring,
@@ -55,7 +60,8 @@ impl Vault {
         Self(Arc::new(Shared {
             home: home.clone(),
             is_the_gates,
-            kind: OnceLock::new(),
+            kind: Mutex::default(),
+            in_place: RwLock::default(),
             prepared: OnceLock::new(),
             keyring: Keyring::new(home),
             file: VaultFile::new(home),
@@ -67,7 +73,7 @@ impl Vault {
         let vault = Self::new(home);
         if Choice::load(home)?.is_none() && !marks::found(home) {
             Choice::File.save(home)?;
-            vault.0.kind.get_or_init(|| Kind::File);
+            *vault.0.kind.lock() = Some(Kind::File);
         }
         Ok(vault)
     }
@@ -85,7 +91,35 @@ impl Vault {
         self.chosen().is_ok_and(|kind| kind == Kind::Keyring) && self.0.file.exists()
     }
 
+    /// Whether [`Self::is_asking`] is worth its wait.
+    pub fn is_overdue(&self) -> bool {
+        self.0.keyring.is_overdue()
+    }
+
+    /// Whether the keyring still shows a dialog that an operation has given up waiting for.
+    pub fn is_asking(&self) -> bool {
+        self.0.keyring.is_asking()
+    }
+
+    /// Whether the home is in a file only because there was no keyring.
+    pub fn awaits_keyring(&self) -> bool {
+        self.chosen() == Ok(Kind::File) && opening::awaits_keyring(&self.0.home)
+    }
+
+    /// Makes a file home a keyring home. After a failure the file is whole, and still in use.
+    pub fn move_to_keyring(&self) -> Result<()> {
+        let _moving = self.0.in_place.write();
+        if self.chosen()? == Kind::File {
+            opening::copy_now(self)?;
+            // The claim may land even if it fails, so the next use must look again.
+            *self.0.kind.lock() = None;
+            opening::claim_now(self)?;
+        }
+        self.opened().map(drop)
+    }
+
     pub fn get(&self, key: &str) -> Result<Option<String>> {
+        let _in_place = self.0.in_place.read();
         let read = || pieces::get(&self.0.keyring, &pieces::entry_name(key));
         match self.opened()? {
             Kind::File => self.0.file.get(key),
@@ -114,6 +148,7 @@ impl Vault {
     }
 
     fn put(&self, key: &str, value: Option<&str>) -> Result<()> {
+        let _in_place = self.0.in_place.read();
         let kind = self.opened()?;
         let _lock = self.lock("vault")?;
         match kind {
@@ -131,11 +166,11 @@ impl Vault {
     }
 
     fn chosen(&self) -> Result<Kind> {
-        if let Some(kind) = self.0.kind.get() {
-            return Ok(*kind);
+        if let Some(kind) = *self.0.kind.lock() {
+            return Ok(kind);
         }
         let kind = opening::choose(self)?;
-        Ok(*self.0.kind.get_or_init(|| kind))
+        Ok(*self.0.kind.lock().get_or_insert(kind))
     }
 
     fn opened(&self) -> Result<Kind> {

@@ -1,6 +1,7 @@
 //! Decides between keyring and file, and brings a home's entries to where and how they belong.
 //! Each step can be run again after a crash.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::fs::TryLockError;
 
@@ -55,26 +56,14 @@ fn asked_for() -> Result<Option<Kind>> {
     }
 }
 
-/// Copies the file's entries into a keyring that does not know the home. The claim is written
-/// last, and makes the copy count.
+pub(super) fn awaits_keyring(home: &Home) -> bool {
+    asked_for() == Ok(None) && Choice::load(home) == Ok(Some(Choice::FileUntilKeyring))
+}
+
+/// The claim is written last, and makes the copy count.
 fn move_if_possible(vault: &Vault, otherwise: Choice) -> Result<Choice> {
     let Shared { keyring, file, .. } = &*vault.0;
-    if another_gate_runs(vault) {
-        return Ok(otherwise);
-    }
-    let entries = file.entries()?;
-    let copy = || {
-        // It may know the home after all, if it did not answer a moment ago.
-        let leftovers = keyring.names()?;
-        if keyring.is_claimed()? {
-            return Ok(());
-        }
-        leftovers.iter().try_for_each(|name| keyring.remove(name))?;
-        entries.iter().try_for_each(|(key, value)| {
-            pieces::put(&Unclaimed(keyring), &pieces::entry_name(key), Some(value))
-        })
-    };
-    if copy().is_err() {
+    if another_gate_runs(vault) || copy(keyring, &file.entries()?).is_err() {
         return Ok(otherwise);
     }
     match keyring.claim() {
@@ -82,6 +71,31 @@ fn move_if_possible(vault: &Vault, otherwise: Choice) -> Result<Choice> {
         // A claim that timed out may still land, so the file must not be used meanwhile.
         claimed => claimed.map(|()| Choice::UncheckedKeyring),
     }
+}
+
+/// The first half of a move in a gate that is running.
+pub(super) fn copy_now(vault: &Vault) -> Result<()> {
+    let _lock = vault.lock("vault")?;
+    copy(&vault.0.keyring, &vault.0.file.entries()?)
+}
+
+pub(super) fn claim_now(vault: &Vault) -> Result<()> {
+    let _lock = vault.lock("vault")?;
+    vault.0.keyring.claim()?;
+    Choice::UncheckedKeyring.save(&vault.0.home)
+}
+
+/// Into a keyring that does not know the home.
+fn copy(keyring: &Keyring, entries: &BTreeMap<String, String>) -> Result<()> {
+    // It may know the home after all, if it did not answer a moment ago.
+    let leftovers = keyring.names()?;
+    if keyring.is_claimed()? {
+        return Ok(());
+    }
+    leftovers.iter().try_for_each(|name| keyring.remove(name))?;
+    entries.iter().try_for_each(|(key, value)| {
+        pieces::put(&Unclaimed(keyring), &pieces::entry_name(key), Some(value))
+    })
 }
 
 /// Makes what an earlier version stored safe, or fetches the entries of a home that was moved.
@@ -99,11 +113,12 @@ pub(super) fn prepare_keyring(vault: &Vault) -> Result<()> {
             // It may be of the earlier version, which would go on writing as it did.
             _ if another_gate_runs(vault) => return Ok(()),
             _ => {
+                keyring.gather()?;
                 // A write unlocks it, but must otherwise wait until the old values have been read.
                 if !keyring.is_claimed()? {
                     keyring.claim()?;
                 }
-                // Only a Secret Service takes harm, and a keychain may ask about each entry.
+                // Only a Secret Service takes harm.
                 if cfg!(target_os = "linux") {
                     pieces::make_safe(keyring, &keyring.names()?)?;
                 }

@@ -16,6 +16,7 @@
   import { coveredOf, serversOf, type Target } from "./edit.svelte";
   import HostFiles from "./HostFiles.svelte";
   import HostsDialog from "./HostsDialog.svelte";
+  import SparedProjects from "./SparedProjects.svelte";
 
   const { overview }: { overview: Overview } = $props();
 
@@ -93,6 +94,7 @@
           text="Install one and give it a server. It will then appear here."
         />
       {/each}
+      <SparedProjects hosts={all} />
       {#if absent.length > 0}<p class="hint">Not on this computer: {list(absent)}.</p>{/if}
     {/snippet}
   </Awaited>
@@ -110,4 +112,9 @@
   {/snippet}
 </Sheet>
 
-{#if target}<HostsDialog {overview} {target} onclose={() => (target = undefined)} />{/if}
+{#if target}
+  {const isFirst = $derived(
+    target.action === "protect" && !hosts.value?.some((host) => coveredOf(host).length > 0),
+  )}
+  <HostsDialog {overview} target={{ ...target, isFirst }} onclose={() => (target = undefined)} />
+{/if}

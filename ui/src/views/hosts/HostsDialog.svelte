@@ -1,8 +1,6 @@
 <!-- Shows the diff of an edit of hosts' files, makes it, and says what to do next. -->
 <script lang="ts">
-  import { ask } from "../../api/calls";
   import type { Overview } from "../../api/generated";
-  import { Loaded } from "../../api/state.svelte";
   import Button from "../../parts/Button.svelte";
   import Dialog from "../../parts/Dialog.svelte";
   import Note from "../../parts/Note.svelte";
@@ -17,13 +15,12 @@
     onclose,
   }: { overview: Overview; target: Target; onclose: () => unknown } = $props();
 
-  const hosts = new Loaded(() => (void overview, ask("get_hosts", { origin: null })));
   const edit = new HostsEdit(() => (void overview, target));
   const VERBS = { protect: "Protect", unprotect: "Unprotect", add: "Add", take_out: "Take out" };
   const verb = $derived(VERBS[target.action]);
   const object = $derived(
     target.host
-      ? (hosts.value?.find((it) => it.host === target.host)?.name ?? "this app")
+      ? (edit.hosts.value?.find((it) => it.host === target.host)?.name ?? "this app")
       : "everything",
   );
   const question = $derived.by(() => {
@@ -44,7 +41,7 @@
     <NextSteps
       removed={target.action === "unprotect" || target.action === "take_out"}
       applied={edit.applied}
-      hosts={hosts.value ?? []}
+      {edit}
     />
   {:else}
     {#if target.action === "unprotect" && edit.id && target.server}
@@ -63,7 +60,7 @@
 
   {#snippet actions()}
     {#if edit.id}<Button approves busy={edit.task.busy} onclick={() => edit.apply()}>
-        {verb}
+        {edit.toQuit.length > 0 ? `${verb} anyway` : verb}
       </Button>{/if}
     <div class="grow">
       {#if edit.task.busy}<Progress text="Writing…" />{/if}

@@ -1,26 +1,36 @@
 <!-- After an edit: which hosts to restart, with a tick for each that has connected since. -->
 <script lang="ts">
-  import type { HostsApplied, HostView } from "../../api/generated";
+  import type { HostsApplied } from "../../api/generated";
   import Chip from "../../parts/Chip.svelte";
   import Details from "../../parts/Details.svelte";
   import Icon from "../../parts/Icon.svelte";
   import Message from "../../parts/Message.svelte";
   import Problem from "../../parts/Problem.svelte";
   import Raw from "../../parts/Raw.svelte";
-  import { editedBy, hasConnected, waysRound } from "./edit.svelte";
+  import { editedBy, hasConnected, type HostsEdit, waysRound } from "./edit.svelte";
 
   interface Props {
+    edit: HostsEdit;
     applied: HostsApplied;
-    hosts: HostView[];
     /** Whether the edit took Askfirst or a server out, so that nothing is to connect. */
     removed?: boolean;
   }
 
-  const { applied, hosts, removed = false }: Props = $props();
+  const { edit, applied, removed = false }: Props = $props();
+
+  const hosts = $derived(edit.hosts.value ?? []);
+  const undone = $derived(edit.undone);
 </script>
 
 {#each applied.errors as text, index (index)}<Problem alert {text} />{/each}
-{#each editedBy(hosts, applied) as host (host.host)}
+{#each undone as { name } (name)}
+  <Problem
+    alert
+    text="{name} has put its old settings back, so its servers are not protected. Quit it from its menu first."
+    fix={{ label: "Protect again", run: () => edit.again() }}
+  />
+{/each}
+{#each editedBy(hosts, applied).filter((host) => !undone.includes(host)) as host (host.host)}
   {const connected = $derived(!removed && hasConnected(host, applied))}
   {const written = $derived(applied.written.filter((it) => it.host === host.host))}
   {const backups = $derived(written.flatMap((it) => it.backup ?? []))}

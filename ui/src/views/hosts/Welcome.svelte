@@ -2,7 +2,6 @@
 <script lang="ts">
   import { ask, tour } from "../../api/calls";
   import type { Overview } from "../../api/generated";
-  import { Loaded } from "../../api/state.svelte";
   import Awaited from "../../parts/Awaited.svelte";
   import Button from "../../parts/Button.svelte";
   import Empty from "../../parts/Empty.svelte";
@@ -11,24 +10,36 @@
   import Sheet from "../../parts/Sheet.svelte";
   import { list } from "../../window/text";
   import { go, stay } from "../place.svelte";
+  import Checks from "../settings/Checks.svelte";
+  import { Readiness } from "../settings/readiness.svelte";
   import StartAtLogin from "../settings/StartAtLogin.svelte";
   import { editedBy, hasConnected, HostsEdit, serversOf } from "./edit.svelte";
   import HostFiles from "./HostFiles.svelte";
   import NextSteps from "./NextSteps.svelte";
   import Plan from "./Plan.svelte";
+  import SparedProjects from "./SparedProjects.svelte";
 
   const { overview, ondone }: { overview: Overview; ondone: () => unknown } = $props();
 
-  const hosts = new Loaded(() => (void overview, ask("get_hosts", { origin: null })));
-  const edit = new HostsEdit(() => (void overview, { action: "protect", host: null }));
+  const edit = new HostsEdit(
+    () => (void overview, { action: "protect", host: null, isFirst: true }),
+  );
+  const { hosts } = edit;
+  const readiness = new Readiness(() => overview);
   edit.guard();
 
   const done = $derived.by(() => {
     const { applied } = edit;
     if (!applied || !hosts.value) return undefined;
     const late = editedBy(hosts.value, applied).filter((host) => !hasConnected(host, applied));
-    const bare = hosts.value.flatMap((host) => serversOf(host, "unprotected"));
-    return { late: late.map((host) => host.name), bare: bare.map((server) => server.name) };
+    const kept = hosts.value.filter((host) => !edit.undone.includes(host));
+    const bare = kept.flatMap((host) => serversOf(host, "unprotected"));
+    const isUndone = kept.length < hosts.value.length;
+    return {
+      late: late.map((host) => host.name),
+      bare: bare.map((server) => server.name),
+      isUndone,
+    };
   });
   const [title, subtitle] = $derived.by(() => {
     if (!done)
@@ -36,11 +47,15 @@
         "Welcome to Askfirst",
         "Askfirst stands between your AI apps and their tools, and asks you before a tool runs.",
       ];
+    if (done.isUndone)
+      return ["The change was undone", "Askfirst cannot ask until it is made again."];
     if (done.late.length > 0)
       return ["One step is left", `Restart ${list(done.late)}. Until then, Askfirst cannot ask.`];
-    return edit.applied?.written.length
+    if (!edit.applied?.written.length)
+      return ["Nothing was changed", "Your AI apps are as they were."];
+    return readiness.isReady
       ? ["Askfirst is connected", "It will ask you before a protected server's tool first runs."]
-      : ["Nothing was changed", "Your AI apps are as they were."];
+      : ["Almost there", "Askfirst is connected, but something below still needs you."];
   });
 
   const finish = (): Promise<void> => edit.task.run(() => ask("end_welcome", {}).finally(ondone));
@@ -56,7 +71,7 @@
 <div class="welcome">
   <Sheet
     icon="shield"
-    tone={edit.applied ? "good" : "accent"}
+    tone={done && !done.isUndone && readiness.isReady ? "good" : "accent"}
     {title}
     {subtitle}
     error={edit.task.error}
@@ -65,7 +80,7 @@
     <Awaited data={hosts}>
       {#snippet children(all)}
         {#if edit.applied}
-          <NextSteps applied={edit.applied} hosts={all} />
+          <NextSteps {edit} applied={edit.applied} />
           {#if done?.bare.length}
             <Problem
               tone="warn"
@@ -73,8 +88,10 @@
               fix={{ label: "Show me", run: () => finish().then(() => go({ view: "hosts" })) }}
             />
           {/if}
+          <Checks {readiness} task={edit.task} />
           <div class="card"><StartAtLogin task={edit.task} /></div>
         {:else}
+          <Checks {readiness} task={edit.task} />
           {#each all.filter((host) => host.found) as host (host.host)}
             <article class="card">
               <h2>{host.name}</h2>
@@ -90,6 +107,7 @@
               text="When an app such as Claude Desktop or Cursor has a server, you can protect it under AI apps."
             />
           {/each}
+          <SparedProjects hosts={all} />
           <Plan {edit} profiles={overview.profiles} folded />
         {/if}
       {/snippet}
@@ -98,7 +116,9 @@
     {#snippet actions()}
       <div class="row">
         {#if edit.id}
-          <Button approves busy={edit.task.busy} onclick={protect}>Protect</Button>
+          <Button approves busy={edit.task.busy} onclick={protect}>
+            {edit.toQuit.length > 0 ? "Protect anyway" : "Protect"}
+          </Button>
           <span class="hint">The old settings are kept, and you can undo this at any time.</span>
         {:else}
           <Button onclick={tour}>Try it: a short tour</Button>

@@ -2,7 +2,7 @@
 
 import { untrack } from "svelte";
 
-import { ask } from "../../api/calls";
+import { ask, hostsToQuit, startAtLogin } from "../../api/calls";
 import type {
   Host,
   HostsAction,
@@ -11,10 +11,12 @@ import type {
   HostsOptions,
   HostServer,
   HostView,
+  WrittenFile,
 } from "../../api/generated";
 import { Loaded, Task } from "../../api/state.svelte";
 import { guardDeciding } from "../../window/guard.svelte";
 import { list } from "../../window/text";
+import { ticks } from "../../window/ticks.svelte";
 
 export interface Target {
   action: HostsAction;
@@ -24,19 +26,37 @@ export interface Target {
   server?: { profile: string; name: string };
   /** Whether moving keys starts out ticked. */
   moveKeys?: boolean;
+  /** Whether nothing is protected yet, so that start at login comes with it. */
+  isFirst?: boolean;
 }
 
 export class HostsEdit {
   profile = $state("default");
   moveKeys = $state(false);
   confirmed = $state<string[]>([]);
+  atLogin = $state(true);
   applied = $state.raw<HostsApplied>();
   readonly task = new Task();
   readonly planned: Loaded<{ options: HostsOptions; plan: HostsPlan }>;
+  readonly hosts: Loaded<HostView[]>;
+  /** Those that were read after the edit was made. */
+  readonly #afterwards = new WeakSet<HostView[]>();
+  readonly #running: Loaded<Host[]>;
+  readonly #offersLogin: Loaded<boolean>;
 
   /** It is also planned again when something that `target` reads has changed. */
   constructor(target: () => Target) {
-    this.moveKeys = untrack(target).moveKeys ?? false;
+    const { moveKeys = false, isFirst = false } = untrack(target);
+    const tick = ticks();
+    this.moveKeys = moveKeys;
+    this.hosts = new Loaded(async () => {
+      const isApplied = (target(), !!this.applied);
+      const hosts = await ask("get_hosts", { origin: null });
+      if (isApplied) this.#afterwards.add(hosts);
+      return hosts;
+    });
+    this.#running = new Loaded(async () => (this.id ? (tick(), hostsToQuit()) : []));
+    this.#offersLogin = new Loaded(async () => isFirst && !(await startAtLogin(null)));
     this.planned = new Loaded(async () => {
       const { action, host, server } = target();
       const choices = {
@@ -56,16 +76,47 @@ export class HostsEdit {
     return !this.applied && plan?.edits.length ? plan.id : undefined;
   }
 
+  /** The names of the hosts in the plan that run, and could write their old settings back. */
+  get toQuit(): string[] {
+    const edits = this.id ? (this.planned.value?.plan.edits ?? []) : [];
+    const names = edits
+      .filter((it) => this.#running.value?.includes(it.host))
+      .map((it) => it.host_name);
+    return names.filter((name, index) => names.indexOf(name) === index);
+  }
+
+  /** The hosts that have written their old settings back over the servers just protected. */
+  get undone(): HostView[] {
+    const [{ applied }, hosts] = [this, this.hosts.value];
+    const wasProtecting = this.planned.value?.options.action === "protect";
+    if (!applied || !hosts || !wasProtecting || !this.#afterwards.has(hosts)) return [];
+    return hosts.filter((host) => hasUndone(host, applied));
+  }
+
+  get offersLogin(): boolean {
+    return !!this.id && (this.#offersLogin.value ?? false);
+  }
+
   /** For a plan that is shown outside a dialog. */
   guard(): void {
     guardDeciding(() => (this.id ? [this.id] : []));
+  }
+
+  again(): void {
+    this.applied = undefined;
   }
 
   apply(): Promise<void> {
     return this.task.run(async () => {
       if (!this.planned.value) return;
       const { options, plan } = this.planned.value;
-      this.applied = await ask("apply_hosts", { options, plan: plan.id });
+      const turnsOnLogin = this.offersLogin && this.atLogin;
+      const applied = await ask("apply_hosts", { options, plan: plan.id });
+      try {
+        if (turnsOnLogin && applied.written.length > 0) await startAtLogin(true);
+      } finally {
+        this.applied = applied;
+      }
     });
   }
 }
@@ -77,14 +128,25 @@ export function serversOf(host: HostView, state?: HostServer["protection"]["stat
 
 /** Whether it has reached Askfirst through a server that the edit has just changed. */
 export function hasConnected(host: HostView, { written }: HostsApplied): boolean {
-  const isWritten = (path: string, name: string): boolean =>
-    written.some((file) => file.path === path && file.servers.includes(name));
   return host.files.some(({ path, servers }) =>
     servers.some(
       ({ name, protection }) =>
-        isWritten(path, name) && protection.state === "protected" && protection.connected,
+        isWritten(written, path, name) && protection.state === "protected" && protection.connected,
     ),
   );
+}
+
+function hasUndone(host: HostView, { written }: HostsApplied): boolean {
+  return host.files.some(({ path, servers }) =>
+    servers.some(
+      ({ name, protection }) =>
+        protection.state === "unprotected" && isWritten(written, path, name),
+    ),
+  );
+}
+
+function isWritten(written: WrittenFile[], path: string, name: string): boolean {
+  return written.some((file) => file.path === path && file.servers.includes(name));
 }
 
 export function editedBy(hosts: HostView[], { written }: HostsApplied): HostView[] {

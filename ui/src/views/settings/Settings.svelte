@@ -10,7 +10,10 @@
   import { confirm, resume } from "../confirm.svelte";
   import HostsDialog from "../hosts/HostsDialog.svelte";
   import { place, stay } from "../place.svelte";
+  import Checks from "./Checks.svelte";
+  import CommandInTerminals from "./CommandInTerminals.svelte";
   import Profiles from "./Profiles.svelte";
+  import { Readiness } from "./readiness.svelte";
   import Report from "./Report.svelte";
   import Retention from "./Retention.svelte";
   import StartAtLogin from "./StartAtLogin.svelte";
@@ -20,6 +23,7 @@
   const TABS = { general: "General", profiles: "Rules and keys" };
   const RISK = "While this is on, an AI that can run commands can approve its own calls.";
   const task = new Task();
+  const readiness = new Readiness(() => overview);
   const wanted = place.now.page === "rules" ? place.now.profile : undefined;
   let tab = $state<keyof typeof TABS>(wanted ? "profiles" : "general");
   let leaving = $state(false);
@@ -36,9 +40,7 @@
 <Sheet
   icon="sliders"
   title="Settings"
-  subtitle="Approvals and keys are kept in {overview.store === 'keyring'
-    ? `your computer's password store`
-    : 'a file that only you can read'}."
+  subtitle="How Askfirst works on this computer."
   error={task.error}
   onescape={stay}
 >
@@ -51,6 +53,7 @@
   {#if tab === "profiles"}
     <Profiles profiles={overview.profiles} first={wanted ?? "default"} {task} />
   {:else}
+    <Checks {readiness} {task} />
     <div class="card">
       <StartAtLogin {task} />
       <Setting
@@ -65,6 +68,11 @@
         on={overview.terminal_approval}
         onchange={letTerminalApprove}
       />
+      <CommandInTerminals {task} />
+      <div class="row">
+        <p class="grow muted">Protected servers run no tool until you open Askfirst again.</p>
+        <Button onclick={() => task.run(() => ask("quit", {}))}>Quit Askfirst</Button>
+      </div>
     </div>
     <Retention {task} />
     <Report {task} />

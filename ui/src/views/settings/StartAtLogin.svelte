@@ -9,7 +9,10 @@
 
 <Setting
   label="Start at login"
-  help={starts.error ?? "Otherwise Askfirst starts when an AI app first needs it."}
+  help={starts.error ??
+    (starts.value
+      ? "Askfirst is ready before your AI apps are."
+      : "While this is off, the first AI app that needs Askfirst has to start it.")}
   on={starts.value ?? false}
   onchange={(on) => task.run(async () => (starts.value = await startAtLogin(on)))}
 />

@@ -79,9 +79,9 @@ enum Action {
 impl Options {
     pub async fn run(self, context: &Context) -> Outcome {
         let audit = Audit::new(&context.home, Vault::beside_gate(&context.home));
-        let gate = match context.running_gate().await {
+        let gate = match context.keyring_owner().await {
             Ok(None) if audit.due_in()?.is_zero() => {
-                Some(Client::any(&context.home, askfirst_gate::STAND_IN))
+                Some(Client::any(&context.home, crate::start::STAND_IN))
             }
             running => running.ok().flatten(),
         };

@@ -6,9 +6,10 @@ mod handover;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use askfirst_api::Origin;
 use askfirst_api::protocol::{self, Target};
+use askfirst_api::{HostId, Origin};
 use askfirst_core::names::ServerName;
+use askfirst_hosts::Host;
 use clap::Args;
 
 use super::{Context, Outcome, Stop};
@@ -19,6 +20,9 @@ use crate::{output, start};
 pub struct Connect {
     /// The name that grants and rules know the server by
     name: ServerName,
+    /// The host whose entry this is. Codex and Zed must wait ten minutes, as `protect` has them
+    #[arg(long, value_parser = super::protect::hosts())]
+    host: Option<Host>,
     /// The address of a remote server
     #[arg(long, group = "remote", conflicts_with = "command")]
     url: Option<String>,
@@ -56,7 +60,9 @@ impl Connect {
             None => Target::Command(self.command),
         };
         let (profile, server) = (context.profile, self.name);
-        let mut connect = protocol::Connect { profile, server, target, origin: Origin::default() };
+        let host = self.host.map(|host| HostId::new(host.id()));
+        let mut connect =
+            protocol::Connect { profile, server, target, origin: Origin::default(), host };
         #[cfg(unix)]
         handover::exec_shim(&context.home, &connect);
         connect.origin = Origin::here();
@@ -66,13 +72,24 @@ impl Connect {
     }
 }
 
-/// For `askfirst-shim`, which tells its host what this prints.
-pub async fn start_gate(context: &Context) -> Outcome {
-    start::gate(&context.home).await.map_err(|cause| {
-        output::say(&cause);
-        output::flush();
-        Stop::failure(cause)
-    })
+#[derive(Args)]
+pub struct StartGate {
+    /// Another `askfirst` holds the lock, and reads the log if this fails
+    #[arg(long)]
+    apart: bool,
+}
+
+impl StartGate {
+    /// For `askfirst-shim`, which tells its host what this prints.
+    pub async fn run(self, Context { home, .. }: &Context) -> Outcome {
+        let started =
+            if self.apart { start::for_another(home).await } else { start::gate(home).await };
+        started.map_err(|cause| {
+            output::say(&cause);
+            output::flush();
+            Stop::failure(cause)
+        })
+    }
 }
 
 fn variable(name: &str) -> Outcome<String> {

@@ -23,6 +23,7 @@ pub(super) async fn checks(context: &Context) -> Vec<Check> {
             checks.extend(file.warnings.iter().map(|w| State::Warning.of(&host.name, warning(w))));
             checks.extend(file.servers.iter().flat_map(|server| of_server(host, server)));
         }
+        checks.extend(host.gaps.iter().map(|gap| State::Warning.of(&host.name, gap)));
         checks.extend(host.hook.iter().filter(|_| host.found).flat_map(|hook| of_hook(host, hook)));
     }
     if checks.is_empty() {

@@ -1,11 +1,11 @@
 //! `doctor`: checks each part that Askfirst depends on, and says how to mend what is broken.
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(target_os = "macos", path = "macos.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
 mod desktop;
 mod hosts;
+#[cfg(target_os = "linux")]
+mod linux;
 mod profiles;
+mod self_test;
 
 use std::path::{Path, PathBuf};
 
@@ -25,6 +25,9 @@ pub struct Doctor {
     /// Also write the findings and the log to this file, for a bug report
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+    /// Also try the keyring, a notification and your click on it, and save a report
+    #[arg(long)]
+    self_test: bool,
 }
 
 #[derive(Serialize)]
@@ -59,27 +62,37 @@ impl Check {
 
 impl Doctor {
     pub async fn run(self, context: &Context) -> Outcome {
-        let running = context.running_gate().await.ok().flatten();
+        let app = if self.self_test { Some(self_test::app(context).await) } else { None };
+        let running = context.keyring_owner().await.ok().flatten();
         let mut checks = vec![keyring(context, running.as_ref()).await, gate(context).await];
         if checks[0].state != State::Problem {
             checks.extend(database(context, running.as_ref()).await);
         }
-        checks.extend(desktop::checks().await);
+        checks.extend(desktop::checks(running.as_ref()).await);
         checks.extend(profiles::checks(context).await);
         checks.extend(hosts::checks(context).await);
+        match app {
+            Some(Ok(app)) => checks.extend(self_test::checks(&app).await),
+            Some(Err(problem)) => checks.push(problem),
+            None => {}
+        }
         if self.format.json {
             output::json(&checks);
         } else {
             checks.iter().map(Check::line).for_each(say);
         }
-        if let Some(file) = &self.report {
-            save_report(context, &checks, file).await?;
+        if let Some(file) = self.report.or_else(|| self.self_test.then(report_file)) {
+            save_report(context, &checks, &file).await?;
         }
         match checks.iter().filter(|check| check.state == State::Problem).count() {
             0 => Ok(()),
             problems => Err(Stop::failure(format!("Found {}.", text::count(problems, "problem")))),
         }
     }
+}
+
+fn report_file() -> PathBuf {
+    format!("askfirst-self-test-{}.txt", jiff::Timestamp::now().strftime("%Y-%m-%d-%H%M%S")).into()
 }
 
 async fn save_report(context: &Context, checks: &[Check], file: &Path) -> Outcome {
@@ -112,8 +125,8 @@ async fn keyring(context: &Context, gate: Option<&Client>) -> Check {
         Ok(StoreKind::File) => State::Warning.of(
             "keyring",
             "This home keeps approvals and secrets in a file, which any program of yours can edit. \
-             To move them into the keyring, start one, quit Askfirst, and run this command again \
-             with ASKFIRST_STORE=keyring.",
+             To move them into the keyring, start one, and choose that under Settings. Without the \
+             app, quit Askfirst and run this command again with ASKFIRST_STORE=keyring.",
         ),
         Err(stop) => State::Problem.of("keyring", stop.message),
     }
@@ -148,15 +161,4 @@ async fn database(context: &Context, gate: Option<&Client>) -> Vec<Check> {
         checks.push(State::Ok.of("database", "It matches the keyring."));
     }
     checks
-}
-
-/// The tray app is installed beside this program.
-fn tray_app() -> Check {
-    let name = format!("askfirst-tray{}", std::env::consts::EXE_SUFFIX);
-    if std::env::current_exe().is_ok_and(|own| own.with_file_name(name).is_file()) {
-        return State::Ok.of("tray app", "It is installed.");
-    }
-    let advice = "It is not installed, so questions wait for `askfirst answer`. Install the app to \
-                  be asked on the desktop.";
-    State::Warning.of("tray app", advice)
 }

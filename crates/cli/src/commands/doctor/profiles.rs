@@ -13,7 +13,7 @@ pub(super) async fn checks(context: &Context) -> Vec<Check> {
         Err(error) => return vec![State::Problem.of("profiles", error)],
     };
     let request = GetStrayRules { origin: Some(Origin::here()) };
-    let strays = Client::any(&context.home, askfirst_gate::STAND_IN).ask(request).await;
+    let strays = Client::any(&context.home, crate::start::STAND_IN).ask(request).await;
     let check = |name| {
         let title = format!("profile {name}");
         if let Err(error) = profiles::load(&context.home, &name) {

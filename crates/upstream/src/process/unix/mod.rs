@@ -2,6 +2,8 @@
 #![allow(unsafe_code)]
 
 mod copies;
+#[cfg(target_os = "macos")]
+mod responsibility;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "macos.rs")]
 mod strays;
@@ -84,6 +86,8 @@ impl Process {
         };
         // SAFETY: `prepare` makes plain system calls. It neither allocates nor takes a lock.
         unsafe { command.pre_exec(prepare) };
+        #[cfg(target_os = "macos")]
+        responsibility::disclaim(&mut command);
 
         let mut child = command.spawn()?;
         let group = child
