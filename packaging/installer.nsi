@@ -82,10 +82,10 @@ Var WasRunning
   StrCpy $WasRunning $ExitCode
 !macroend
 
-; As a shim starts it: with no window, and with no word if it runs already.
+; As a shim starts it, with no window.
 !macro StartAgain
   ${If} $WasRunning == 0
-    Exec '"${APP}" --by-shim'
+    !insertmacro Askfirst $INSTDIR start-gate
   ${EndIf}
 !macroend
 

@@ -21,3 +21,13 @@ fail() {
   printf '%s\n' "$@" >&2
   exit 1
 }
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then
+    "$@"
+  elif have sudo; then
+    sudo "$@"
+  else
+    fail "There is no sudo. As root, run:" "  $*"
+  fi
+}

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::sync::Arc;
+use std::time::Duration;
 
 use askfirst_api::{Overview, Page};
 use askfirst_gate::Service;
@@ -11,6 +12,11 @@ use crate::platform;
 use crate::tour::Tour;
 use crate::tray::Tray;
 use crate::windows::{Entrance, Windows};
+
+/// A question has its notification meanwhile, so it can wait out a pause for thought. For a
+/// command's window, the person is probably waiting.
+const LONG_PAUSE: Duration = Duration::from_secs(10);
+const SHORT_PAUSE: Duration = Duration::from_secs(2);
 
 pub trait Desktop {
     /// Brings whatever is shown into line with the gate.
@@ -65,7 +71,8 @@ impl Desktop for TauriDesktop {
     fn open_aside(&mut self, page: Page) {
         let (windows, notifier) = (self.windows.clone(), self.notifier.clone());
         tokio::spawn(async move {
-            platform::typing_paused().await;
+            let is_question = matches!(page, Page::Question { .. } | Page::RuleEdit { .. });
+            platform::typing_paused(if is_question { LONG_PAUSE } else { SHORT_PAUSE }).await;
             let opened = tokio::task::spawn_blocking(move || windows.open(page, Entrance::Aside));
             if let Ok(Err(error)) = opened.await {
                 notifier.tell(unopened(&error));

@@ -54,6 +54,9 @@ struct Flags {
     /// Started by `askfirst connect`: say nothing if a gate already runs
     #[arg(long)]
     by_shim: bool,
+    /// Started by the desktop at login: open no window but the welcome
+    #[arg(long)]
+    at_login: bool,
     /// Offer the tour in a notification
     #[arg(long)]
     offer_tour: bool,
@@ -99,15 +102,15 @@ fn report(problem: impl Display) {
 fn start(flags: Flags) -> Result<(), Box<dyn Error>> {
     // Before the gate opens: from then on the home counts as one that the tray app has used.
     platform::reach_desktop()?;
-    let home = Home::locate(flags.home)?;
+    let home = Home::locate(flags.home.clone())?;
     askfirst_log::start(home.path(), "tray");
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
     tauri::async_runtime::set(runtime.handle().clone());
 
     match runtime.block_on(Service::open(home.clone(), RunAs::Tray { by_shim: flags.by_shim })) {
-        Ok(gate) => run(&runtime, gate, flags.offer_tour, flags.by_shim),
-        Err(OpenError::AlreadyRunning) if flags.by_shim => Ok(()),
+        Ok(gate) => run(&runtime, gate, &flags),
+        Err(OpenError::AlreadyRunning) if flags.by_shim || flags.at_login => Ok(()),
         Err(OpenError::AlreadyRunning) => runtime.block_on(show_running_app(&home)),
         Err(OpenError::Failed(failure)) => Err(failure.into()),
     }
@@ -118,12 +121,7 @@ async fn show_running_app(home: &Home) -> Result<(), Box<dyn Error>> {
     Ok(client.ask(ShowWindow {}).await?)
 }
 
-fn run(
-    runtime: &Runtime,
-    gate: Service,
-    offer_tour: bool,
-    by_shim: bool,
-) -> Result<(), Box<dyn Error>> {
+fn run(runtime: &Runtime, gate: Service, flags: &Flags) -> Result<(), Box<dyn Error>> {
     let (actions, inbox) = Actions::channel();
     let mut app = windows::commands(platform::builder()).build(tauri::generate_context!())?;
     platform::keep_out_of_dock(&mut app);
@@ -137,11 +135,11 @@ fn run(
 
     let notifier = Notifier::start(runtime.handle(), actions.clone());
     gate.attach_desktop(Probe { home: gate.home().clone(), notifier: notifier.clone() });
-    if offer_tour {
+    if flags.offer_tour {
         notifier.tell(tour::offer());
     }
-    if !by_shim {
-        runtime.spawn(welcome::offer(gate.clone(), actions.clone()));
+    if !flags.by_shim {
+        runtime.spawn(welcome::offer(gate.clone(), actions.clone(), flags.at_login));
     }
     let tray = Tray::new(app.handle(), actions.clone())?;
     let desktop = TauriDesktop::new(tray, notifier.clone(), windows);

@@ -78,3 +78,16 @@ def test_no_command_needs_the_keyring_while_a_gate_runs(keyring, home, server):
     checks = {row["name"]: row["state"] for row in home.json("doctor", env=no_bus, code=None)}
     assert checks["keyring"] == checks["database"] == "ok"
     assert "intact" in home.run("audit", "verify", env=no_bus).stdout
+
+
+def test_a_flatpak_host_is_named_as_not_covered(home):
+    (home.root / "user/.var/app/com.visualstudio.code").mkdir(parents=True)
+    [(state, detail)] = findings(home, "VS Code")
+    assert state == "warning" and "Flatpak" in detail
+    assert "Flatpak" in home.run("hosts").stdout
+
+
+def test_a_self_test_without_the_app_says_so_and_still_saves_its_report(gate):
+    assert "needs the Askfirst app" in gate.run("doctor", "--self-test", code=1).stdout
+    [report] = gate.work.glob("askfirst-self-test-*.txt")
+    assert "needs the Askfirst app" in report.read_text()

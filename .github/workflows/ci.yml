@@ -30,7 +30,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      # scripts/setup takes cargo-deny and other systems' standard libraries from conda-forge.
+      # scripts/setup takes the linters and other systems' standard libraries from conda-forge.
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
@@ -40,6 +40,18 @@ jobs:
           sudo apt-get update -qq
           sudo apt-get install -y -qq bubblewrap
       - run: .ci/run
+
+  systems:
+    if: github.event_name != 'schedule'
+    runs-on: ubuntu-24.04
+    # The tests reach into this release's GNOME Shell.
+    container: debian:12
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: scripts/systems
 
   advisories:
     runs-on: ubuntu-24.04

@@ -27,7 +27,7 @@ pub fn set(home: &Home, on: bool) -> io::Result<()> {
             removed => removed,
         };
     }
-    let mut words = vec![system::program()?];
+    let mut words = vec![system::program()?, "--at-login".into()];
     if !home.is_default() {
         words.extend(["--home".into(), home.path().to_owned()]);
     }

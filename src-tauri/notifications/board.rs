@@ -73,6 +73,7 @@ impl Board {
     }
 
     /// A new notification service knows nothing of the old one's news, which is stale by now.
+    #[cfg(target_os = "linux")]
     pub fn forget_news(&mut self) {
         self.news.clear();
     }

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 
 use askfirst_api::Notifications;
 use futures_lite::StreamExt as _;
+use parking_lot::Mutex;
 use tauri::image::Image;
 use zbus::message::Type;
 use zbus::names::OwnedUniqueName;
@@ -26,6 +27,9 @@ const DESKTOP_ENTRY: &str = "Askfirst";
 const CRITICAL: u8 = 2;
 const CLOSED_BY_PERSON: u32 = 2;
 const ICON: Image = tauri::include_image!("icons/32x32.png");
+
+/// The desktop's leave to raise one window, which came with a click on a notification.
+static ACTIVATION_TOKEN: Mutex<Option<String>> = Mutex::new(None);
 
 /// The bus itself stamps each message with its sender and never reuses a name, so a signal
 /// from any program but the one that took the notification matches no ticket.
@@ -140,6 +144,10 @@ impl Service {
     }
 }
 
+pub fn take_activation_token() -> Option<String> {
+    ACTIVATION_TOKEN.lock().take()
+}
+
 /// No service here asks for the person's leave.
 pub async fn ask_permission() {}
 
@@ -186,7 +194,7 @@ fn event(signal: &Message) -> Option<Event> {
         // It comes just before the click. A forged one can only fail to raise a window.
         "ActivationToken" => {
             let (_id, token): (u32, String) = body.deserialize().ok()?;
-            crate::platform::keep_activation_token(token);
+            *ACTIVATION_TOKEN.lock() = Some(token).filter(|token| !token.contains('\0'));
             None
         }
         "NameOwnerChanged" if header.sender()?.as_str() == BUS => {

@@ -24,6 +24,8 @@ use self::poster::Poster;
 pub use self::service::ask_permission;
 #[cfg(windows)]
 pub use self::service::forget_app;
+#[cfg(target_os = "linux")]
+pub use self::service::take_activation_token;
 use self::service::{Service, Ticket};
 pub use self::toast::Toast;
 use crate::action::Actions;

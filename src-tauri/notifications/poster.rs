@@ -25,7 +25,6 @@ struct Entry {
     toast: Toast,
     /// Absent once it is off the screen, or if it never got there.
     ticket: Option<Ticket>,
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     dismissed: bool,
     /// When its window opens, unless the person has touched it by then.
     opens_at: Option<Instant>,

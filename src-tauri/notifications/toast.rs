@@ -3,7 +3,7 @@
 use askfirst_api::{Page, Revoked, RuleEdit, Tried};
 use askfirst_core::digest::Digest;
 use askfirst_core::names::ProfileName;
-use askfirst_core::prompt::{Answer, Button, Prompt};
+use askfirst_core::prompt::{Button, Prompt};
 use askfirst_core::text;
 
 use super::room::Room;
@@ -50,14 +50,18 @@ impl Toast {
     /// person can read all that it would approve.
     fn question_in(room: Room, prompt: &Prompt) -> Self {
         let page = Page::Question { id: prompt.id.clone() };
-        let shows_targets = room.holds(&prompt.whom);
-        let shows_reach = room.holds(&lines([&prompt.whom, &prompt.reach]));
+        let (mut start, mut cut_off) = (prompt.whom.clone(), Vec::new());
+        for reach in prompt.reach.lines() {
+            match lines([&start, reach]) {
+                longer if room.holds(&longer) => start = longer,
+                _ => cut_off.push(reach),
+            }
+        }
+        let is_explained = |label: &str| {
+            room.holds(&prompt.whom) && !cut_off.iter().any(|reach| reach.starts_with(label))
+        };
         let button = |button: &Button| match button.choice() {
-            Some(choice)
-                if !choice.answer.approves()
-                    || shows_reach
-                    || (shows_targets && choice.answer == Answer::Once) =>
-            {
+            Some(choice) if !choice.answer.approves() || is_explained(&button.label) => {
                 (button.label.clone(), Action::Answer { id: prompt.id.clone(), choice })
             }
             Some(_) | None => (REVIEW.to_owned(), Action::Open(page.clone())),
@@ -65,16 +69,15 @@ impl Toast {
         let mut buttons: Vec<_> = prompt.buttons.iter().map(button).collect();
         buttons.dedup();
         // A title is cut after a few words, so the sentence goes on in the body at its first target.
-        let start =
+        let title =
             prompt.headline.strip_suffix(&prompt.whom).unwrap_or(&prompt.headline).trim_end();
         let is_late = prompt.is_late();
         let late = format!("It did not run. If you approve now, ask {} to try again.", prompt.host);
         let late = if is_late { &late } else { "" };
-        let [reach, beyond] =
-            if shows_reach { [&*prompt.reach, &prompt.beyond_reach] } else { [""; 2] };
+        let beyond = if cut_off.is_empty() { &prompt.beyond_reach } else { "" };
         Self {
-            title: if is_late { format!("Too late: {start}") } else { start.to_owned() },
-            body: lines([&prompt.whom, reach, late, &prompt.reason, &prompt.summary, beyond]),
+            title: if is_late { format!("Too late: {title}") } else { title.to_owned() },
+            body: lines([&start, late, &prompt.reason, &prompt.summary, beyond]),
             buttons,
             page,
             asks: true,
@@ -84,19 +87,16 @@ impl Toast {
 
     /// As long as the part of a question that must be seen.
     pub fn trial() -> Self {
-        let (mut body, end) = ("Can you read this up to its last word?".to_owned(), " END");
-        let more =
-            " This only fills the room that a question may need.".split_inclusive(' ').cycle();
-        for word in more {
-            if !Room::HERE.holds(&format!("{body}{word}{end}")) {
-                break;
-            }
-            body += word;
-        }
+        let text = "Can you read this to its last word? A question starts with whom it is for, and \
+                    how far each button reaches. This text takes up the same room, to find out \
+                    whether your system shows all of that. Neither button approves anything, and \
+                    nothing runs, so press the one that fits what you see. Your answer goes into \
+                    the report, with nothing else from this notification.";
+        let mut ends = text.rmatch_indices(' ').map(|(end, _)| format!("{} … END", &text[..end]));
+        let body = ends.find(|body| Room::HERE.holds(body)).unwrap_or_default();
         let buttons = [("It ends in END", Tried::ReadWhole), ("It is cut off", Tried::CutOff)];
         let buttons = buttons.map(|(label, tried)| (label.to_owned(), Action::Tried(tried))).into();
-        let toast = Self::news("Askfirst's self-test", &format!("{}{end}", body.trim_end()));
-        Self { buttons, asks: true, ..toast }
+        Self { buttons, asks: true, ..Self::news("Askfirst's self-test", &body) }
     }
 
     /// Stands for several questions, and so can approve none.
@@ -171,6 +171,8 @@ fn first_lines<'a>(mut lines: impl Iterator<Item = &'a str>) -> String {
 
 #[cfg(test)]
 mod tests {
+    use askfirst_core::prompt::Answer;
+
     use super::*;
     use crate::fixtures::question;
 

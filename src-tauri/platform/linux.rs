@@ -3,17 +3,13 @@
 use std::time::Duration;
 
 use gtk::prelude::*;
-use parking_lot::Mutex;
 use tauri::{Builder, WebviewWindow, Wry};
 
 use super::Unfit;
 use crate::notifications::{self, Toast};
 
-/// Longer than the gap between two words.
-const PAUSE_IN_TYPING: Duration = Duration::from_secs(3);
-
-/// The desktop's leave to raise one window, which came with a click on a notification.
-static ACTIVATION_TOKEN: Mutex<Option<String>> = Mutex::new(None);
+/// How long a compositor takes to act on a token.
+const RAISING: Duration = Duration::from_millis(300);
 
 /// Tauri panics without a display, so the display is tried first.
 pub fn reach_desktop() -> Result<(), Unfit> {
@@ -31,15 +27,31 @@ pub fn builder() -> Builder<Wry> {
     Builder::default()
 }
 
-/// On Wayland a new window cannot decline the keyboard, and GNOME gives it to every one. So there
-/// it waits until the person's hands are still.
-pub async fn typing_paused() {
-    let is_wayland = std::env::var_os("WAYLAND_DISPLAY").is_some_and(|name| !name.is_empty());
-    let Some(bus) = (if is_wayland { zbus::Connection::session().await.ok() } else { None }) else {
-        return;
+/// GNOME has no tray unless an extension adds one.
+pub async fn start_would_go_unseen() -> bool {
+    let has_tray = async {
+        let bus = zbus::Connection::session().await?;
+        let (name, watcher) = (Some("org.freedesktop.DBus"), "org.kde.StatusNotifierWatcher");
+        let reply = bus.call_method(name, "/org/freedesktop/DBus", name, "NameHasOwner", &watcher);
+        reply.await?.body().deserialize::<bool>()
     };
-    while let Some(idle) = idle_time(&bus).await.filter(|idle| *idle < PAUSE_IN_TYPING) {
-        tokio::time::sleep(PAUSE_IN_TYPING - idle).await;
+    std::env::var("XDG_CURRENT_DESKTOP").is_ok_and(|names| names.contains("GNOME"))
+        && !has_tray.await.unwrap_or(false)
+}
+
+fn is_wayland() -> bool {
+    std::env::var_os("WAYLAND_DISPLAY").is_some_and(|name| !name.is_empty())
+}
+
+/// On Wayland a new window cannot decline the keyboard, and GNOME gives it to every one. So there
+/// it waits until the person's hands have been still for this long.
+pub async fn typing_paused(pause: Duration) {
+    if is_wayland()
+        && let Ok(bus) = zbus::Connection::session().await
+    {
+        while let Some(idle) = idle_time(&bus).await.filter(|idle| *idle < pause) {
+            tokio::time::sleep(pause - idle).await;
+        }
     }
 }
 
@@ -49,21 +61,30 @@ async fn idle_time(bus: &zbus::Connection) -> Option<Duration> {
     reply.body().deserialize().ok().map(Duration::from_millis)
 }
 
-pub fn keep_activation_token(token: String) {
-    *ACTIVATION_TOKEN.lock() = Some(token).filter(|token| !token.contains('\0'));
-}
-
-/// Wayland raises a window that is already open only with a token.
+/// Wayland raises a window that is already open only with a token. Where the click came without
+/// one, as on GNOME 43, or the token did not serve, the window is put up afresh.
 pub fn focus(window: &WebviewWindow) -> tauri::Result<()> {
-    if let Some(token) = ACTIVATION_TOKEN.lock().take() {
-        let own = window.clone();
-        window.run_on_main_thread(move || {
-            if let Ok(native) = own.gtk_window() {
-                native.set_startup_id(&token);
-            }
-        })?;
-    }
-    window.set_focus()
+    let (token, own) = (notifications::take_activation_token(), window.clone());
+    window.run_on_main_thread(move || {
+        let Ok(native) = own.gtk_window() else { return };
+        let is_behind = is_wayland() && native.is_visible() && !native.is_active();
+        if is_behind && token.is_none() {
+            native.hide();
+        }
+        native.show_all();
+        if let Some(token) = &token {
+            native.set_startup_id(token);
+        }
+        native.present();
+        if is_behind && token.is_some() {
+            gtk::glib::timeout_add_local_once(RAISING, move || {
+                if native.is_visible() && !native.is_active() {
+                    native.hide();
+                    native.show_all();
+                }
+            });
+        }
+    })
 }
 
 pub fn keep_out_of_dock(_: &mut tauri::App) {}

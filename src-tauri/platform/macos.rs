@@ -56,10 +56,17 @@ pub fn is_second_start(event: &tauri::RunEvent) -> bool {
     matches!(event, tauri::RunEvent::Reopen { .. })
 }
 
+/// A full menu bar hides its icon.
+pub async fn start_would_go_unseen() -> bool {
+    true
+}
+
 /// A window can open here without the keyboard.
-pub async fn typing_paused() {}
+pub async fn typing_paused(_: std::time::Duration) {}
 
 pub fn focus(window: &WebviewWindow) -> tauri::Result<()> {
+    window.show()?;
+    window.unminimize()?;
     window.set_focus()
 }
 

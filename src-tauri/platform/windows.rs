@@ -25,10 +25,17 @@ pub fn is_second_start(_: &tauri::RunEvent) -> bool {
     false
 }
 
+/// Windows hides a new icon behind an arrow.
+pub async fn start_would_go_unseen() -> bool {
+    true
+}
+
 /// A window can open here without the keyboard.
-pub async fn typing_paused() {}
+pub async fn typing_paused(_: std::time::Duration) {}
 
 pub fn focus(window: &WebviewWindow) -> tauri::Result<()> {
+    window.show()?;
+    window.unminimize()?;
     window.set_focus()
 }
 

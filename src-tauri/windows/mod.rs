@@ -159,13 +159,16 @@ impl Windows {
     /// A window whose webview has crashed stays blank, with a question perhaps waiting behind it.
     fn replace(&self, label: &str) {
         let Some(page) = self.with(label, |stage| stage.page()) else { return };
+        let window = self.app.get_webview_window(label);
+        let had_keyboard = window.is_some_and(|window| window.is_focused().unwrap_or(false));
+        let entrance = if had_keyboard { Entrance::Front } else { Entrance::Aside };
         self.close(label);
         let mut state = self.state.lock();
         state.reopenings = state.reopenings.saturating_add(1);
         // The tour has ended with its window.
         let again = state.reopenings <= MOST_REOPENINGS && page != Page::Tour;
         drop(state);
-        if again && let Err(error) = self.open(page, Entrance::Aside) {
+        if again && let Err(error) = self.open(page, entrance) {
             crate::report(format_args!("cannot open a window again: {error}"));
         }
     }
@@ -174,12 +177,10 @@ impl Windows {
         let Some(window) = self.app.get_webview_window(label) else { return Ok(()) };
         self.with(label, Stage::disturb);
         self.restack();
-        if entrance == Entrance::Aside {
-            return Ok(());
+        match entrance {
+            Entrance::Front => crate::platform::focus(&window),
+            Entrance::Aside => Ok(()),
         }
-        window.show()?;
-        window.unminimize()?;
-        crate::platform::focus(&window)
     }
 
     fn observe(&self, label: &str, event: &WindowEvent) {

@@ -16,6 +16,7 @@ def test_a_window_whose_webview_crashes_is_replaced(app, notes, mail, host, pers
     notes.dismiss_all()
     tray.click("(create_draft)")
     crashed = until(lambda: on_screen(APPROVAL), "the window")
+    until(lambda: run("xdotool", "getactivewindow", check=False).split() == crashed, "its focus")
     for webview in until(app.webviews, "its webview"):
         webview.kill()
     until(lambda: on_screen(APPROVAL) not in ([], crashed), "a new window")

@@ -19,6 +19,7 @@ class Notification:
     title: str
     body: str
     keys: dict
+    hints: dict
 
     @property
     def buttons(self):
@@ -72,6 +73,10 @@ class Notifications:
         run("dunstctl", "close-all")
         until(lambda: shown.isdisjoint(self._up.copy()), "the notifications to close")
 
+    def lose(self, note):
+        """Takes it down as another program may, and not as the person does."""
+        run("busctl", "--user", "call", SERVICE, PATH, SERVICE, "CloseNotification", "u", note.id)
+
     def stop_service(self):
         run("notification-service", "stop")
         self._up.clear()
@@ -100,9 +105,10 @@ class Notifications:
             if message.get("member") == "Notify":
                 calls[message["sender"], message["cookie"]] = data
             elif call := calls.pop((message.get("destination"), message.get("reply_cookie")), None):
-                _, replaces, _, title, body, actions, *_ = call
+                _, replaces, _, title, body, actions, hints, _ = call
                 keys = dict(zip(actions[1::2], actions[::2], strict=True))
-                note = Notification(data[0], message["destination"], title, body, keys)
+                hints = {name: hint["data"] for name, hint in hints.items()}
+                note = Notification(data[0], message["destination"], title, body, keys, hints)
                 if not replaces:
                     self.posted.append(note)
                 # Last, so that whoever waits for it finds it among the posted.

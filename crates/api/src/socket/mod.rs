@@ -8,6 +8,8 @@ use std::fs::{File, TryLockError};
 use std::io;
 
 use crate::home::Home;
+#[cfg(windows)]
+pub use os::is_this_users;
 pub use os::{Listener, connect, leave_terminal, stop_signal};
 
 /// Takes a lock file in the home, which the system frees when the process ends, however it ends.

@@ -69,9 +69,13 @@ impl Home {
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         let store = env::var("ASKFIRST_TEST_STORE").unwrap_or_else(|_| "file".to_owned());
-        command.env("ASKFIRST_HOME", self.folder("home")).env("ASKFIRST_STORE", store);
+        command.env("ASKFIRST_HOME", self.folder("home")).env("ASKFIRST_STORE", &store);
         for name in ["HOME", "USERPROFILE", "APPDATA", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"] {
             command.env(name, self.folder("user"));
+        }
+        if cfg!(target_os = "macos") && store == "keyring" {
+            // The keychain is found through it.
+            command.envs(env::home_dir().map(|user| ("HOME", user)));
         }
         command.env("CI", "1").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command.current_dir(self.folder("user")).stdin(Stdio::null());

@@ -78,8 +78,8 @@ impl Asker {
         let mut only_for = String::new();
         let (label, extent, what) = match reach.grant.scope {
             Scope::Within(_) if bounds.is_empty() => {
-                let what = format!("Calls of {name} that name no person, place or thing");
-                ("Approve tool".to_owned(), "This tool".to_owned(), what)
+                only_for = " that name no person, place or thing".to_owned();
+                ("Approve tool".to_owned(), "This tool".to_owned(), format!("Calls of {name}"))
             }
             Scope::Within(_) => {
                 let targets: Vec<Bound> = bounds.iter().cloned().collect();

@@ -89,6 +89,8 @@ command = 'SHIM' # pinned
 args = [
   "connect",
   "files",
+  "--host",
+  "codex",
   "--",
   "npx",
   "-y", # quiet
@@ -99,7 +101,7 @@ tool_timeout_sec = 600
 
 [mcp_servers.docs]
 command = "SHIM"
-args = ["connect", "docs", "--url", "https://docs.example/mcp", "--header-env", "X-Team=ASKFIRST_HEADER_X_TEAM", "--bearer-env", "DOCS"]
+args = ["connect", "docs", "--host", "codex", "--url", "https://docs.example/mcp", "--header-env", "X-Team=ASKFIRST_HEADER_X_TEAM", "--bearer-env", "DOCS"]
 env_vars = ["DOCS"]
 startup_timeout_sec = 90
 tool_timeout_sec = 600
@@ -109,6 +111,20 @@ ASKFIRST_HEADER_X_TEAM = "a"
 "#;
     check(CODEX, before, after);
     check(CODEX, &before.replace('\n', "\r\n"), &after.replace('\n', "\r\n"));
+}
+
+#[test]
+fn an_entry_that_does_not_yet_say_whose_it_is_gains_that_with_the_time_out_that_it_implies() {
+    let rig = Rig::new();
+    let entry = json!({"command": rig.options.shim.program, "args": ["connect", "a", "--", "x"]});
+    rig.write(ZED, json!({"context_servers": {"a": entry}}).to_string());
+    rig.protect();
+    let args = ["connect", "a", "--host", "zed", "--", "x"];
+    let mended = json!({"command": "SHIM", "args": args, "timeout": 600});
+    assert_eq!(rig.json(ZED)["context_servers"]["a"], mended);
+    assert!(rig.plan().changes.is_empty());
+    rig.unprotect();
+    assert_eq!(rig.json(ZED)["context_servers"]["a"], json!({"command": "x", "args": []}));
 }
 
 #[test]
@@ -135,6 +151,8 @@ other: yes"#;
     args:
     - connect
     - files
+    - --host
+    - hermes
     - "--"
     - npx
     - -y
@@ -147,7 +165,7 @@ other: yes"#;
   # remote
   docs:
     command: 'SHIM'
-    args: ["connect", "docs", "--url", "https://docs.example/mcp", "--header-env", "X-Key=ASKFIRST_HEADER_X_KEY"]
+    args: ["connect", "docs", "--host", "hermes", "--url", "https://docs.example/mcp", "--header-env", "X-Key=ASKFIRST_HEADER_X_KEY"]
     env: {ASKFIRST_HEADER_X_KEY: "${KEY}"}
     timeout: 3600
 other: yes"#;
@@ -198,7 +216,7 @@ fn zeds_older_entries_are_wrapped_and_its_extensions_are_named() {
     let plan = rig.protect();
     assert_eq!(
         rig.json(ZED)["context_servers"]["a"]["command"],
-        json!({"path": "SHIM", "args": ["connect", "a", "--", "x"], "timeout": 600})
+        json!({"path": "SHIM", "args": ["connect", "a", "--host", "zed", "--", "x"], "timeout": 600})
     );
     assert_eq!((&*plan.left[0].server, &*plan.left[0].reason), ("b", "an extension starts it"));
 }

@@ -3,6 +3,7 @@
 
 mod adding;
 mod entries;
+mod gaps;
 mod hooks;
 #[path = "../../../../tests/fuzz/mutants.rs"]
 mod mutants;
