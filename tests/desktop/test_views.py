@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from desk.commands import run
 from desk.main_window import MainWindow
 
 from rig.waiting import until
@@ -34,7 +35,14 @@ def test_waiting_sends_a_question_to_the_approval_window(app, host, person):
     approval = app.window().wait("create_draft")
     window.press("ctrl+w")
     window.wait_closed()
-    approval.press("Escape")
+    # The other window's closing may start the input guard again.
+    until(
+        lambda: (
+            run("xdotool", "windowactivate", approval.x_id, "key", "Escape", check=False)
+            or call.answered
+        ),
+        "Escape to deny",
+    )
     assert call.reply().refused
 
 

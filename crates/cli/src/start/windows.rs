@@ -19,8 +19,8 @@ use windows_sys::Win32::System::Threading::{
     CREATE_BREAKAWAY_FROM_JOB, CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, CreateProcessW,
     DeleteProcThreadAttributeList, EXTENDED_STARTUPINFO_PRESENT, GetExitCodeProcess, INFINITE,
     InitializeProcThreadAttributeList, OpenProcess, PROC_THREAD_ATTRIBUTE_PARENT_PROCESS,
-    PROCESS_CREATE_PROCESS, PROCESS_INFORMATION, STARTUPINFOEXW, UpdateProcThreadAttribute,
-    WaitForSingleObject,
+    PROCESS_CREATE_PROCESS, PROCESS_INFORMATION, STARTF_USESTDHANDLES, STARTUPINFOEXW,
+    UpdateProcThreadAttribute, WaitForSingleObject,
 };
 use windows_sys::Win32::UI::WindowsAndMessaging::{FindWindowW, GetWindowThreadProcessId};
 
@@ -77,6 +77,8 @@ fn start(
     let (mut size, attributes) = (size_of_val(&room), room.as_mut_ptr().cast());
     let mut startup = STARTUPINFOEXW { lpAttributeList: attributes, ..Default::default() };
     startup.StartupInfo.cb = size_of::<STARTUPINFOEXW>() as u32;
+    // With none named. The gate would otherwise keep the host's pipes open, long after the shim.
+    startup.StartupInfo.dwFlags = STARTF_USESTDHANDLES;
     let flags = flags | EXTENDED_STARTUPINFO_PRESENT | CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW;
     let mut started = PROCESS_INFORMATION::default();
     // SAFETY: each string ends in a NUL, and each pointer is to a local that outlives the list of

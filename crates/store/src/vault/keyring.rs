@@ -43,7 +43,11 @@ impl Keyring {
 
     /// Like [`Self::is_claimed`], but a keyring that is absent or broken knows nothing.
     pub(super) fn knows_the_home(&self) -> bool {
-        self.items.has(WITNESS) || (os::KEEPS_ONE_ITEM && self.is_claimed() == Ok(true))
+        use StoreError::{KeyringAsking, KeyringLocked};
+        // The keychain withholds only an item that it has.
+        let is_in_one_item =
+            || matches!(self.is_claimed(), Ok(true) | Err(KeyringAsking | KeyringLocked(_)));
+        self.items.has(WITNESS) || (os::KEEPS_ONE_ITEM && is_in_one_item())
     }
 
     /// Every entry of the home's, but for the one that claims it.
@@ -52,9 +56,9 @@ impl Keyring {
         Ok(names.into_iter().filter(|name| name != WITNESS).collect())
     }
 
-    /// Brings what version 1 stored into the item that holds all entries, where there is one.
+    /// Brings what earlier versions stored into the item that holds all entries, where there is one.
     pub(super) fn gather(&self) -> Result<()> {
-        self.one_item().map_or(Ok(()), |one| one.gather(&self.items.names()?))
+        self.one_item().map_or(Ok(()), |one| one.gather(|| self.items.names()))
     }
 
     /// Removes every entry of the home's.

@@ -18,9 +18,18 @@ pub(super) struct OneItem<'a, S>(pub &'a S);
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 struct Content {
-    /// Whether version 1's items have been taken in. One that stays behind is stale from then on.
-    is_gathered: bool,
+    stage: Stage,
     entries: BTreeMap<String, String>,
+}
+
+/// How far the other items have been taken in. One that stays behind is never read again.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Stage {
+    #[default]
+    Apart,
+    Copied,
+    Alone,
 }
 
 impl<S: Slots> OneItem<'_, S> {
@@ -28,24 +37,29 @@ impl<S: Slots> OneItem<'_, S> {
         Ok(self.content()?.entries.into_keys().collect())
     }
 
-    /// Takes in the items that version 1 kept apart. It can be run again after a crash.
-    pub(super) fn gather(&self, items: &[String]) -> Result<()> {
-        let apart = || items.iter().filter(|name| *name != ITEM);
-        if !self.content()?.is_gathered {
+    /// Takes in the items that earlier versions kept apart. It can be run again after a crash.
+    pub(super) fn gather(&self, items: impl FnOnce() -> Result<Vec<String>>) -> Result<()> {
+        let stage = self.content()?.stage;
+        if stage == Stage::Alone {
+            return Ok(());
+        }
+        let mut apart = items()?;
+        apart.retain(|name| name != ITEM);
+        if stage == Stage::Apart {
             let mut found = Vec::new();
-            for name in apart() {
+            for name in &apart {
                 found.extend(self.0.read(name)?.map(|value| (name.clone(), value)));
             }
             self.change(|content| {
                 content.entries.extend(found);
-                content.is_gathered = true;
+                content.stage = Stage::Copied;
             })?;
         }
-        for name in apart() {
+        for name in &apart {
             // The keychain may let only the program that made an item delete it.
             let _ = self.0.remove(name);
         }
-        Ok(())
+        self.change(|content| content.stage = Stage::Alone)
     }
 
     fn content(&self) -> Result<Content> {
@@ -126,12 +140,12 @@ mod tests {
 
     #[test]
     fn a_crash_while_version_1s_items_are_gathered_loses_none() {
-        for changes in 0..5 {
+        for changes in 0..6 {
             let keychain = Keychain::of(&OLD, changes);
             let one = OneItem(&keychain);
-            let _ = one.gather(&keychain.names());
+            let _ = one.gather(|| Ok(keychain.names()));
             keychain.changes_left.set(99);
-            one.gather(&keychain.names()).unwrap();
+            one.gather(|| Ok(keychain.names())).unwrap();
             assert_eq!(keychain.names(), [ITEM]);
             for (name, value) in OLD {
                 assert_eq!(one.read(name).unwrap().as_deref(), Some(value));
@@ -143,11 +157,11 @@ mod tests {
     fn an_item_that_stayed_behind_never_undoes_a_later_change() {
         let keychain = Keychain::of(&OLD, 1);
         let one = OneItem(&keychain);
-        one.gather(&keychain.names()).unwrap();
-        keychain.changes_left.set(2);
+        assert!(one.gather(|| Ok(keychain.names())).is_err());
+        keychain.changes_left.set(99);
         one.write("record", "revoked").unwrap();
         one.remove("secret").unwrap();
-        one.gather(&keychain.names()).unwrap();
+        one.gather(|| Ok(keychain.names())).unwrap();
         assert_eq!(one.read("record").unwrap().as_deref(), Some("revoked"));
         assert_eq!(one.names().unwrap(), ["home", "record"]);
     }

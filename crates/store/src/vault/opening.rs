@@ -9,7 +9,7 @@ use super::choice::Choice;
 use super::keyring::{Keyring, Unclaimed};
 use super::pieces::{self, Slots};
 use super::{Kind, Shared, Vault, marks};
-use crate::{Home, Result, StoreError, files};
+use crate::{Home, Result, StoreError, files, os};
 
 /// A home can go from a file to the keyring, and never back.
 pub(super) fn choose(vault: &Vault) -> Result<Kind> {
@@ -102,6 +102,10 @@ fn copy(keyring: &Keyring, entries: &BTreeMap<String, String>) -> Result<()> {
 pub(super) fn prepare_keyring(vault: &Vault) -> Result<()> {
     let Shared { home, keyring, .. } = &*vault.0;
     let here = Choice::keyring_at(home);
+    if os::KEEPS_ONE_ITEM && !another_gate_runs(vault) {
+        let _lock = vault.lock("vault")?;
+        keyring.gather()?;
+    }
     if Choice::load(home)?.as_ref() != Some(&here) {
         let _lock = vault.lock("vault")?;
         match Choice::load(home)? {
@@ -113,7 +117,6 @@ pub(super) fn prepare_keyring(vault: &Vault) -> Result<()> {
             // It may be of the earlier version, which would go on writing as it did.
             _ if another_gate_runs(vault) => return Ok(()),
             _ => {
-                keyring.gather()?;
                 // A write unlocks it, but must otherwise wait until the old values have been read.
                 if !keyring.is_claimed()? {
                     keyring.claim()?;
@@ -139,6 +142,7 @@ fn follow_move(former: &Home, keyring: &Keyring) -> Result<()> {
         return keyring.claim();
     }
     // Some keyrings hide their entries while locked. Only one that is unlocked takes a write.
+    old.gather()?;
     old.claim()?;
     for name in old.names()? {
         if let Some(entry) = old.read(&name)? {
