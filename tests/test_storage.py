@@ -2,6 +2,7 @@
 
 import contextlib
 import shutil
+import socket
 import sqlite3
 
 from rig.files import contents
@@ -111,6 +112,15 @@ def test_a_locked_keyring_is_named_and_nothing_runs(keyring, home, server):
     keyring.lock()
     home.serve()
     assert "keyring" in attempt(home, server)
+
+
+def test_a_bus_that_never_answers_is_not_taken_for_an_open_dialog(keyring, home, server):
+    remember(home, server)
+    with socket.socket(socket.AF_UNIX) as silent:
+        silent.bind(path := str(home.root / "silent"))
+        silent.listen(100)
+        bus = {"DBUS_SESSION_BUS_ADDRESS": f"unix:path={path}"}
+        assert "did not answer" in home.run("secret", "list", env=bus, code=1).output
 
 
 def test_a_grant_that_cannot_be_stored_is_not_made(keyring, home, server, person):

@@ -7,6 +7,7 @@ import pytest
 from desk.main_window import MainWindow
 
 from rig.configs import Config, stdio
+from rig.home import TRAY
 from rig.waiting import DEADLINE, until
 
 
@@ -144,3 +145,18 @@ def test_a_file_home_is_named_and_one_click_moves_it_with_nothing_lost(idle_app,
     assert home.connect(server).call("create_draft").ok
     assert home.json("secret", "list") == [{"name": "TOKEN"}]
     home.run("audit", "verify")
+
+
+def test_with_no_keyring_the_file_stays_in_use_and_moves_when_one_starts(idle_app, home, bus):
+    home.env["DBUS_SESSION_BUS_ADDRESS"] = bus.address
+    home.run("secret", "set", "TOKEN", input="s3cret-value")
+    home.start_gate([str(TRAY)], idle_app.automation())
+    home.spawn([str(TRAY)])
+    window = MainWindow(idle_app.window(None)).choose("Move them").wait("nothing was moved")
+    assert home.json("secret", "list") == [{"name": "TOKEN"}]
+
+    bus.start()
+    window.wait("go into your computer's password store")
+    assert home.json("secret", "list") == [{"name": "TOKEN"}] and bus.count() > 1
+    assert not (home.path / "vault.json").exists()
+    home.quit()

@@ -78,7 +78,7 @@ pub async fn await_arrival(gate: Gate) {
                     "Your approvals and keys have moved there, out of a plain file.".to_owned();
                 return gate.events.notify(Notice::Trouble { title, body });
             }
-            Err(Error::Store(StoreError::KeyringAbsent(_) | StoreError::KeyringAsking)) => {}
+            Err(Error::NoKeyringYet | Error::Store(StoreError::KeyringAsking)) => {}
             // Another try would open the dialog that the person has just closed.
             Err(_) => return,
         }
@@ -86,7 +86,10 @@ pub async fn await_arrival(gate: Gate) {
 }
 
 pub fn move_in(gate: &Gate, stores: &Stores) -> Result<()> {
-    stores.vault.move_to_keyring()?;
+    match stores.vault.move_to_keyring() {
+        Err(StoreError::KeyringAbsent(_)) => return Err(Error::NoKeyringYet),
+        moved => moved?,
+    }
     tracing::info!("the home has moved into the keyring");
     read_again(gate, stores);
     gate.events.changed();

@@ -21,14 +21,17 @@ class App:
         home.env |= {name: os.environ[name] for name in DESKTOP if name in os.environ}
         del home.env["ASKFIRST_STORE"]
 
-    def start(self, *flags, env=None):
+    def automation(self):
+        """The variables that let WebDriver into the next app that starts."""
         self.close()
         self._port = free_port()
-        automation = {
+        return {
             "TAURI_WEBVIEW_AUTOMATION": "true",
             "WEBKIT_INSPECTOR_SERVER": f"127.0.0.1:{self._port}",
         }
-        self.process = self._home.start_gate([str(TRAY), *flags], automation | (env or {}))
+
+    def start(self, *flags, env=None):
+        self.process = self._home.start_gate([str(TRAY), *flags], self.automation() | (env or {}))
         tray.wait("Quit")
         return self
 

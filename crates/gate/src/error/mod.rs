@@ -42,6 +42,10 @@ pub enum Error {
 
     #[error("The keyring is locked, or slow to answer.")]
     KeyringSlow,
+    #[error(
+        "No password store is running, so nothing was moved. Start and unlock one, and try again."
+    )]
+    NoKeyringYet,
     #[error("The keyring's entry \"{0}\" is damaged, or from a newer Askfirst. Upgrade Askfirst.")]
     UnknownEntry(&'static str),
     #[error("The profile {0} has not been read yet.")]

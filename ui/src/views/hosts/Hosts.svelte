@@ -31,6 +31,7 @@
     const all = serversOf(host).length - serversOf(host, "off").length;
     const covered = coveredOf(host).length;
     const isUnread = host.files.some((file) => file.error);
+    if (all === 0 && !isUnread && host.gaps.length > 0) return "None of its servers is in reach.";
     if (all === 0) return isUnread ? "Its settings cannot be read." : "It has no servers yet.";
     return `${covered} of ${count(all, "server")} protected${isUnread ? ", and some settings cannot be read" : ""}`;
   }

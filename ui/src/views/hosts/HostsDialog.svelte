@@ -5,6 +5,7 @@
   import Dialog from "../../parts/Dialog.svelte";
   import Note from "../../parts/Note.svelte";
   import Progress from "../../parts/Progress.svelte";
+  import Cautions from "./Cautions.svelte";
   import { HostsEdit, type Target } from "./edit.svelte";
   import NextSteps from "./NextSteps.svelte";
   import Plan from "./Plan.svelte";
@@ -55,6 +56,7 @@
     {:else if target.action === "add" && edit.id}
       <p>Askfirst writes this into its settings, and keeps a copy of the old ones.</p>
     {/if}
+    <Cautions {edit} />
     <Plan {edit} profiles={overview.profiles} />
   {/if}
 

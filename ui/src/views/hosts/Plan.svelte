@@ -32,15 +32,6 @@
 <Awaited data={edit.planned}>
   {#snippet children({ options, plan })}
     {#each plan.errors as text, index (index)}<Problem {text} />{/each}
-    {#if edit.toQuit.length > 0}
-      <Problem
-        tone="warn"
-        text="Quit {list(
-          edit.toQuit,
-        )} first, from its menu. Closing its window is not enough. While it runs, it can put its old settings back."
-      />
-    {/if}
-    {#each plan.cautions as text, index (index)}<Problem tone="warn" {text} />{/each}
     {#if options.action === "protect"}<ProfileMenu {profiles} bind:value={edit.profile} />{/if}
     {#if options.action === "protect" && (plan.plain_keys.length > 0 || edit.moveKeys)}
       {const keys = $derived(

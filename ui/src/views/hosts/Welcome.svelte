@@ -13,6 +13,7 @@
   import Checks from "../settings/Checks.svelte";
   import { Readiness } from "../settings/readiness.svelte";
   import StartAtLogin from "../settings/StartAtLogin.svelte";
+  import Cautions from "./Cautions.svelte";
   import { editedBy, hasConnected, HostsEdit, serversOf } from "./edit.svelte";
   import HostFiles from "./HostFiles.svelte";
   import NextSteps from "./NextSteps.svelte";
@@ -92,11 +93,12 @@
           <div class="card"><StartAtLogin task={edit.task} /></div>
         {:else}
           <Checks {readiness} task={edit.task} />
+          <Cautions {edit} />
           {#each all.filter((host) => host.found) as host (host.host)}
             <article class="card">
               <h2>{host.name}</h2>
               <HostFiles {host} />
-              {#if host.files.every((file) => !file.error && file.servers.length === 0)}
+              {#if host.gaps.length === 0 && host.files.every((file) => !file.error && file.servers.length === 0)}
                 <p class="muted">It has no servers yet.</p>
               {/if}
             </article>
