@@ -16,9 +16,11 @@ pub fn reach_desktop() -> Result<(), Unfit> {
     gtk::init().map_err(|_| Unfit::NoDisplay)
 }
 
-/// From a launcher, the app has no terminal.
+/// From a launcher, the app has no terminal. With no display it has one, or a shim that goes on.
 pub fn last_words(title: &str, text: &str) {
-    if let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() {
+    if gtk::is_initialized()
+        && let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build()
+    {
         runtime.block_on(notifications::last_words(&Toast::news(title, text)));
     }
 }
