@@ -39,6 +39,6 @@ test("hosts' files are edited as the plan on the screen says, not as one on its 
   expect(edit.id).toBe("keys-false");
   await edit.apply();
   const shown = { options: { move_keys: false }, plan: "keys-false" };
-  expect(app.asked.at(-1)).toMatchObject({ apply_hosts: shown });
+  expect(app.asked.filter((it) => "apply_hosts" in it)).toMatchObject([{ apply_hosts: shown }]);
   expect(edit.id).toBeUndefined();
 });

@@ -19,7 +19,7 @@ impl Machine {
         let kinds: BTreeSet<&str> =
             states_of(self, host).filter_map(|it| remote_kind(&it)).collect();
         let remote = (!kinds.is_empty()).then(|| {
-            let kinds = text::list(Vec::from_iter(kinds));
+            let kinds = text::list(kinds);
             format!("Its projects {kinds} are not covered: their servers start there, where Askfirst is not.")
         });
         self.flatpaks(host).map(flatpak).chain(remote).collect()

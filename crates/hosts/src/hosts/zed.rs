@@ -30,6 +30,7 @@ pub(super) const FACTS: Facts = Facts {
     steering: Steering { anywhere: &[".zed/settings.json"], ..Steering::NONE },
     dialect: Dialect {
         section: "context_servers",
+        // Zed allows no more, so this cuts no `context_server_timeout` short.
         timeouts: &[Timeout { key: "timeout", least: 600, add: true }],
         entry_patience: Some(Duration::from_secs(300)),
         command: Command::ShellLine,
