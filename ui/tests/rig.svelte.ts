@@ -12,7 +12,7 @@ type Replies = { [Name in keyof Requests]?: (request: Requests[Name]["request"])
 export const app = {
   /** A request with no entry here fails. */
   replies: {} as Replies,
-  /** Each request that a page has made, as `{ name: request }`. */
+  /** Each request that a page has made of the gate or the app, as `{ name: request }`. */
   asked: [] as object[],
   /** Each list of ids that the guard has reported as drawn. */
   shown: [] as string[][],
@@ -81,7 +81,10 @@ beforeEach(() => {
   vi.useFakeTimers();
   Object.assign(app, { replies: {}, asked: [], shown: [] });
   mockIPC((command, payload) => {
-    const { ids, request } = payload as { ids: string[]; request: object };
+    const { ids, request = { [command]: payload } } = payload as {
+      ids: string[];
+      request?: object;
+    };
     if (command === "shown") return void app.shown.push(ids);
     app.asked.push(request);
     const [name, body] = Object.entries(request)[0] ?? [];
