@@ -63,30 +63,39 @@ async fn idle_time(bus: &zbus::Connection) -> Option<Duration> {
     reply.body().deserialize().ok().map(Duration::from_millis)
 }
 
-/// Wayland raises a window that is already open only with a token. Where the click came without
-/// one, as on GNOME 43, or the token did not serve, the window is put up afresh.
+/// Tauri queues what it is told of a window, and "always on top" must hold before the window
+/// appears, or a question keeps the front. So this waits for that queue.
 pub fn focus(window: &WebviewWindow) -> tauri::Result<()> {
     let (token, own) = (notifications::take_activation_token(), window.clone());
     window.run_on_main_thread(move || {
-        let Ok(native) = own.gtk_window() else { return };
-        let is_behind = is_wayland() && native.is_visible() && !native.is_active();
-        if is_behind && token.is_none() {
-            native.hide();
-        }
-        native.show_all();
-        if let Some(token) = &token {
-            native.set_startup_id(token);
-        }
-        native.present();
-        if is_behind && token.is_some() {
-            gtk::glib::timeout_add_local_once(RAISING, move || {
-                if native.is_visible() && !native.is_active() {
-                    native.hide();
-                    native.show_all();
-                }
-            });
-        }
+        gtk::glib::idle_add_local_once(move || {
+            if let Ok(native) = own.gtk_window() {
+                present(native, token.as_deref());
+            }
+        });
     })
+}
+
+/// Wayland raises a window that is already open only with a token. Where the click came without
+/// one, as on GNOME 43, or the token did not serve, the window is put up afresh.
+fn present(window: gtk::ApplicationWindow, token: Option<&str>) {
+    let is_behind = is_wayland() && window.is_visible() && !window.is_active();
+    if is_behind && token.is_none() {
+        window.hide();
+    }
+    window.show_all();
+    if let Some(token) = token {
+        window.set_startup_id(token);
+    }
+    window.present();
+    if is_behind && token.is_some() {
+        gtk::glib::timeout_add_local_once(RAISING, move || {
+            if window.is_visible() && !window.is_active() {
+                window.hide();
+                window.show_all();
+            }
+        });
+    }
 }
 
 pub fn keep_out_of_dock(_: &mut tauri::App) {}
