@@ -95,8 +95,11 @@ class Window:
 
     def press(self, *keys):
         """Presses keys, and does not wait for them to arrive, as they may close the window."""
+        run("xdotool", "windowactivate", "--sync", self.x_id)
+        # The window manager calls a window active before its program has taken the keyboard.
+        until(lambda: self.script("return document.hasFocus()"), "the page to have the keyboard")
         self.ready()
-        run("xdotool", "windowactivate", "--sync", self.x_id, "key", *keys)
+        run("xdotool", "key", *keys)
 
     def type(self, *keys):
         """Presses single keys, and returns when the page has had them all."""
