@@ -24,6 +24,8 @@ const PATH: &str = "/org/freedesktop/Notifications";
 const BUS: &str = "org.freedesktop.DBus";
 /// The package's, by which the desktop's settings know the app.
 const DESKTOP_ENTRY: &str = "Askfirst";
+const LOW: u8 = 0;
+const NORMAL: u8 = 1;
 const CRITICAL: u8 = 2;
 const CLOSED_BY_PERSON: u32 = 2;
 const ICON: Image = tauri::include_image!("icons/32x32.png");
@@ -66,11 +68,21 @@ impl Service {
     }
 
     pub(super) async fn post(&mut self, toast: &Toast) -> Option<Posted> {
-        self.notify(SERVICE, 0, toast).await
+        self.notify(SERVICE, 0, toast, urgency(toast)).await
     }
 
     pub async fn revise(&mut self, ticket: &Ticket, toast: &Toast) {
-        self.notify(&ticket.service, ticket.id, toast).await;
+        self.notify(&ticket.service, ticket.id, toast, urgency(toast)).await;
+    }
+
+    /// GNOME shows one banner at a time, and keeps it up for as long as the person sits still. So
+    /// there, news must go from the screen to the list before a question can be seen.
+    pub(super) async fn shelve(&mut self, ticket: &Ticket, news: &Toast) -> Option<Posted> {
+        if !is_gnome(&self.connect().await.ok()?, &ticket.service).await {
+            return None;
+        }
+        self.withdraw(ticket).await;
+        self.notify(&ticket.service, 0, news, LOW).await
     }
 
     pub async fn withdraw(&mut self, ticket: &Ticket) {
@@ -80,7 +92,13 @@ impl Service {
         }
     }
 
-    async fn notify(&mut self, to: &str, replaces: u32, toast: &Toast) -> Option<Posted> {
+    async fn notify(
+        &mut self,
+        to: &str,
+        replaces: u32,
+        toast: &Toast,
+        urgency: u8,
+    ) -> Option<Posted> {
         let bus = self.connect().await.ok()?;
         let abilities = abilities(&bus, to).await?;
         let can = |ability: &str| abilities.iter().any(|listed| listed == ability);
@@ -101,10 +119,9 @@ impl Service {
         let mut hints = HashMap::from([
             ("image-data", Value::from(pixels)),
             ("desktop-entry", Value::from(DESKTOP_ENTRY)),
+            ("urgency", Value::from(urgency)),
         ]);
         if toast.asks {
-            // GNOME hides any other after four seconds, and shows none under Do Not Disturb.
-            hints.insert("urgency", Value::from(CRITICAL));
             hints.insert("sound-name", Value::from("dialog-question"));
             // GNOME would take it down as soon as any window of the app's gets the keyboard.
             hints.insert("resident", Value::from(true));
@@ -150,6 +167,11 @@ pub fn take_activation_token() -> Option<String> {
 
 /// No service here asks for the person's leave.
 pub async fn ask_permission() {}
+
+/// GNOME hides all but a critical one after four seconds, and shows no other under Do Not Disturb.
+fn urgency(toast: &Toast) -> u8 {
+    if toast.asks { CRITICAL } else { NORMAL }
+}
 
 async fn abilities(bus: &Connection, to: &str) -> Option<Vec<String>> {
     let reply = bus.call_method(Some(to), PATH, Some(SERVICE), "GetCapabilities", &()).await;

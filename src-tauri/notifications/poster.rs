@@ -165,7 +165,27 @@ impl Poster {
         }
     }
 
+    /// News that came after a question already waits behind it.
+    #[cfg(target_os = "linux")]
+    async fn make_way(&mut self) {
+        if self.up.values().any(|entry| entry.toast.asks && entry.ticket.is_some()) {
+            return;
+        }
+        for Entry { ticket, toast, .. } in self.up.values_mut() {
+            if let Some(ticket) = ticket
+                && let Ok(Some(shelved)) =
+                    timeout(PATIENCE, self.service.shelve(ticket, toast)).await
+            {
+                *ticket = shelved.ticket;
+            }
+        }
+    }
+
     async fn post(&mut self, topic: Topic, toast: Toast) {
+        #[cfg(target_os = "linux")]
+        if toast.asks {
+            self.make_way().await;
+        }
         let posted = timeout(PATIENCE, self.service.post(&toast)).await.ok().flatten();
         let opens_at = match (&topic, &posted) {
             (Topic::Trial, None) => return self.end_trial(Tried::NotShown),

@@ -41,6 +41,14 @@ globalThis.desk = {
     };
   },
 
+  onScreen: () => shown()?.notification.title ?? "",
+  listed: () =>
+    tray
+      .getSources()
+      .flatMap((source) => source.notifications.map(({ title }) => title)),
+  // GNOME keeps a banner that comes now until the person moves again.
+  isStill: () => tray.idleMonitor.get_idletime() > 1000,
+
   // True once the pointer is on the button.
   aim(label) {
     const button = buttons().find((own) => own.label === label);

@@ -69,6 +69,17 @@ def test_a_question_stays_up_under_do_not_disturb_and_takes_no_key(home, gnome, 
     assert "create_draft" in gnome.banner["body"]
 
 
+def test_news_gives_way_to_a_question_and_stays_in_the_list(home, gnome, server):
+    until(lambda: gnome.script("desk.isStill()"), "the person to sit still")
+    host = home.connect(server)
+    until(lambda: gnome.script("desk.onScreen()") == "New server: mail", "the news")
+    call = host.start_call("create_draft")
+    gnome.await_banner("create_draft")
+    gnome.click("Deny")
+    assert call.reply().refused
+    until(lambda: gnome.script("desk.listed()") == ["New server: mail"], "only the news to stay")
+
+
 @pytest.mark.parametrize("token", [None, "real", "stale"])
 def test_review_raises_the_window_even_from_behind_another(home, gnome, full_server, token):
     gnome.start_typist()
