@@ -8,6 +8,7 @@ use std::collections::HashMap;
 
 use askfirst_api::Notifications;
 use futures_lite::StreamExt as _;
+use notify_rust::Urgency;
 use parking_lot::Mutex;
 use tauri::image::Image;
 use zbus::message::Type;
@@ -24,9 +25,6 @@ const PATH: &str = "/org/freedesktop/Notifications";
 const BUS: &str = "org.freedesktop.DBus";
 /// The package's, by which the desktop's settings know the app.
 const DESKTOP_ENTRY: &str = "Askfirst";
-const LOW: u8 = 0;
-const NORMAL: u8 = 1;
-const CRITICAL: u8 = 2;
 const CLOSED_BY_PERSON: u32 = 2;
 const ICON: Image = tauri::include_image!("icons/32x32.png");
 
@@ -82,7 +80,7 @@ impl Service {
             return None;
         }
         self.withdraw(ticket).await;
-        self.notify(&ticket.service, 0, news, LOW).await
+        self.notify(&ticket.service, 0, news, Urgency::Low).await
     }
 
     pub async fn withdraw(&mut self, ticket: &Ticket) {
@@ -97,7 +95,7 @@ impl Service {
         to: &str,
         replaces: u32,
         toast: &Toast,
-        urgency: u8,
+        urgency: Urgency,
     ) -> Option<Posted> {
         let bus = self.connect().await.ok()?;
         let abilities = abilities(&bus, to).await?;
@@ -119,7 +117,7 @@ impl Service {
         let mut hints = HashMap::from([
             ("image-data", Value::from(pixels)),
             ("desktop-entry", Value::from(DESKTOP_ENTRY)),
-            ("urgency", Value::from(urgency)),
+            ("urgency", Value::from(urgency as u8)),
         ]);
         if toast.asks {
             hints.insert("sound-name", Value::from("dialog-question"));
@@ -169,8 +167,8 @@ pub fn take_activation_token() -> Option<String> {
 pub async fn ask_permission() {}
 
 /// GNOME hides all but a critical one after four seconds, and shows no other under Do Not Disturb.
-fn urgency(toast: &Toast) -> u8 {
-    if toast.asks { CRITICAL } else { NORMAL }
+fn urgency(toast: &Toast) -> Urgency {
+    if toast.asks { Urgency::Critical } else { Urgency::Normal }
 }
 
 async fn abilities(bus: &Connection, to: &str) -> Option<Vec<String>> {
